@@ -19,6 +19,7 @@
 
   <modules>
     <module>functions/engine</module>
+    <module>functions/formats</module>
     <module>functions/service</module>
     <module>functions/aws</module>
     <module>infra/local</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>dev.fenceline</groupId>
         <artifactId>fenceline-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fenceline</groupId>
+        <artifactId>fenceline-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

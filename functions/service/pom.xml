@@ -24,11 +24,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.fenceline</groupId>
-      <artifactId>fenceline-engine</artifactId>
+      <artifactId>fenceline-formats</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.3.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
@@ -64,14 +65,14 @@
       </resource>
       <resource>
         <directory>../..</directory>
-        <targetPath>dev/fenceline/service/console</targetPath>
+        <targetPath>dev/fenceline/service/api/console</targetPath>
         <includes>
           <include>openapi.yaml</include>
         </includes>
       </resource>
       <resource>
         <directory>${packages.directory}/META-INF/resources/webjars/leaflet/${leaflet.version}/dist</directory>
-        <targetPath>dev/fenceline/service/console</targetPath>
+        <targetPath>dev/fenceline/service/api/console</targetPath>
         <includes>
           <include>leaflet.js</include>
           <include>leaflet.css</include>
@@ -79,7 +80,7 @@
       </resource>
       <resource>
         <directory>${packages.directory}/geoman/package/dist</directory>
-        <targetPath>dev/fenceline/service/console</targetPath>
+        <targetPath>dev/fenceline/service/api/console</targetPath>
         <includes>
           <include>leaflet-geoman.min.js</include>
           <include>leaflet-geoman.css</include>

@@ -150,7 +150,18 @@ final class Draft {
             transitions = new ArrayList<>(4);
         }
         transitions.add(new Transition(
-                type, reason, fenceId, at.timeMillis(), at.lon(), at.lat(), stayMillis, published ? sequence : 0));
+                type,
+                reason,
+                fenceId,
+                at.timeMillis(),
+                at.lon(),
+                at.lat(),
+                published ? sequence : 0,
+                type == EventType.EXIT
+                        ? Visit.opened(fenceId, at.timeMillis() - stayMillis, 0, reason)
+                                .closed(at.timeMillis(), reason, at.timeMillis())
+                        : null,
+                Transition.Details.NONE));
     }
 
     /** Notes where to go on, and returns false for the caller to pass up. */

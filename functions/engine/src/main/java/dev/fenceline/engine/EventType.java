@@ -1,9 +1,16 @@
 package dev.fenceline.engine;
 
-/** What happened between an asset and a fence. */
+/** What happened to an asset. Stored by position, so add new ones at the end. */
 public enum EventType {
     ENTER,
     EXIT,
     DWELL,
-    CROSS
+    CROSS,
+    /** Late pings changed a visit. */
+    CORRECTION,
+    SPEEDING,
+    /** An active time ended without the visit that was expected. */
+    MISSED,
+    OFFLINE,
+    ONLINE
 }

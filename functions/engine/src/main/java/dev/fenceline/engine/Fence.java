@@ -5,7 +5,10 @@ package dev.fenceline.engine;
  *
  * @param shapeVersion the catalogue version at which the fence was created or last reshaped
  */
-public record Fence(String id, Shape shape, FenceRules rules, long shapeVersion) {
+public record Fence(String id, Shape shape, FenceRules rules, long shapeVersion, FenceHistory history) {
+    public Fence(String id, Shape shape, FenceRules rules, long shapeVersion) {
+        this(id, shape, rules, shapeVersion, FenceHistory.NONE);
+    }
 
     /** A fence that was there before any ping. */
     public Fence(String id, Shape shape, FenceRules rules) {

@@ -11,6 +11,8 @@ import java.util.List;
 public final class Judge {
     public static final long DEFAULT_ASSET_TTL_MILLIS = 30 * 86_400_000L;
 
+    public static final double DEFAULT_MAX_SPEED_KPH = 1_200;
+
     /** The most fences that an asset can be in or pending on. Further enters are skipped and counted. */
     public static final int MAX_FENCES_PER_ASSET = 1_000;
 

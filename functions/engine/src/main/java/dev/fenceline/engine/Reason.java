@@ -1,13 +1,16 @@
 package dev.fenceline.engine;
 
-/** Why it happened. */
+/** Why it happened. Stored by position, so add new ones at the end. */
 public enum Reason {
     MOVED,
-    /** The asset had no state. */
+    /** No earlier ping of the asset counted for the fence. */
     FIRST_SEEN,
-    /** The fence was created or reshaped since the asset's previous ping. */
+    /** Since the asset's previous ping, the fence was created or reshaped, or began to apply to it. */
     FENCE_CHANGED,
     /** The fence was deleted, made inactive, or no longer applies to the asset. */
     FENCE_REMOVED,
-    EXPIRED
+    EXPIRED,
+    /** The fence's active time began or ended. */
+    SCHEDULE,
+    LATE_PINGS
 }

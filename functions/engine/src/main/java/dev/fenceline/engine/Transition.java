@@ -1,11 +1,16 @@
 package dev.fenceline.engine;
 
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A membership change, dwell or cross. Changes that a fence's rules hide are transitions too, because occupancy needs
- * them.
+ * Something that happened to an asset. Enters and exits that a fence's rules hide are transitions too, because visits
+ * and occupancy need them.
  *
- * @param stayMillis the length of the stay for an exit, otherwise 0
+ * @param fenceId {@link #NO_FENCE} for {@code OFFLINE} and {@code ONLINE}
+ * @param lon NaN, like {@code lat}, if the asset has no known place
  * @param sequence rises strictly per asset; 0 if the transition is not published
+ * @param visit as it now stands, for an enter, an exit or a dwell, and for a correction that adds or changes one
  */
 public record Transition(
         EventType type,
@@ -14,10 +19,84 @@ public record Transition(
         long timeMillis,
         double lon,
         double lat,
-        long stayMillis,
-        long sequence) {
+        long sequence,
+        @Nullable Visit visit,
+        Details details) {
+    public static final String NO_FENCE = "";
+
+    /**
+     * What most transitions lack.
+     *
+     * @param replaced the visit that a correction takes away
+     * @param late whether only late pings revealed it
+     * @param lastPingMillis the asset's latest ping, if a timer caused the transition
+     * @param sinceMillis the start of what it is about: a cross's path, the stretch over which a speed was found, or a
+     *     missed active time
+     * @param pingData the data of the ping that caused it
+     * @param formerTags for an exit that a change of tags or a removal caused, the tags that the asset had
+     */
+    public record Details(
+            @Nullable Visit replaced,
+            boolean late,
+            @Nullable Long lastPingMillis,
+            @Nullable Long sinceMillis,
+            @Nullable Double speedKph,
+            @Nullable String pingData,
+            Set<String> formerTags) {
+        public static final Details NONE = new Details(null, false, null, null, null, null, Set.of());
+
+        public static Details ofPing(Ping ping) {
+            String data = ping.details().eventData();
+            return data == null ? NONE : new Details(null, false, null, null, null, data, Set.of());
+        }
+
+        public static Details ofTimer(@Nullable Long lastPingMillis) {
+            return new Details(null, false, lastPingMillis, null, null, null, Set.of());
+        }
+
+        public static Details ofCorrection(@Nullable Visit replaced) {
+            return new Details(replaced, false, null, null, null, null, Set.of());
+        }
+
+        public Details asLate() {
+            return new Details(replaced, true, lastPingMillis, sinceMillis, speedKph, pingData, formerTags);
+        }
+
+        public Details withSinceMillis(long value) {
+            return new Details(replaced, late, lastPingMillis, value, speedKph, pingData, formerTags);
+        }
+
+        public Details withSpeedKph(double value) {
+            return new Details(replaced, late, lastPingMillis, sinceMillis, value, pingData, formerTags);
+        }
+
+        public Details withFormerTags(Set<String> value) {
+            return new Details(replaced, late, lastPingMillis, sinceMillis, speedKph, pingData, value);
+        }
+    }
 
     public boolean published() {
         return sequence != 0;
+    }
+
+    public boolean hasFence() {
+        return !fenceId.isEmpty();
+    }
+
+    public boolean hasPlace() {
+        return !Double.isNaN(lon);
+    }
+
+    /** The length of the visit for an exit, otherwise 0. */
+    public long stayMillis() {
+        return type == EventType.EXIT && visit != null ? visit.departureMillis() - visit.arrivalMillis() : 0;
+    }
+
+    public Transition withSequence(long value) {
+        return new Transition(type, reason, fenceId, timeMillis, lon, lat, value, visit, details);
+    }
+
+    public Transition withDetails(Details value) {
+        return new Transition(type, reason, fenceId, timeMillis, lon, lat, sequence, visit, value);
     }
 }

@@ -61,7 +61,7 @@ class JourneyModelTest {
                 last = ping;
             }
             Step step = call.on(whole, state);
-            assertThat(step.transitions()).isEqualTo(model.log).allMatch(event -> event.stayMillis() >= 0);
+            assertThat(Change.of(step.transitions())).isEqualTo(model.log).allMatch(event -> event.stayMillis() >= 0);
             assertThat(step.state().stays()).isEqualTo(model.stays());
             assertThat(whole.nextDueMillis(step.state(), fences)).isEqualTo(model.nextDueMillis());
             assertThat(inSteps(call, stepwise, limit, state)).isEqualTo(step);
@@ -99,6 +99,7 @@ class JourneyModelTest {
                                     case EXIT -> inside.remove(event.fenceId());
                                     case DWELL -> inside.contains(event.fenceId());
                                     case CROSS -> !inside.contains(event.fenceId());
+                                    default -> false;
                                 })
                         .as("%s fits the membership", event)
                         .isTrue();
@@ -137,7 +138,11 @@ class JourneyModelTest {
                 1000L * pick(random, 0, 20, 300, 700),
                 random.nextBoolean(),
                 pick(random, OnExpiry.values()),
-                random.nextInt(8) == 0 ? Set.of(pick(random, "van", "bus")) : null);
+                random.nextInt(8) == 0 ? Set.of(pick(random, "van", "bus")) : null,
+                null,
+                Schedule.ALWAYS,
+                0,
+                false);
     }
 
     @SafeVarargs

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.engine.Step.Outcome;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,8 +64,8 @@ class MembershipTest {
     @Test
     void aJumpRoundTheWorldExitsWithTheLengthOfTheStay() {
         Journey journey = Journey.past(DEFAULTS).ping(0, IN).ping(75, new LonLat(-120, -40), 0);
-        assertThat(journey.last())
-                .isEqualTo(new Transition(
+        assertThat(Change.of(List.of(journey.last())).get(0))
+                .isEqualTo(new Change(
                         EventType.EXIT,
                         Reason.MOVED,
                         "yard",

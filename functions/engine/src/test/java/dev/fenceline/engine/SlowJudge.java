@@ -14,7 +14,7 @@ import java.util.TreeSet;
  * only for the geometry that {@link GeometryModelTest} checks.
  */
 final class SlowJudge {
-    final List<Transition> log = new ArrayList<>();
+    final List<Change> log = new ArrayList<>();
     final Map<String, Fence> live = new TreeMap<>();
     final Map<String, FenceRules> rules = new HashMap<>();
 
@@ -221,7 +221,7 @@ final class SlowJudge {
 
     private void emit(EventType type, Reason reason, String id, Ping at, long stayMillis, boolean published) {
         sequence = published ? Math.max(sequence + 1, latestMillis) : sequence;
-        log.add(new Transition(
+        log.add(new Change(
                 type, reason, id, at.timeMillis(), at.lon(), at.lat(), stayMillis, published ? sequence : 0));
     }
 

@@ -54,10 +54,10 @@ class StoredFormatTest {
         assertThat(state.stays()).containsExactly(new Stay("a", 1000));
         assertThat(judge.ping("van", state, new Ping(1.5, 0.5, 1000, 0), fences).outcome())
                 .isEqualTo(Step.Outcome.REPEAT);
-        assertThat(judge.advance("van", state, 301_000, fences).transitions())
+        assertThat(Change.of(judge.advance("van", state, 301_000, fences).transitions()))
                 .containsExactly(
-                        new Transition(EventType.ENTER, Reason.MOVED, "c", 1000, 1.5, 1.5, 0, 1001),
-                        new Transition(EventType.ENTER, Reason.MOVED, "b", 1000, 1.5, 1.5, 0, 1002));
+                        new Change(EventType.ENTER, Reason.MOVED, "c", 1000, 1.5, 1.5, 0, 1001),
+                        new Change(EventType.ENTER, Reason.MOVED, "b", 1000, 1.5, 1.5, 0, 1002));
     }
 
     @Test

@@ -1,26 +1,22 @@
 package dev.fenceline.service;
 
-import dev.fenceline.service.assets.AssetRoutes;
-import dev.fenceline.service.console.ConsoleRoutes;
-import dev.fenceline.service.deliveries.DeliveryRoutes;
-import dev.fenceline.service.evaluate.Evaluator;
-import dev.fenceline.service.events.EventRoutes;
-import dev.fenceline.service.fences.Catalogues;
-import dev.fenceline.service.fences.FenceRoutes;
-import dev.fenceline.service.http.Api;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.http.Route;
-import dev.fenceline.service.ingest.IngestRoutes;
+import dev.fenceline.service.api.assets.AssetRoutes;
+import dev.fenceline.service.api.console.ConsoleRoutes;
+import dev.fenceline.service.api.explain.ExplainRoutes;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.api.keys.KeyRoutes;
+import dev.fenceline.service.api.ledger.EventRoutes;
+import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Authenticator;
-import dev.fenceline.service.keys.KeyRoutes;
 import dev.fenceline.service.keys.Keys;
-import dev.fenceline.service.parking.Redrive;
-import dev.fenceline.service.runtime.Backend;
-import dev.fenceline.service.subscriptions.SubscriptionRoutes;
-import dev.fenceline.service.sweep.Sweeper;
-import dev.fenceline.service.webhook.Dispatcher;
-import dev.fenceline.service.webhook.Sender;
-import dev.fenceline.service.webhook.WebhookClient;
+import dev.fenceline.service.ledger.History;
+import dev.fenceline.service.pipeline.dispatch.Dispatcher;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.pipeline.redrive.Redrive;
+import dev.fenceline.service.pipeline.sweep.Sweeper;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,21 +26,25 @@ public final class Service {
     private record Health(String status) {}
 
     private final Backend backend;
-    private final Catalogues catalogues;
+    private final CatalogueWiring fences;
+    private final DeliveryWiring deliveries;
+    private final IngestWiring ingest;
     private final Keys keys;
     private final Authenticator authenticator;
 
     /** @param operatorKey an admin key of the default owner that is valid without being stored */
     public Service(Backend backend, @Nullable String operatorKey) {
         this.backend = backend;
-        this.catalogues = new Catalogues(backend);
+        this.fences = new CatalogueWiring(backend);
+        this.deliveries = new DeliveryWiring(backend);
+        this.ingest = new IngestWiring(backend);
         this.keys = new Keys(backend.rows(), backend.clock());
         this.authenticator = new Authenticator(keys, backend.clock(), operatorKey);
     }
 
     /** The routes that take pings. */
     public Api ingestApi() {
-        return api(ingestRoutes());
+        return api(ingest.ingestRoutes());
     }
 
     /** Every route but those that take pings. */
@@ -53,28 +53,28 @@ public final class Service {
     }
 
     public Api wholeApi() {
-        return api(
-                Stream.concat(ingestRoutes().stream(), adminRoutes().stream()).toList());
+        return api(Stream.concat(ingest.ingestRoutes().stream(), adminRoutes().stream())
+                .toList());
     }
 
     public Evaluator evaluator() {
-        return new Evaluator(backend, catalogues);
+        return new Evaluator(backend, fences.catalogues());
     }
 
     public Dispatcher dispatcher() {
-        return new Dispatcher(backend);
+        return new Dispatcher(new History(backend), backend.rows(), deliveries::fanout, backend.parking());
     }
 
     public Sender sender(WebhookClient client) {
-        return new Sender(backend, client);
+        return deliveries.sender(client);
     }
 
     public Sweeper sweeper() {
-        return new Sweeper(backend);
+        return fences.sweeper();
     }
 
     public Redrive redrive() {
-        return new Redrive(backend);
+        return new Redrive(backend.blobs(), backend.appender(), dispatcher(), backend.queue());
     }
 
     public Keys keys() {
@@ -85,19 +85,17 @@ public final class Service {
         return new Api(routes, authenticator, backend.telemetry());
     }
 
-    private List<Route> ingestRoutes() {
-        return new IngestRoutes(backend).routes();
-    }
-
     private List<Route> adminRoutes() {
         return Stream.of(
                         List.of(Route.open("/health", call -> ApiResponse.json(200, new Health("ok")))),
-                        new FenceRoutes(backend, catalogues).routes(),
+                        ImportWiring.routes(backend, fences),
+                        fences.routes(),
                         new EventRoutes(backend).routes(),
-                        new AssetRoutes(backend, catalogues).routes(),
-                        new SubscriptionRoutes(backend).routes(),
-                        new DeliveryRoutes(backend).routes(),
-                        new ConsoleRoutes(backend, catalogues).routes(),
+                        new AssetRoutes(backend, fences.catalogues()).routes(),
+                        ingest.adminRoutes(),
+                        deliveries.routes(),
+                        new ConsoleRoutes().routes(),
+                        new ExplainRoutes(backend, fences.catalogues()).routes(),
                         new KeyRoutes(keys, authenticator).routes())
                 .flatMap(List::stream)
                 .toList();

@@ -9,8 +9,8 @@ import com.amazonaws.services.lambda.runtime.events.models.dynamodb.AttributeVal
 import com.amazonaws.services.lambda.runtime.events.models.dynamodb.StreamRecord;
 import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.store.AssetItemFormat;
-import dev.fenceline.service.store.StoreUnavailableException;
-import dev.fenceline.service.webhook.Dispatcher;
+import dev.fenceline.service.pipeline.dispatch.Dispatcher;
+import dev.fenceline.service.port.StoreUnavailableException;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.utils.BinaryUtils;

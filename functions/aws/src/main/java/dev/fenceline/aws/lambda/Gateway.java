@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.amazonaws.services.lambda.runtime.events.APIGatewayV2HTTPEvent;
 import com.amazonaws.services.lambda.runtime.events.APIGatewayV2HTTPResponse;
-import dev.fenceline.service.http.Api;
-import dev.fenceline.service.http.ApiRequest;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.http.Route;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiRequest;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Route;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -14,24 +14,26 @@ import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.engine.Step;
+import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.formats.fence.Routing;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.deliveries.Delivery;
-import dev.fenceline.service.deliveries.DeliveryTicket;
-import dev.fenceline.service.evaluate.AssetRecord;
-import dev.fenceline.service.evaluate.Evaluator;
-import dev.fenceline.service.evaluate.RecordAppender;
-import dev.fenceline.service.events.Outbox;
-import dev.fenceline.service.fences.Routing;
-import dev.fenceline.service.http.Api;
-import dev.fenceline.service.http.ApiRequest;
-import dev.fenceline.service.http.ApiResponse;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiRequest;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.codec.Outbox;
+import dev.fenceline.service.codec.StoredEvent;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.delivery.Delivery;
+import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.runtime.Backend;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.StreamPosition;
-import dev.fenceline.service.webhook.WebhookClient;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.pipeline.stream.RecordAppender;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.StreamPosition;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
@@ -69,7 +71,7 @@ final class Priming {
 
     /** The part that is worth doing without a snapshot too. */
     static void json() {
-        Json.readStored(Json.bytes(new Routing(NAME, List.of(NAME))), Routing.class);
+        StoredJson.read(Json.bytes(new Routing(NAME, List.of(NAME))), Routing.class);
     }
 
     void ingest() {
@@ -89,20 +91,20 @@ final class Priming {
                 AssetRecord.pings(ASSET, PING.timeMillis(), List.of(PING)).toBytes();
         service.evaluator().evaluate(List.of(new Evaluator.Received(new StreamPosition(NAME, BigInteger.ONE), record)));
         backend.blobs().getPart(NAME, 0, 1);
-        Json.bytes(outbox());
+        outbox().toBytes();
         telemetry.flush();
     }
 
     void dispatch() {
-        service.dispatcher().dispatch(List.of(Json.bytes(outbox())));
-        backend.queue().enqueue(List.of(DeliveryTicket.of(delivery(), 0).toMessage()));
+        service.dispatcher().dispatch(List.of(outbox().toBytes()));
+        backend.queue().enqueue(List.of(delivery().ticket(0).toMessage()));
     }
 
     void send() {
-        Delivery delivery = Json.readStored(Json.bytes(delivery()), Delivery.class);
+        Delivery delivery = StoredJson.read(Json.bytes(delivery()), Delivery.class);
         service.sender((url, headers, body) -> WebhookClient.Answer.status(204))
-                .send(DeliveryTicket.of(delivery, 0).toMessage().body());
-        backend.queue().enqueue(List.of(DeliveryTicket.of(delivery, 0).toMessage()));
+                .send(delivery.ticket(0).toMessage().body());
+        backend.queue().enqueue(List.of(delivery.ticket(0).toMessage()));
     }
 
     void sweep() {
@@ -125,11 +127,19 @@ final class Priming {
                 new Fence("square", Shape.fromBytes(square.toBytes()), FenceRules.DEFAULTS),
                 new Fence("circle", Shape.fromBytes(circle.toBytes()), FenceRules.DEFAULTS)));
         Step step = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS).ping(NAME, AssetState.NEW, PING, fences);
-        return Outbox.of(ASSET, 1, PING.timeMillis(), step.transitions(), id -> new Routing(id, List.of()));
+        return new Outbox(
+                ASSET,
+                1,
+                PING.timeMillis(),
+                step.transitions().stream()
+                        .map(each -> new StoredEvent(ASSET, each, new Routing(NAME, List.of()), AssetProfile.NONE))
+                        .toList(),
+                List.of(),
+                false);
     }
 
     private static Delivery delivery() {
         Outbox outbox = outbox();
-        return Delivery.of(outbox, outbox.events().get(0), NAME, PING.timeMillis());
+        return Delivery.of(outbox.events().get(0), PING.timeMillis(), NAME, PING.timeMillis());
     }
 }

@@ -5,10 +5,10 @@ import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import dev.fenceline.aws.sdk.Resource;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.webhook.HttpWebhookClient;
-import dev.fenceline.service.webhook.Sender;
-import dev.fenceline.service.webhook.Sender.Verdict;
+import dev.fenceline.service.delivery.HttpWebhookClient;
+import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
 
 /**

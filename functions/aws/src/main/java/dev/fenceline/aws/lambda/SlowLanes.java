@@ -1,10 +1,10 @@
 package dev.fenceline.aws.lambda;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
-import dev.fenceline.service.deliveries.DeliveryTicket;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.store.UnreadableDataException;
-import dev.fenceline.service.webhook.Sender.Verdict;
+import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.UnreadableDataException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;

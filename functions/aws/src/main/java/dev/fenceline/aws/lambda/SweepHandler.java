@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
-import dev.fenceline.service.sweep.Sweeper;
+import dev.fenceline.service.pipeline.sweep.Sweeper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.fenceline.aws.sdk;
 
-import dev.fenceline.service.store.StoreUnavailableException;
+import dev.fenceline.service.port.StoreUnavailableException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;

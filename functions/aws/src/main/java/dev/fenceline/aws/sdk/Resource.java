@@ -1,6 +1,6 @@
 package dev.fenceline.aws.sdk;
 
-import dev.fenceline.service.store.Table;
+import dev.fenceline.service.port.Table;
 
 /** What the template creates and the code must find: by variable in a function, by stack output on the command line. */
 public enum Resource {
@@ -12,6 +12,9 @@ public enum Resource {
     EVENTS_TABLE("EventsTable"),
     OCCUPANCY_TABLE("OccupancyTable"),
     DELIVERIES_TABLE("DeliveriesTable"),
+    VISITS_TABLE("VisitsTable"),
+    TRACKS_TABLE("TracksTable"),
+    PROFILES_TABLE("ProfilesTable"),
     DATA_BUCKET("DataBucket"),
     FAILED_BATCH_BUCKET("FailedBatchBucket"),
     DELIVERY_QUEUE("DeliveryQueue"),

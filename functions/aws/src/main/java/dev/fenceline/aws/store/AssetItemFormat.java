@@ -3,10 +3,10 @@ package dev.fenceline.aws.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.AssetStore;
-import dev.fenceline.service.store.RowKey;
-import dev.fenceline.service.store.UnreadableDataException;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.UnreadableDataException;
 import java.util.Map;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 

@@ -2,10 +2,10 @@ package dev.fenceline.aws.store;
 
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
-import dev.fenceline.service.runtime.Backend;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.runtime.Telemetry;
+import dev.fenceline.service.Backend;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.Telemetry;
 
 /** Puts the five adapters together. */
 public final class AwsBackend {

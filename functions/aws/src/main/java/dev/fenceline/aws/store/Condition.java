@@ -1,6 +1,6 @@
 package dev.fenceline.aws.store;
 
-import dev.fenceline.service.store.RowWrite;
+import dev.fenceline.service.port.RowWrite;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;

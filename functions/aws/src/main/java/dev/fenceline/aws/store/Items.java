@@ -2,7 +2,7 @@ package dev.fenceline.aws.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.store.UnreadableDataException;
+import dev.fenceline.service.port.UnreadableDataException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.fenceline.aws.store;
 
-import dev.fenceline.service.store.UnreadableDataException;
+import dev.fenceline.service.port.UnreadableDataException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fenceline.service.runtime.Metric;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.port.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.RuntimeProcess;
-import dev.fenceline.service.http.Route;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.api.http.Route;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

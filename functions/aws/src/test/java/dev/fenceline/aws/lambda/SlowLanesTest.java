@@ -3,9 +3,9 @@ package dev.fenceline.aws.lambda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
-import dev.fenceline.service.deliveries.DeliveryTicket;
+import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.delivery.Sender.Verdict;
 import dev.fenceline.service.testing.FakeClock;
-import dev.fenceline.service.webhook.Sender.Verdict;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.net.URLDecoder;
 import java.util.Base64;
 import java.util.List;

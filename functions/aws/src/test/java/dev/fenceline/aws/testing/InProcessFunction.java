@@ -8,7 +8,7 @@ import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFact
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.lambda.Wiring;
 import dev.fenceline.aws.sdk.Clients;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

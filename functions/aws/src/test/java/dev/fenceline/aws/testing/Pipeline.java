@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Resource;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

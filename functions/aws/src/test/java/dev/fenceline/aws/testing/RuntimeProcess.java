@@ -7,7 +7,7 @@ import com.amazonaws.services.lambda.runtime.serialization.PojoSerializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

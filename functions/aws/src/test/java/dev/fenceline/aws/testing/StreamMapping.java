@@ -3,7 +3,7 @@ package dev.fenceline.aws.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Resource;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;

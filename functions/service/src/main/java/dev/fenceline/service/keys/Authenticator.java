@@ -2,7 +2,7 @@ package dev.fenceline.service.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.runtime.ServiceClock;
+import dev.fenceline.service.port.ServiceClock;
 import java.security.MessageDigest;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +45,7 @@ public final class Authenticator {
     }
 
     /** Makes a revocation take effect at once in this process. */
-    void forget(String id) {
+    public void forget(String id) {
         cache.remove(id);
     }
 

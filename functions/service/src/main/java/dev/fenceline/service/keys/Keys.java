@@ -2,18 +2,19 @@ package dev.fenceline.service.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.http.Paging;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.store.Page;
-import dev.fenceline.service.store.Row;
-import dev.fenceline.service.store.RowKey;
-import dev.fenceline.service.store.RowScan;
-import dev.fenceline.service.store.RowStore;
-import dev.fenceline.service.store.RowWrite;
-import dev.fenceline.service.store.Table;
-import dev.fenceline.service.wire.Ids;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowScan;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Table;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +86,7 @@ public final class Keys {
     }
 
     private static ApiKey decode(Row row) {
-        return Json.readStored(row.value(), ApiKey.class);
+        return StoredJson.read(row.value(), ApiKey.class);
     }
 
     private static RowKey valid(String id) {

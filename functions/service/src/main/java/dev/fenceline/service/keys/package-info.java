@@ -1,4 +1,4 @@
-/** API keys: who is calling, and what they may do. */
+/** Keys, and who holds them. */
 @NullMarked
 package dev.fenceline.service.keys;
 

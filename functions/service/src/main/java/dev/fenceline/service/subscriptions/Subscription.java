@@ -1,7 +1,7 @@
 package dev.fenceline.service.subscriptions;
 
 import dev.fenceline.engine.EventType;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.codec.StoredEvent;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +27,10 @@ public record Subscription(
     public record FormerSecret(String secret, long untilMillis) {}
 
     /** Whether or not it is active: a paused subscription's events are kept as failed deliveries. */
-    public boolean selects(Event event) {
-        return (fenceId == null || fenceId.equals(event.fenceId()))
-                && (consumer == null || event.consumers().contains(consumer))
-                && (eventTypes == null || eventTypes.contains(event.eventType()));
+    public boolean selects(StoredEvent event) {
+        return (fenceId == null || fenceId.equals(event.transition().fenceId()))
+                && (consumer == null || event.fence().consumers().contains(consumer))
+                && (eventTypes == null || eventTypes.contains(event.transition().type()));
     }
 
     /** The current secret first. */

@@ -1,17 +1,18 @@
 package dev.fenceline.service.subscriptions;
 
-import dev.fenceline.service.http.Paging;
-import dev.fenceline.service.store.Page;
-import dev.fenceline.service.store.Row;
-import dev.fenceline.service.store.RowKey;
-import dev.fenceline.service.store.RowScan;
-import dev.fenceline.service.store.RowStore;
-import dev.fenceline.service.store.RowWrite;
-import dev.fenceline.service.store.StoreUnavailableException;
-import dev.fenceline.service.store.Table;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Limits;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowScan;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,11 +47,11 @@ public final class Subscriptions {
         return all;
     }
 
-    Page<Subscription> page(String owner, Paging paging) {
+    public Page<Subscription> page(String owner, Paging paging) {
         return RowScan.partition(rows, Table.SUBSCRIPTIONS, owner, paging).map(Subscriptions::decode);
     }
 
-    void create(String owner, Subscription subscription) {
+    public void create(String owner, Subscription subscription) {
         if (all(owner).size() >= Limits.OWNER_SUBSCRIPTIONS) {
             throw Problem.tooLarge(
                     null,
@@ -63,7 +64,7 @@ public final class Subscriptions {
     }
 
     /** Applies {@code change} again if another update comes first. */
-    Subscription update(String owner, String id, UnaryOperator<Subscription> change) {
+    public Subscription update(String owner, String id, UnaryOperator<Subscription> change) {
         for (int attempt = 0; attempt < MAX_UPDATE_ATTEMPTS; attempt++) {
             Row before = existing(owner, id);
             Subscription after = change.apply(decode(before));
@@ -74,7 +75,7 @@ public final class Subscriptions {
         throw new StoreUnavailableException("Too many changes to one subscription at once.");
     }
 
-    void delete(String owner, String id) {
+    public void delete(String owner, String id) {
         rows.write(RowWrite.delete(existing(owner, id).key()));
     }
 
@@ -91,6 +92,6 @@ public final class Subscriptions {
     }
 
     private static Subscription decode(Row row) {
-        return Json.readStored(row.value(), Subscription.class);
+        return StoredJson.read(row.value(), Subscription.class);
     }
 }

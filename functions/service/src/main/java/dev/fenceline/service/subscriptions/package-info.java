@@ -1,4 +1,4 @@
-/** Who wants which events, and where. */
+/** Stored subscriptions. */
 @NullMarked
 package dev.fenceline.service.subscriptions;
 

@@ -1,15 +1,15 @@
 package dev.fenceline.service.contract;
 
-import static dev.fenceline.service.store.AssetStore.NEVER;
-import static dev.fenceline.service.store.AssetStore.WriteResult.CONFLICT;
-import static dev.fenceline.service.store.AssetStore.WriteResult.WRITTEN;
+import static dev.fenceline.service.port.AssetStore.NEVER;
+import static dev.fenceline.service.port.AssetStore.WriteResult.CONFLICT;
+import static dev.fenceline.service.port.AssetStore.WriteResult.WRITTEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.AssetStore;
-import dev.fenceline.service.store.AssetStore.Item;
-import dev.fenceline.service.store.AssetStore.Write;
-import dev.fenceline.service.store.AssetStore.WriteResult;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.AssetStore.Item;
+import dev.fenceline.service.port.AssetStore.Write;
+import dev.fenceline.service.port.AssetStore.WriteResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -2,7 +2,7 @@ package dev.fenceline.service.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.store.BlobStore;
+import dev.fenceline.service.port.BlobStore;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,8 +2,8 @@ package dev.fenceline.service.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.store.DeliveryQueue;
-import dev.fenceline.service.store.DeliveryQueue.Message;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.fenceline.service.contract;
 
-import dev.fenceline.service.evaluate.Evaluator;
-import dev.fenceline.service.store.AssetStore;
-import dev.fenceline.service.store.BlobStore;
-import dev.fenceline.service.store.DeliveryQueue;
-import dev.fenceline.service.store.RecordStream;
-import dev.fenceline.service.store.RowStore;
+import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.BlobStore;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.testing.MemoryBackend;
-import dev.fenceline.service.webhook.Sender.Verdict;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.fenceline.service.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.wire.Ids;
+import dev.fenceline.formats.value.Ids;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;

@@ -2,9 +2,9 @@ package dev.fenceline.service.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.RecordStream;
-import dev.fenceline.service.store.RecordStream.Entry;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.RecordStream.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.http.Route;
-import dev.fenceline.service.store.Table;
+import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.PipelineFixture;
 import dev.fenceline.service.testing.Samples;

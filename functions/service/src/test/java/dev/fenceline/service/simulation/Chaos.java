@@ -1,6 +1,6 @@
 package dev.fenceline.service.simulation;
 
-import dev.fenceline.service.store.StoreUnavailableException;
+import dev.fenceline.service.port.StoreUnavailableException;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Random;

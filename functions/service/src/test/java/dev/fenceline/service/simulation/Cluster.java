@@ -3,17 +3,17 @@ package dev.fenceline.service.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
+import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.evaluate.AssetRecord;
-import dev.fenceline.service.evaluate.Evaluator;
-import dev.fenceline.service.runtime.Backend;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.store.DeliveryQueue;
-import dev.fenceline.service.store.StoreUnavailableException;
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.TestService;
-import dev.fenceline.service.webhook.Sender;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -164,6 +164,9 @@ final class Cluster {
                 .toList();
         return new Evaluator.Received(
                 received.position(),
-                new AssetRecord(record.kind(), record.key(), record.arrivalMillis(), pings).toBytes());
+                pings.isEmpty()
+                        ? received.data()
+                        : AssetRecord.pings(record.key(), record.arrivalMillis(), pings)
+                                .toBytes());
     }
 }

@@ -3,7 +3,7 @@ package dev.fenceline.service.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.delivery.Event;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

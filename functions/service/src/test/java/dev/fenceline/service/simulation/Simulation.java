@@ -6,18 +6,17 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Stay;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.evaluate.AssetRecord;
-import dev.fenceline.service.evaluate.Evaluator;
-import dev.fenceline.service.evaluate.TrackedAsset;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.events.Outbox;
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.codec.Outbox;
+import dev.fenceline.service.codec.TrackedAsset;
+import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.keys.Authenticator;
-import dev.fenceline.service.parking.ParkedKind;
-import dev.fenceline.service.store.AssetKey;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.Samples;
-import dev.fenceline.service.wire.Json;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -149,6 +148,7 @@ final class Simulation {
                 case EXIT -> inside.remove(stay);
                 case DWELL -> inside.contains(stay);
                 case CROSS -> !inside.contains(stay);
+                default -> false;
             };
             assertThat(alternates).as("membership alternates at %s", event).isTrue();
             assertThat(event.reason() != Reason.FENCE_REMOVED || scenario.everDeleted.contains(event.fenceId()))
@@ -169,7 +169,7 @@ final class Simulation {
                             .toList())
                     .as("webhooks of " + subscription.id())
                     .isEqualTo(events.stream()
-                            .filter(event -> subscription.selects(event) && !failed.contains(event.id()))
+                            .filter(event -> selects(subscription, event) && !failed.contains(event.id()))
                             .toList());
         }
         assertThat(cluster.observer.items("/deliveries?status=failed&subscription_id="
@@ -191,7 +191,9 @@ final class Simulation {
         for (Subscription subscription : Subscribers.ALL) {
             assertThat(Set.copyOf(cluster.subscribers.received(subscription)))
                     .as("webhooks of %s after replay", subscription.id())
-                    .isEqualTo(events.stream().filter(subscription::selects).collect(Collectors.toSet()));
+                    .isEqualTo(events.stream()
+                            .filter(event -> selects(subscription, event))
+                            .collect(Collectors.toSet()));
         }
         assertThat(cluster.observer.items("/deliveries?status=failed"))
                 .as("failures after replay")
@@ -201,9 +203,16 @@ final class Simulation {
     private List<Event> outboxEvents() {
         return memory.assets.outboxesFrom(0).stream()
                 .filter(data -> !Arrays.equals(data, Scenario.POISON))
-                .flatMap(data -> Json.readStored(data, Outbox.class).events().stream())
+                .flatMap(data -> Outbox.fromBytes(data).published().stream())
+                .map(Event::of)
                 .sorted(Comparator.comparing(Event::assetId))
                 .toList();
+    }
+
+    private static boolean selects(Subscription subscription, Event event) {
+        return (subscription.consumer() == null || event.consumers().contains(subscription.consumer()))
+                && (subscription.eventTypes() == null
+                        || subscription.eventTypes().contains(event.eventType()));
     }
 
     private List<String> fencesOf(String asset) {

@@ -1,11 +1,11 @@
 package dev.fenceline.service.simulation;
 
 import dev.fenceline.engine.EventType;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.runtime.ServiceClock;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.subscriptions.Subscription;
-import dev.fenceline.service.webhook.WebhookClient;
-import dev.fenceline.service.wire.Json;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +46,7 @@ final class Subscribers implements WebhookClient {
         if (outage != null && clock.nowMillis() < outage.untilMillis) {
             return outage.kind == Fault.SUBSCRIBER_HANG ? Answer.timeout() : Answer.status(503);
         }
-        receivedByUrl.computeIfAbsent(url, key -> new LinkedHashSet<>()).add(Json.readStored(body, Event.class));
+        receivedByUrl.computeIfAbsent(url, key -> new LinkedHashSet<>()).add(StoredJson.read(body, Event.class));
         return Answer.status(204);
     }
 

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fenceline.service.http.Api;
-import dev.fenceline.service.http.ApiRequest;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiRequest;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.codec.StoredJson;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +40,7 @@ public record ApiClient(Api api, String key) {
         return new Reply(
                 response.status(),
                 response.headers(),
-                isJson ? Json.readStored(response.body(), JsonNode.class) : Json.MAPPER.missingNode());
+                isJson ? StoredJson.read(response.body(), JsonNode.class) : Json.MAPPER.missingNode());
     }
 
     /** Fails the test unless the answer is a 2xx. */

@@ -1,6 +1,6 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.runtime.ServiceClock;
+import dev.fenceline.service.port.ServiceClock;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,7 +1,7 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.AssetStore;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.store.BlobStore;
+import dev.fenceline.service.port.BlobStore;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

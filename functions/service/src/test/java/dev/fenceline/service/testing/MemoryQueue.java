@@ -1,8 +1,8 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.store.DeliveryQueue;
-import dev.fenceline.service.webhook.Sender;
+import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

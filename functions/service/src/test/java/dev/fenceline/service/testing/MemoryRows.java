@@ -1,11 +1,11 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.store.Row;
-import dev.fenceline.service.store.RowKey;
-import dev.fenceline.service.store.RowRange;
-import dev.fenceline.service.store.RowStore;
-import dev.fenceline.service.store.RowWrite;
-import dev.fenceline.service.store.Table;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.evaluate.Evaluator;
-import dev.fenceline.service.store.RecordStream;
-import dev.fenceline.service.store.StreamPosition;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.StreamPosition;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.runtime.Metric;
-import dev.fenceline.service.runtime.Telemetry;
+import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.Telemetry;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -2,14 +2,14 @@ package dev.fenceline.service.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.runtime.Backend;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.webhook.Sender;
-import dev.fenceline.service.webhook.WebhookClient;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.port.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class TestService {
     /** One request to a subscriber. */
     public record Webhook(String url, Map<String, String> headers, String body, long atMillis) {
         public Event event() {
-            return Json.readStored(body.getBytes(UTF_8), Event.class);
+            return StoredJson.read(body.getBytes(UTF_8), Event.class);
         }
     }
 

@@ -3,8 +3,8 @@ package dev.fenceline.bench.cost;
 import static dev.fenceline.bench.cost.Bill.rounded;
 
 import dev.fenceline.aws.testing.Template;
-import dev.fenceline.service.runtime.Metric;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.port.Metric;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.fenceline.bench.cost;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.runtime.Settings;
+import dev.fenceline.service.port.Settings;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.fenceline.bench.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.local.files.FenceFile;
 import dev.fenceline.local.files.PingFile;
 import dev.fenceline.local.files.PingTable;
-import dev.fenceline.service.fences.FenceDraft;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -8,7 +8,7 @@ import dev.fenceline.bench.load.Load;
 import dev.fenceline.bench.load.Server;
 import dev.fenceline.bench.load.Trip;
 import dev.fenceline.engine.LonLat;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

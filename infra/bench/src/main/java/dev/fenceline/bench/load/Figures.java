@@ -1,6 +1,6 @@
 package dev.fenceline.bench.load;
 
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 
 /** Results, as one JSON object a line on standard output. */
 public final class Figures {

@@ -2,7 +2,7 @@ package dev.fenceline.bench.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.local.demo.WebhookReceiver;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,9 +3,9 @@ package dev.fenceline.bench.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.client.ServiceClient;
-import dev.fenceline.service.wire.Ids;
-import dev.fenceline.service.wire.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.fenceline.bench.stack;
 
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Pipeline;
+import dev.fenceline.formats.value.Ids;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.wire.Ids;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;

@@ -2,7 +2,7 @@ package dev.fenceline.local.cli;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.fenceline.local.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.client.DeliveriesCommand;
 import dev.fenceline.local.client.EventsCommand;
 import dev.fenceline.local.client.FencesCommand;
@@ -13,7 +14,6 @@ import dev.fenceline.local.demo.DemoCommand;
 import dev.fenceline.local.demo.ListenCommand;
 import dev.fenceline.local.embedded.ServeCommand;
 import dev.fenceline.local.replay.ReplayCommand;
-import dev.fenceline.service.wire.Problem;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.fenceline.local.client;
 
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,6 @@
 package dev.fenceline.local.client;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.net.URI;
 import java.net.URISyntaxException;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package dev.fenceline.local.client;
 import static dev.fenceline.local.client.ServiceClient.withId;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.wire.Problem;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -2,10 +2,10 @@ package dev.fenceline.local.client;
 
 import static dev.fenceline.local.client.ServiceClient.with;
 
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.output.EventColumns;
 import dev.fenceline.local.output.RecordWriter;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.delivery.Event;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

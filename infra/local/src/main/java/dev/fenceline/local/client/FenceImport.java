@@ -2,13 +2,13 @@ package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.formats.fence.FenceProperties;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.fences.FenceDraft;
-import dev.fenceline.service.fences.input.FenceProperties;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Limits;
-import dev.fenceline.service.wire.Problem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.files.FenceFile;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.wire.Json;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;

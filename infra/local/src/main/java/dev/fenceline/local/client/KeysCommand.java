@@ -3,11 +3,11 @@ package dev.fenceline.local.client;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.wire.Ids;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Problem;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;

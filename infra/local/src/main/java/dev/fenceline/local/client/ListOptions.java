@@ -1,6 +1,6 @@
 package dev.fenceline.local.client;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import picocli.CommandLine.Option;
 
 /** How much of a list to print, and from which end. */

@@ -2,13 +2,13 @@ package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.files.PingFile;
 import dev.fenceline.local.files.PingTable;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.ingest.Intake;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.pipeline.ingest.Intake;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

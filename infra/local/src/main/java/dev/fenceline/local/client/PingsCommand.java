@@ -1,10 +1,10 @@
 package dev.fenceline.local.client;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.files.PingFile;
 import dev.fenceline.local.files.PingOptions;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.wire.Problem;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,7 +1,7 @@
 package dev.fenceline.local.client;
 
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.parking.Redrive;
+import dev.fenceline.service.pipeline.redrive.Redrive;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ArgGroup;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Limits;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.port.ServiceClock;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

@@ -2,7 +2,7 @@ package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 
 /** A request that the service refused or did not answer. The message is for the user. */
 public final class ServiceFailure extends RuntimeException {

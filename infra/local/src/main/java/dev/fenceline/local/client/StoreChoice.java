@@ -6,7 +6,7 @@ import dev.fenceline.local.embedded.DataFolder;
 import dev.fenceline.local.stack.DeployedStack;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.parking.Redrive;
+import dev.fenceline.service.pipeline.redrive.Redrive;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,9 +1,9 @@
 package dev.fenceline.local.demo;
 
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.client.ServiceClient;
 import dev.fenceline.local.client.ServiceFailure;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;

@@ -2,12 +2,12 @@ package dev.fenceline.local.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.EmbeddedServer;
 import dev.fenceline.local.embedded.StopSignal;
 import dev.fenceline.local.embedded.http.HttpFront;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.wire.Ids;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.service.port.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

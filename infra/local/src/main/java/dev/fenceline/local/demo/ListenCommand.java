@@ -1,6 +1,6 @@
 package dev.fenceline.local.demo;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;

@@ -7,11 +7,11 @@ import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookVerificationException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.http.HttpFront;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.webhook.Signatures;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.delivery.Signatures;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -38,7 +38,7 @@ public final class WebhookReceiver implements AutoCloseable {
         this(
                 0,
                 Signatures.newSecret(),
-                body -> listener.accept(Json.readStored(body.getBytes(UTF_8), Event.class)),
+                body -> listener.accept(StoredJson.read(body.getBytes(UTF_8), Event.class)),
                 reason -> {});
     }
 

@@ -2,12 +2,13 @@ package dev.fenceline.local.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
+import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Keys;
-import dev.fenceline.service.parking.Redrive;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.service.pipeline.redrive.Redrive;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Settings;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     public Redrive.Result redrive() {
-        return new Redrive(store.backend()).run();
+        return new Service(store.backend(), null).redrive().run();
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.fenceline.local.embedded;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,11 +1,11 @@
 package dev.fenceline.local.embedded;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.fenceline.service.runtime.Metric;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.runtime.Telemetry;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Times;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Times;
+import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Telemetry;
 import java.io.PrintWriter;
 import java.util.EnumMap;
 import java.util.HashSet;

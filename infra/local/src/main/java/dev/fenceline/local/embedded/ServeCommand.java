@@ -1,15 +1,15 @@
 package dev.fenceline.local.embedded;
 
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.http.HttpFront;
-import dev.fenceline.service.http.Paging;
 import dev.fenceline.service.keys.ApiKey;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.store.Page;
-import dev.fenceline.service.wire.Limits;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.port.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.fenceline.local.files;
 
-import dev.fenceline.service.wire.Decimals;
-import dev.fenceline.service.wire.Ids;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Decimals;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Problem;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Objects;

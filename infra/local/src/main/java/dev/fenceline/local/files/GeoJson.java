@@ -3,7 +3,7 @@ package dev.fenceline.local.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.formats.value.Json;
 import java.util.stream.Stream;
 
 /** Builds the GeoJSON that the other fence formats are turned into. */

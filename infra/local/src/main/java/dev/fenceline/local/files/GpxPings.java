@@ -1,6 +1,6 @@
 package dev.fenceline.local.files;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.fenceline.local.files;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntPredicate;

@@ -3,7 +3,7 @@ package dev.fenceline.local.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.EOFException;

@@ -1,8 +1,8 @@
 package dev.fenceline.local.files;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.ingest.PingChecks;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.ping.PingChecks;
+import dev.fenceline.formats.value.Problem;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;

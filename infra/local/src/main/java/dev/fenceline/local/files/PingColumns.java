@@ -1,7 +1,7 @@
 package dev.fenceline.local.files;
 
-import dev.fenceline.service.ingest.PingChecks;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.ping.PingChecks;
+import dev.fenceline.formats.value.Problem;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;

@@ -1,7 +1,7 @@
 package dev.fenceline.local.files;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.files.PingOptions.DateOrder;
-import dev.fenceline.service.wire.Problem;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;

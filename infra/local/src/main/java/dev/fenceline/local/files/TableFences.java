@@ -2,9 +2,9 @@ package dev.fenceline.local.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fenceline.service.fences.input.FenceProperties;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.fence.FenceProperties;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.fenceline.local.files;
 
-import dev.fenceline.service.wire.Decimals;
-import dev.fenceline.service.wire.Problem;
-import dev.fenceline.service.wire.Times;
+import dev.fenceline.formats.value.Decimals;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -2,7 +2,7 @@ package dev.fenceline.local.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;

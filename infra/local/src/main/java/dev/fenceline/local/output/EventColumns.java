@@ -1,7 +1,7 @@
 package dev.fenceline.local.output;
 
 import dev.fenceline.local.output.RecordWriter.Column;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.delivery.Event;
 import java.util.List;
 
 /** An event as a row of CSV. */

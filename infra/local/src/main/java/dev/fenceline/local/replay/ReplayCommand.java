@@ -5,6 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.formats.fence.Routing;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
 import dev.fenceline.local.files.FenceFile;
 import dev.fenceline.local.files.PingFile;
 import dev.fenceline.local.files.PingOptions;
@@ -13,13 +18,10 @@ import dev.fenceline.local.output.EventColumns;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.RecordWriter;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.fences.FenceDraft;
-import dev.fenceline.service.fences.Routing;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.wire.Problem;
-import dev.fenceline.service.wire.Times;
+import dev.fenceline.service.codec.StoredEvent;
+import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Settings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -121,8 +123,11 @@ public final class ReplayCommand implements Runnable {
             Replay.Totals totals = replay.apply((asset, transition) -> {
                         if (transition.published()) {
                             counts.merge(transition.type(), 1L, Long::sum);
-                            writer.write(Event.of(
-                                    new AssetKey(OWNER, asset), transition, routings.apply(transition.fenceId())));
+                            writer.write(Event.of(new StoredEvent(
+                                    new AssetKey(OWNER, asset),
+                                    transition,
+                                    routings.apply(transition.fenceId()),
+                                    AssetProfile.NONE)));
                         }
                     })
                     .run(progress);

@@ -8,11 +8,11 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.store.AssetItemFormat;
-import dev.fenceline.service.parking.ParkedKind;
-import dev.fenceline.service.parking.Redrive;
-import dev.fenceline.service.store.BlobStore;
-import dev.fenceline.service.store.UnreadableDataException;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.pipeline.redrive.Redrive;
+import dev.fenceline.service.port.BlobStore;
+import dev.fenceline.service.port.ParkedKind;
+import dev.fenceline.service.port.UnreadableDataException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -78,9 +78,9 @@ final class FailedBatches {
     }
 
     private static JsonNode recordsOf(byte[] document) {
-        String event = Json.readStored(document, JsonNode.class).path("payload").asText("{}");
+        String event = StoredJson.read(document, JsonNode.class).path("payload").asText("{}");
         JsonNode records =
-                Json.readStored(event.getBytes(UTF_8), JsonNode.class).path("Records");
+                StoredJson.read(event.getBytes(UTF_8), JsonNode.class).path("Records");
         if (!records.isArray()) {
             throw new UnreadableDataException("It holds no batch of records.");
         }

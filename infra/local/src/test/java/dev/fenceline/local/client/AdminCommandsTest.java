@@ -6,18 +6,18 @@ import static dev.fenceline.service.testing.Samples.updates;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.embedded.EmbeddedServer;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.evaluate.AssetRecord;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.parking.ParkedKind;
-import dev.fenceline.service.parking.Parking;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.store.AssetKey;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.ParkedKind;
+import dev.fenceline.service.port.Parking;
+import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.TestService;
-import dev.fenceline.service.webhook.WebhookClient;
-import dev.fenceline.service.wire.Problem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -123,7 +123,7 @@ class AdminCommandsTest extends ClientFixture {
     void redriveFailsWhileARecordStaysParked() {
         try (var store = new SqliteStore(
                 folder.resolve("fenceline.db"), test.memory.telemetry, test.memory.clock, Settings.DEFAULTS)) {
-            var parking = new Parking(store.backend());
+            var parking = new Parking(store.backend().blobs(), store.backend().telemetry());
             byte[] readable = AssetRecord.tick(new AssetKey("acme", "van"), 1).toBytes();
             parking.park(ParkedKind.STREAM_RECORD, 1, new byte[] {99}, null);
             parking.park(ParkedKind.STREAM_RECORD, 2, readable, null);

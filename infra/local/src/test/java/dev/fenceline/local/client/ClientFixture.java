@@ -2,14 +2,14 @@ package dev.fenceline.local.client;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.files.ScratchFiles;
-import dev.fenceline.service.http.ApiRequest;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.runtime.Settings;
+import dev.fenceline.service.api.http.ApiRequest;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.TestService;
-import dev.fenceline.service.wire.Problem;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -4,11 +4,11 @@ import static dev.fenceline.service.testing.Samples.collection;
 import static dev.fenceline.service.testing.Samples.fence;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.cli.Run;
-import dev.fenceline.service.http.ApiResponse;
+import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.wire.Limits;
-import dev.fenceline.service.wire.Problem;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -5,11 +5,11 @@ import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.cli.Run;
-import dev.fenceline.service.http.ApiResponse;
+import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.runtime.Metric;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.service.port.Metric;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Collectors;

@@ -3,11 +3,11 @@ package dev.fenceline.local.docs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.embedded.CommandProcess;
 import dev.fenceline.service.testing.PipelineFixture;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
-import dev.fenceline.service.wire.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

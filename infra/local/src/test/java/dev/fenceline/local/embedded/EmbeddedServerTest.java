@@ -14,14 +14,14 @@ import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.local.demo.WebhookReceiver;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.evaluate.AssetRecord;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.parking.ParkedKind;
-import dev.fenceline.service.parking.Parking;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.store.AssetKey;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.ParkedKind;
+import dev.fenceline.service.port.Parking;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -152,7 +152,8 @@ class EmbeddedServerTest {
                 new AssetKey("default", "van"), System.currentTimeMillis(), List.of(new Ping(10.005, 50.005, T, 0)));
         try (var store = new SqliteStore(
                 FolderFiles.database(folder), new RecordingTelemetry(), ServiceClock.SYSTEM, Settings.DEFAULTS)) {
-            new Parking(store.backend()).park(ParkedKind.STREAM_RECORD, 0, record.toBytes(), null);
+            new Parking(store.backend().blobs(), store.backend().telemetry())
+                    .park(ParkedKind.STREAM_RECORD, 0, record.toBytes(), null);
         }
 
         try (DataFolder data = DataFolder.openExisting(folder)) {

@@ -2,7 +2,7 @@ package dev.fenceline.local.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.runtime.Metric;
+import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.testing.FakeClock;
 import java.io.PrintWriter;
 import java.io.StringWriter;

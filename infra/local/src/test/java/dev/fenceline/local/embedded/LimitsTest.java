@@ -10,7 +10,8 @@ import static dev.fenceline.service.testing.Samples.updates;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.wire.Limits;
+import dev.fenceline.engine.Shape;
+import dev.fenceline.formats.value.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -155,8 +156,8 @@ class LimitsTest {
                         "{'type':'Feature','properties':{'radius_meters':50},'geometry':{'type':'LineString','coordinates':[",
                         "]}}"));
 
-        refused("100,000", "/fences", zigzag.apply(Limits.FENCE_VERTICES + 1));
-        refused("4 MB", "/fences", zigzag.apply(10 * Limits.FENCE_VERTICES));
+        refused("100,000", "/fences", zigzag.apply(Shape.MAX_VERTICES + 1));
+        refused("4 MB", "/fences", zigzag.apply(10 * Shape.MAX_VERTICES));
     }
 
     @Test

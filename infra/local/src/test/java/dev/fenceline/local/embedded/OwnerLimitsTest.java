@@ -11,7 +11,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Judge;
-import dev.fenceline.service.wire.Limits;
+import dev.fenceline.engine.Shape;
+import dev.fenceline.formats.value.Limits;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -57,13 +58,13 @@ class OwnerLimitsTest {
 
     @Test
     void verticesPerOwner() {
-        String line = IntStream.range(0, Limits.FENCE_VERTICES)
+        String line = IntStream.range(0, Shape.MAX_VERTICES)
                 .mapToObj(n -> "[" + (1 + n / 1e4f) + "," + (1 + n % 2 / 1e3f) + "]")
                 .collect(joining(","));
         IntFunction<String> corridor = n -> "{'type':'Feature','id':" + n + ",'properties':{'radius_meters':200},"
                 + "'geometry':{'type':'LineString','coordinates':[" + line.replace(",1.0", "," + (n + 1) + ".0")
                 + "]}}";
-        int fences = Limits.OWNER_VERTICES / Limits.FENCE_VERTICES;
+        int fences = Limits.OWNER_VERTICES / Shape.MAX_VERTICES;
         for (int n = 0; n < fences; n++) {
             assertSaved(save(n, 1, corridor));
         }

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.demo.WebhookReceiver;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.codec.StoredJson;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -52,7 +53,7 @@ public record Remote(URI url, String key) {
     public JsonNode ok(String method, String target, String body) {
         HttpResponse<String> response = call(method, target, body);
         assertThat(response.statusCode()).as(response.body()).isBetween(200, 299);
-        return Json.readStored(response.body().getBytes(UTF_8), JsonNode.class);
+        return StoredJson.read(response.body().getBytes(UTF_8), JsonNode.class);
     }
 
     public JsonNode get(String target) {

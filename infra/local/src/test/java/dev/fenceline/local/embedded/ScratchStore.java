@@ -1,7 +1,7 @@
 package dev.fenceline.local.embedded;
 
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.runtime.Settings;
+import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.FakeClock;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.nio.file.Path;

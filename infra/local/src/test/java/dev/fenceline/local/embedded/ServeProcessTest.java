@@ -14,9 +14,9 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.EventType;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.demo.WebhookReceiver;
-import dev.fenceline.service.events.Event;
-import dev.fenceline.service.wire.Json;
+import dev.fenceline.service.delivery.Event;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

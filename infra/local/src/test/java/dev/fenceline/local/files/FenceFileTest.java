@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Shape;
-import dev.fenceline.service.fences.FenceDraft;
+import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.testing.Samples;
-import dev.fenceline.service.wire.Problem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.testing.Mutations;
-import dev.fenceline.service.wire.Json;
-import dev.fenceline.service.wire.Problem;
-import dev.fenceline.service.wire.Times;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

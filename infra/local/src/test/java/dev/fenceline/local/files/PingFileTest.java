@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.wire.Problem;
-import dev.fenceline.service.wire.Times;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -6,12 +6,13 @@ import static dev.fenceline.service.testing.Samples.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.files.ScratchFiles;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
-import dev.fenceline.service.wire.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -171,7 +172,7 @@ class ReplayCommandTest extends ScratchFiles {
 
     private static List<String> events(Run run) {
         return run.lines().stream()
-                .map(line -> Json.readStored(line.getBytes(UTF_8), Event.class))
+                .map(line -> StoredJson.read(line.getBytes(UTF_8), Event.class))
                 .map(event -> (Instant.parse(event.occurredAt()).getEpochSecond() - START_SECONDS) + " "
                         + event.assetId() + " " + event.eventType() + " " + event.fenceId())
                 .toList();

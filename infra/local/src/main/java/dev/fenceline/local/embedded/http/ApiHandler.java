@@ -2,12 +2,12 @@ package dev.fenceline.local.embedded.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.service.http.Api;
-import dev.fenceline.service.http.ApiRequest;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.runtime.Telemetry;
-import dev.fenceline.service.wire.Limits;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiRequest;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.port.Telemetry;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import jakarta.servlet.http.HttpServletRequest;

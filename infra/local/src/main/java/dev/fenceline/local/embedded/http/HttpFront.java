@@ -1,9 +1,9 @@
 package dev.fenceline.local.embedded.http;
 
-import dev.fenceline.service.http.Api;
-import dev.fenceline.service.http.ApiResponse;
-import dev.fenceline.service.runtime.Telemetry;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.port.Telemetry;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;

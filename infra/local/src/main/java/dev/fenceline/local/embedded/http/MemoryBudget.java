@@ -1,6 +1,6 @@
 package dev.fenceline.local.embedded.http;
 
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.formats.value.Problem;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;

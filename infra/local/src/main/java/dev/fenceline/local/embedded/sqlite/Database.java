@@ -2,7 +2,7 @@ package dev.fenceline.local.embedded.sqlite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.service.store.StoreUnavailableException;
+import dev.fenceline.service.port.StoreUnavailableException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;

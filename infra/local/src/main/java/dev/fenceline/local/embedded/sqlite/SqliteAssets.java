@@ -1,7 +1,7 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.AssetStore;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

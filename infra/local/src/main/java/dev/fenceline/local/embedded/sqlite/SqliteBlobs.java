@@ -1,6 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import dev.fenceline.service.store.BlobStore;
+import dev.fenceline.service.port.BlobStore;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.store.DeliveryQueue;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -2,11 +2,11 @@ package dev.fenceline.local.embedded.sqlite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.service.store.Row;
-import dev.fenceline.service.store.RowKey;
-import dev.fenceline.service.store.RowRange;
-import dev.fenceline.service.store.RowStore;
-import dev.fenceline.service.store.RowWrite;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import dev.fenceline.service.runtime.Backend;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.runtime.Settings;
-import dev.fenceline.service.runtime.Telemetry;
+import dev.fenceline.service.Backend;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.Telemetry;
 import java.nio.file.Path;
 
 /** The five ports on one SQLite file, and the consuming ends that the workers need. Other processes may open it too. */

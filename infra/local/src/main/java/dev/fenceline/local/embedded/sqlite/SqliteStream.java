@@ -1,6 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import dev.fenceline.service.store.RecordStream;
+import dev.fenceline.service.port.RecordStream;
 import java.util.List;
 
 /** The stream of records, as one log. An append is stored whole, or throws. */

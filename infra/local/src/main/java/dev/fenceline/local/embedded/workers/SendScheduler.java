@@ -2,9 +2,9 @@ package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.sqlite.SqliteQueue;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue.Head;
-import dev.fenceline.service.runtime.ServiceClock;
-import dev.fenceline.service.runtime.Telemetry;
-import dev.fenceline.service.webhook.Sender.Verdict;
+import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Telemetry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

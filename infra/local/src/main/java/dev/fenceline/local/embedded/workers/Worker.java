@@ -1,6 +1,6 @@
 package dev.fenceline.local.embedded.workers;
 
-import dev.fenceline.service.runtime.Telemetry;
+import dev.fenceline.service.port.Telemetry;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 

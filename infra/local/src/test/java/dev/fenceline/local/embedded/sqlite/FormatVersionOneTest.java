@@ -11,10 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.local.embedded.workers.Workers;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.events.Event;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.testing.ApiClient;
-import dev.fenceline.service.webhook.WebhookClient;
-import dev.fenceline.service.wire.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.SQLException;
@@ -59,7 +59,7 @@ class FormatVersionOneTest extends ScratchStore {
     @Test
     void finishesWhatWasUnderWayAndGoesOn() {
         try (var workers = new Workers(store, service, (url, headers, body) -> {
-            Event event = Json.readStored(body, Event.class);
+            Event event = StoredJson.read(body, Event.class);
             sent.add(event.assetId() + " " + event.action() + " " + event.fenceId());
             return WebhookClient.Answer.status(200);
         })) {

@@ -1,19 +1,19 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import static dev.fenceline.service.store.AssetStore.NEVER;
+import static dev.fenceline.service.port.AssetStore.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.ScratchStore;
-import dev.fenceline.service.store.AssetKey;
-import dev.fenceline.service.store.AssetStore;
-import dev.fenceline.service.store.RecordStream;
-import dev.fenceline.service.store.Row;
-import dev.fenceline.service.store.RowKey;
-import dev.fenceline.service.store.RowRange;
-import dev.fenceline.service.store.RowWrite;
-import dev.fenceline.service.store.Table;
-import dev.fenceline.service.wire.Problem;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;

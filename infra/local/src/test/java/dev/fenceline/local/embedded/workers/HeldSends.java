@@ -1,7 +1,7 @@
 package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.webhook.Sender.Verdict;
+import dev.fenceline.service.delivery.Sender.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

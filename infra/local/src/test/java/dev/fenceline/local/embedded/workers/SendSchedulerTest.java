@@ -1,14 +1,14 @@
 package dev.fenceline.local.embedded.workers;
 
-import static dev.fenceline.service.webhook.Sender.Verdict.Action.DEAD_LETTER;
-import static dev.fenceline.service.webhook.Sender.Verdict.Action.DELETE;
-import static dev.fenceline.service.webhook.Sender.Verdict.Action.RETRY;
+import static dev.fenceline.service.delivery.Sender.Verdict.Action.DEAD_LETTER;
+import static dev.fenceline.service.delivery.Sender.Verdict.Action.DELETE;
+import static dev.fenceline.service.delivery.Sender.Verdict.Action.RETRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.workers.HeldSends.Send;
-import dev.fenceline.service.store.DeliveryQueue.Message;
+import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

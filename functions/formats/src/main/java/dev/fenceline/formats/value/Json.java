@@ -1,0 +1,107 @@
+package dev.fenceline.formats.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.deser.std.JsonNodeDeserializer;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The one JSON dialect: record components are written in snake_case, and enum constants in lower case. */
+public final class Json {
+    public static final ObjectMapper MAPPER = mapper(Limits.JSON_DEPTH);
+
+    /** Jackson lets an exponent that no BigDecimal can hold escape as an unchecked exception. */
+    private static final class TreeReader extends JsonNodeDeserializer {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public JsonNode deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            try {
+                return super.deserialize(parser, context);
+            } catch (NumberFormatException e) {
+                throw new StreamConstraintsException("exponent too long");
+            }
+        }
+    }
+
+    private Json() {}
+
+    /** For JSON that may nest deeper than a request. Otherwise use {@link #MAPPER}. */
+    public static ObjectMapper mapper(int maxDepth) {
+        return JsonMapper.builder(JsonFactory.builder()
+                        .streamReadConstraints(StreamReadConstraints.builder()
+                                .maxNestingDepth(maxDepth)
+                                .build())
+                        .build())
+                .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .enumNamingStrategy(EnumNamingStrategies.SNAKE_CASE)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                // Users' numbers are given back with every digit, which a double would not keep.
+                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .addModule(new SimpleModule().addDeserializer(JsonNode.class, new TreeReader()))
+                .build();
+    }
+
+    public static byte[] bytes(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String text(Object value) {
+        return new String(bytes(value), UTF_8);
+    }
+
+    /** A value that is written as this JSON, unparsed. */
+    public static RawValue verbatim(byte[] json) {
+        return new RawValue(new String(json, UTF_8));
+    }
+
+    /** Parses a user's JSON object. */
+    public static ObjectNode parseObject(byte[] json) {
+        try {
+            if (MAPPER.readTree(json) instanceof ObjectNode object) {
+                return object;
+            }
+            throw Problem.invalid(null, "The body must be a JSON object.");
+        } catch (IOException e) {
+            throw refusal(e);
+        }
+    }
+
+    /** Says where a user's JSON is broken, without quoting it. */
+    public static Problem refusal(IOException cause) {
+        if (cause instanceof StreamConstraintsException limit) {
+            return Problem.invalid(
+                    null,
+                    limit.getOriginalMessage().contains("nesting")
+                            ? "The JSON is nested deeper than the limit of " + Limits.JSON_DEPTH + "."
+                            : "The JSON holds a number, name or string that is too long.");
+        }
+        JsonLocation at = cause instanceof JsonProcessingException broken ? broken.getLocation() : null;
+        return Problem.invalid(
+                null,
+                "The JSON is not valid"
+                        + (at == null ? "." : " at line " + at.getLineNr() + ", column " + at.getColumnNr() + "."));
+    }
+}

@@ -1,0 +1,52 @@
+package dev.fenceline.service;
+
+import dev.fenceline.engine.Downtime;
+import dev.fenceline.service.pipeline.stream.RecordAppender;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.BlobStore;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.Parking;
+import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.Telemetry;
+import java.util.function.Supplier;
+
+/**
+ * Everything outside the use cases. AWS, the embedded runner and the fault simulation each supply one. Only the wiring
+ * in this package sees it: a use case is given the ports that it uses.
+ *
+ * @param downtime when the service was not running, as of each call
+ */
+public record Backend(
+        RecordStream stream,
+        AssetStore assets,
+        RowStore rows,
+        BlobStore blobs,
+        DeliveryQueue queue,
+        Telemetry telemetry,
+        ServiceClock clock,
+        Settings settings,
+        Supplier<Downtime> downtime) {
+    /** For a service that is always running. */
+    public Backend(
+            RecordStream stream,
+            AssetStore assets,
+            RowStore rows,
+            BlobStore blobs,
+            DeliveryQueue queue,
+            Telemetry telemetry,
+            ServiceClock clock,
+            Settings settings) {
+        this(stream, assets, rows, blobs, queue, telemetry, clock, settings, () -> Downtime.NONE);
+    }
+
+    RecordAppender appender() {
+        return new RecordAppender(stream, clock);
+    }
+
+    Parking parking() {
+        return new Parking(blobs, telemetry);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.fenceline.service;
+
+import dev.fenceline.service.api.http.Route;
+import java.util.List;
+
+/** Joins the import of fence files to its ports. */
+final class ImportWiring {
+    private ImportWiring() {}
+
+    static List<Route> routes(Backend backend, CatalogueWiring fences) {
+        return List.of();
+    }
+}

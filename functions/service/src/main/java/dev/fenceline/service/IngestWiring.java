@@ -1,0 +1,22 @@
+package dev.fenceline.service;
+
+import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.api.ingest.IngestRoutes;
+import java.util.List;
+
+/** Joins what takes pings and profiles to its ports. */
+final class IngestWiring {
+    private final Backend backend;
+
+    IngestWiring(Backend backend) {
+        this.backend = backend;
+    }
+
+    List<Route> ingestRoutes() {
+        return new IngestRoutes(backend).routes();
+    }
+
+    List<Route> adminRoutes() {
+        return List.of();
+    }
+}

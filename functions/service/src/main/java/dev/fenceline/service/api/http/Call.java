@@ -1,0 +1,86 @@
+package dev.fenceline.service.api.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.keys.Caller;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A request that has been routed and authorised, as its handler sees it. Accessors throw a {@link Problem} for bad input. */
+public final class Call {
+    private final ApiRequest request;
+    private final Map<String, String> pathParameters;
+    private final @Nullable Caller caller;
+
+    Call(ApiRequest request, Map<String, String> pathParameters, @Nullable Caller caller) {
+        this.request = request;
+        this.pathParameters = pathParameters;
+        this.caller = caller;
+    }
+
+    /** Only on routes that need a key. */
+    public Caller caller() {
+        return requireNonNull(caller);
+    }
+
+    public String owner() {
+        return caller().owner();
+    }
+
+    public String pathParameter(String name) {
+        return requireNonNull(pathParameters.get(name));
+    }
+
+    /** The path's {@code {id}}, or, where that is "-", the query's: API Gateway cannot pass on every id in a path. */
+    public String id() {
+        String inPath = pathParameter("id");
+        return Ids.check(
+                "id",
+                inPath.equals("-")
+                        ? requireNonNullElse(Query.parse(request.rawQuery()).get("id"), inPath)
+                        : inPath);
+    }
+
+    public @Nullable String header(String lowerCaseName) {
+        return request.headers().get(lowerCaseName);
+    }
+
+    public Query query() {
+        Query query = Query.parse(request.rawQuery());
+        return "-".equals(pathParameters.get("id")) ? query.without("id") : query;
+    }
+
+    /** The body, unzipped. */
+    public byte[] body() {
+        byte[] body = withinLimit(request.body());
+        if (!"gzip".equalsIgnoreCase(header("content-encoding"))) {
+            return body;
+        }
+        try (var unzipped = new GZIPInputStream(new ByteArrayInputStream(body))) {
+            return withinLimit(unzipped.readNBytes(Limits.REQUEST_BYTES + 1));
+        } catch (IOException e) {
+            throw Problem.invalid(null, "The body is labelled as gzip, but is not valid gzip.");
+        }
+    }
+
+    public ObjectNode jsonObject() {
+        return Json.parseObject(body());
+    }
+
+    private static byte[] withinLimit(byte[] body) {
+        if (body.length > Limits.REQUEST_BYTES) {
+            throw Problem.tooLarge(
+                    null, "The body is larger than the limit of 4 MB per request, which also applies after gzip.");
+        }
+        return body;
+    }
+}

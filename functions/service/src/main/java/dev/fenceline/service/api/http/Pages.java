@@ -1,0 +1,73 @@
+package dev.fenceline.service.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code limit} and {@code cursor} of a list request, and the encoding of its answer. */
+public final class Pages {
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MAX_POSITION_BYTES = 4 * Limits.ID_CHARACTERS;
+
+    private record Body(List<RawValue> items, @Nullable String next) {}
+
+    private Pages() {}
+
+    public static Paging requested(Query query) {
+        String limit = requireNonNullElse(query.get("limit"), Integer.toString(DEFAULT_LIMIT));
+        if (!limit.matches("[1-9]\\d{0,8}") || Integer.parseInt(limit) > Limits.PAGE_ITEMS) {
+            throw Problem.invalid("limit", "limit must be a whole number from 1 to " + Limits.PAGE_ITEMS + ".");
+        }
+        String cursor = query.get("cursor");
+        return new Paging(Integer.parseInt(limit), cursor == null ? null : position(cursor));
+    }
+
+    /** Answers with the page, cut short where it would pass the size limit. */
+    public static <T> ApiResponse respond(Page<T> page, Function<T, String> position, Function<T, Object> view) {
+        List<RawValue> items = new ArrayList<>();
+        String next = page.next();
+        long bytes = 0;
+        for (T item : page.items()) {
+            byte[] json = Json.bytes(view.apply(item));
+            bytes += json.length + 1;
+            if (bytes > Limits.PAGE_BYTES && !items.isEmpty()) {
+                next = position.apply(page.items().get(items.size() - 1));
+                break;
+            }
+            items.add(Json.verbatim(json));
+        }
+        return ApiResponse.json(200, new Body(items, cursor(next)));
+    }
+
+    public static @Nullable String cursor(@Nullable String position) {
+        return position == null
+                ? null
+                : Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
+    }
+
+    private static String position(String cursor) {
+        Problem refusal = Problem.invalid("cursor", "cursor must be the 'next' of an earlier page.");
+        try {
+            byte[] position = Base64.getUrlDecoder().decode(cursor);
+            if (position.length == 0 || position.length > MAX_POSITION_BYTES) {
+                throw refusal;
+            }
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(position)).toString();
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            throw refusal;
+        }
+    }
+}

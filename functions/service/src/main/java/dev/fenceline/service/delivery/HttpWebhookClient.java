@@ -1,0 +1,154 @@
+package dev.fenceline.service.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.port.Settings;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ProxySelector;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLException;
+import org.apache.hc.client5.http.DnsResolver;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+/** Posts over HTTP, without redirects, proxies or cookies, and bounds the whole exchange in time and size. */
+public final class HttpWebhookClient implements WebhookClient, AutoCloseable {
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
+    private static final int MAX_BODY_BYTES = 16 * 1024;
+    private static final int MAX_CONNECTIONS = 1024;
+
+    private final boolean allowPrivate;
+    private final Duration timeLimit;
+    private final CloseableHttpClient http;
+    private final ScheduledThreadPoolExecutor deadlines = new ScheduledThreadPoolExecutor(1, task -> {
+        var thread = new Thread(task, "webhook-deadlines");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    public HttpWebhookClient(Settings settings) {
+        this(
+                settings.allowPrivateWebhooks(),
+                SystemDefaultDnsResolver.INSTANCE,
+                address -> settings.allowPrivateWebhooks() || AddressGuard.isPublic(address),
+                TIME_LIMIT);
+    }
+
+    HttpWebhookClient(boolean allowPrivate, DnsResolver resolver, Predicate<InetAddress> allowed, Duration timeLimit) {
+        this.allowPrivate = allowPrivate;
+        this.timeLimit = timeLimit;
+        deadlines.setRemoveOnCancelPolicy(true);
+        Timeout timeout = Timeout.of(timeLimit);
+        http = HttpClients.custom()
+                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                        .setDnsResolver(new AddressGuard(resolver, allowed))
+                        .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
+                                .http1Config(Http1Config.custom()
+                                        .setMaxLineLength(16 * 1024)
+                                        .setMaxHeaderCount(100)
+                                        .build())
+                                .build())
+                        .setDefaultConnectionConfig(ConnectionConfig.custom()
+                                .setConnectTimeout(timeout)
+                                .setSocketTimeout(timeout)
+                                .setValidateAfterInactivity(TimeValue.ofMilliseconds(500))
+                                .setTimeToLive(TimeValue.ofMinutes(1))
+                                .build())
+                        .setMaxConnTotal(MAX_CONNECTIONS)
+                        .setMaxConnPerRoute(MAX_CONNECTIONS)
+                        .build())
+                .setDefaultRequestConfig(RequestConfig.custom()
+                        .setProtocolUpgradeEnabled(false)
+                        .setAuthenticationEnabled(false)
+                        .build())
+                .setUserAgent("Fenceline")
+                .disableRedirectHandling()
+                .disableAutomaticRetries()
+                .disableCookieManagement()
+                .disableContentCompression()
+                .setProxySelector(ProxySelector.of(null))
+                .build();
+    }
+
+    @Override
+    public Answer post(String url, Map<String, String> headers, byte[] body) {
+        HttpPost request;
+        try {
+            // Again here, because the operator may have withdrawn the permission since.
+            request = new HttpPost(AddressGuard.checkUrl(url, allowPrivate));
+        } catch (Problem refused) {
+            return Answer.failure(refused.detail());
+        }
+        headers.forEach(request::setHeader);
+        request.setEntity(new ByteArrayEntity(body, ContentType.create("application/json")));
+        ScheduledFuture<?> deadline = deadlines.schedule(request::cancel, timeLimit.toMillis(), TimeUnit.MILLISECONDS);
+        var statusCode = new AtomicInteger();
+        try {
+            return http.execute(request, response -> {
+                statusCode.set(response.getCode());
+                HttpEntity entity = response.getEntity();
+                // A short body is read so that the connection can be used again. A long one is cut off.
+                if (entity != null && entity.getContent().readNBytes(MAX_BODY_BYTES).length == MAX_BODY_BYTES) {
+                    request.cancel();
+                }
+                return Answer.status(response.getCode());
+            });
+        } catch (IOException | RuntimeException e) {
+            if (statusCode.get() != 0) {
+                return Answer.status(statusCode.get());
+            }
+            return request.isCancelled() || e instanceof InterruptedIOException
+                    ? Answer.timeout()
+                    : Answer.failure(describe(e));
+        } finally {
+            deadline.cancel(false);
+        }
+    }
+
+    private static String describe(Exception fault) {
+        if (fault instanceof AddressGuard.RefusedException) {
+            return requireNonNull(fault.getMessage());
+        }
+        if (fault instanceof UnknownHostException) {
+            return "The host name is unknown.";
+        }
+        if (fault instanceof ConnectException) {
+            return "The connection was refused.";
+        }
+        if (fault instanceof SSLException) {
+            return "TLS failed. The certificate may be expired, self-signed or for another name.";
+        }
+        return "The connection broke, or the answer was not HTTP ("
+                + fault.getClass().getSimpleName() + ").";
+    }
+
+    @Override
+    public void close() {
+        http.close(CloseMode.IMMEDIATE);
+        deadlines.shutdownNow();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.fenceline.service.pipeline.stream;
+
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.port.Backoff;
+import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.StoreUnavailableException;
+import java.util.List;
+
+/** Puts records on the stream, trying again for those that it turns away. */
+public final class RecordAppender {
+    private final RecordStream stream;
+    private final ServiceClock clock;
+
+    public RecordAppender(RecordStream stream, ServiceClock clock) {
+        this.stream = stream;
+        this.clock = clock;
+    }
+
+    /**
+     * Takes at most one record per asset, because the stream keeps no order within a call.
+     *
+     * @throws StoreUnavailableException unless all are durable
+     */
+    public void append(List<AssetRecord> records) {
+        List<RecordStream.Entry> entries = records.stream()
+                .map(record -> new RecordStream.Entry(record.key(), record.toBytes()))
+                .toList();
+        int left = Backoff.drain(clock, entries, stream::append).size();
+        if (left > 0) {
+            throw new StoreUnavailableException(
+                    "The stream turned away " + left + " of " + records.size() + " records.");
+        }
+    }
+}

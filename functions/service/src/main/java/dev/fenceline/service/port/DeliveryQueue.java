@@ -1,0 +1,22 @@
+package dev.fenceline.service.port;
+
+import java.util.List;
+
+/** Webhooks waiting to be sent. A message is handed to the sender at least once, and only after those before it in its group. */
+public interface DeliveryQueue {
+    /**
+     * The ids are ASCII letters, digits, '_' and '-', at most 128 of them.
+     *
+     * @param lane the subscription, so that a queue can share its senders fairly
+     * @param group the subscription and asset
+     * @param deduplicationId the same for repeats of a message, which the queue may drop
+     */
+    record Message(String lane, String group, String deduplicationId, String body) {}
+
+    /**
+     * Queues the messages in order.
+     *
+     * @throws StoreUnavailableException if any was not queued; then no later message of its group was either
+     */
+    void enqueue(List<Message> messages);
+}

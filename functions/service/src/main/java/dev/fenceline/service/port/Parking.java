@@ -1,0 +1,29 @@
+package dev.fenceline.service.port;
+
+import dev.fenceline.formats.value.Ids;
+import java.util.HexFormat;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Sets a record aside, so that it holds up no other. */
+public final class Parking {
+    private final BlobStore blobs;
+    private final Telemetry telemetry;
+
+    public Parking(BlobStore blobs, Telemetry telemetry) {
+        this.blobs = blobs;
+        this.telemetry = telemetry;
+    }
+
+    /**
+     * @param order sorts the records of one kind as they should be put back
+     * @throws StoreUnavailableException if it could not be kept; the caller must then not acknowledge it
+     */
+    public void park(ParkedKind kind, long order, byte[] data, @Nullable Throwable cause) {
+        String name = String.format(
+                Locale.ROOT, "%s%019d-%s", kind.prefix(), order, HexFormat.of().formatHex(Ids.sha256(data), 0, 16));
+        blobs.put(name, data);
+        telemetry.record(Metric.RECORDS_PARKED, 1);
+        telemetry.warn("Parked a record as " + name + ".", cause);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.fenceline.service.port;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Sorted documents. Reads are consistent, and any method may throw {@link StoreUnavailableException}. An empty list makes no request. */
+public interface RowStore {
+    Optional<Row> get(RowKey key);
+
+    /** Those of the rows that exist, in any order. Keys are distinct and of one table. */
+    List<Row> getAll(List<RowKey> keys);
+
+    /** The first rows of the range. Fewer than {@code limit} means the end. */
+    List<Row> range(RowRange range, int limit);
+
+    /** Applies writes to distinct keys, each on its own and in any order, and tells by position whether its condition held. */
+    List<Boolean> writeAll(List<RowWrite> writes);
+
+    /** Asks a store that keeps deleted rows in its own files to overwrite them soon. Called after an erasure. */
+    default void overwriteDeleted() {}
+
+    default boolean write(RowWrite write) {
+        return writeAll(List.of(write)).get(0);
+    }
+}

@@ -1,5 +1,0 @@
-/** Wakes assets whose timers are due. */
-@NullMarked
-package dev.fenceline.service.sweep;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+package dev.fenceline.service.api.ingest;
+
+import dev.fenceline.engine.Ping;
+import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.testing.ApiClient;
+import dev.fenceline.service.testing.TestService;
+import java.util.List;
+
+/** Looks at what requests put on the stream. */
+abstract class IngestFixture {
+    final TestService test = new TestService();
+    final ApiClient api = test.admin;
+    final long now = test.memory.clock.nowMillis();
+
+    List<AssetRecord> records() {
+        return test.memory.stream.from(0).stream()
+                .map(received -> AssetRecord.fromBytes(received.data()))
+                .toList();
+    }
+
+    List<String> assets() {
+        return records().stream().map(record -> record.key().asset()).toList();
+    }
+
+    List<Ping> pings() {
+        return records().stream().flatMap(record -> record.pings().stream()).toList();
+    }
+
+    long refused() {
+        return test.memory.telemetry.total(Metric.PINGS_REFUSED);
+    }
+
+    String keyBoundTo(String asset) {
+        return test.service.keys().create("default", Scope.INGEST, asset).key();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.fenceline.service.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Every name resolves, through a fake resolver, to this test's own server on loopback. */
+class HttpWebhookClientTest {
+    private static final Duration AMPLE = Duration.ofSeconds(60);
+
+    private final ServerSocket server;
+    private final AtomicInteger connections = new AtomicInteger();
+    private final FakeResolver resolver = new FakeResolver(List.of(List.of("127.0.0.1")));
+
+    HttpWebhookClientTest() throws IOException {
+        server = new ServerSocket(0, 10, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        server.close();
+    }
+
+    @Test
+    void byDefaultANameThatResolvesToLoopbackIsNeverDialled() {
+        serve("HTTP/1.1 200 OK\r\n\r\n", "", 0);
+        try (var client = new HttpWebhookClient(false, resolver, AddressGuard::isPublic, AMPLE)) {
+            assertThat(post(client, "https").error()).contains("private");
+        }
+        try (var client = new HttpWebhookClient(Settings.DEFAULTS)) {
+            assertThat(client.post("https://127.0.0.1:" + server.getLocalPort(), Map.of(), new byte[0])
+                            .error())
+                    .contains("private");
+        }
+        assertThat(connections).hasValue(0);
+    }
+
+    /** Here 127.0.0.1 plays the public address and 127.0.0.2 the private one. */
+    @Test
+    void aNameThatChangesItsAnswerIsDialledOnlyAtTheAddressThatWasChecked() {
+        serve("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n", "", 0);
+        var fickle = new FakeResolver(List.of(List.of("127.0.0.1"), List.of("127.0.0.2")));
+        try (var client = new HttpWebhookClient(
+                true, fickle, address -> address.getHostAddress().equals("127.0.0.1"), AMPLE)) {
+            assertThat(post(client, "http")).isEqualTo(WebhookClient.Answer.status(200));
+            assertThat(fickle.lookups()).isEqualTo(1);
+            assertThat(post(client, "http").error()).contains("private");
+        }
+        assertThat(connections).hasValue(1);
+    }
+
+    @Test
+    void followsNoRedirect() {
+        serve("HTTP/1.1 307 Elsewhere\r\nLocation: /again\r\nConnection: close\r\n\r\n", "", 0);
+
+        assertThat(postWithin(AMPLE)).isEqualTo(WebhookClient.Answer.status(307));
+        assertThat(connections).hasValue(1);
+    }
+
+    @Test
+    void anEndlessBodyIsCutOffAndItsStatusCounts() {
+        serve("HTTP/1.1 200 OK\r\n\r\n", "x".repeat(8192), 0);
+
+        assertThat(postWithin(Duration.ofHours(1))).isEqualTo(WebhookClient.Answer.status(200));
+    }
+
+    @Test
+    void endlessHeadersAreAFailure() {
+        serve("HTTP/1.1 200 OK\r\n", "A: b\r\n", 0);
+
+        assertThat(postWithin(AMPLE).error()).contains("not HTTP");
+    }
+
+    @Test
+    void anAnswerThatTricklesTimesOut() {
+        serve("HTTP/1.1 200 OK\r\nA: ", "b", 50);
+
+        assertThat(postWithin(Duration.ofMillis(500))).isEqualTo(WebhookClient.Answer.timeout());
+    }
+
+    private WebhookClient.Answer postWithin(Duration limit) {
+        try (var client = new HttpWebhookClient(true, resolver, InetAddress::isLoopbackAddress, limit)) {
+            return post(client, "http");
+        }
+    }
+
+    private WebhookClient.Answer post(HttpWebhookClient client, String scheme) {
+        return client.post(
+                scheme + "://hooks.invalid:" + server.getLocalPort() + "/hook", Map.of(), "!".getBytes(UTF_8));
+    }
+
+    /** Answers each request with {@code start}, then with {@code repeated} until the client hangs up. */
+    private void serve(String start, String repeated, long pauseMillis) {
+        var thread = new Thread(() -> {
+            while (!server.isClosed()) {
+                try (Socket socket = server.accept()) {
+                    connections.incrementAndGet();
+                    int next = 0;
+                    while (next != '!' && next != -1) {
+                        next = socket.getInputStream().read();
+                    }
+                    socket.getOutputStream().write(start.getBytes(UTF_8));
+                    while (!repeated.isEmpty()) {
+                        socket.getOutputStream().write(repeated.getBytes(UTF_8));
+                        ServiceClock.SYSTEM.sleep(pauseMillis);
+                    }
+                } catch (IOException hungUp) {
+                    // The client left, or the test has ended.
+                }
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+}
