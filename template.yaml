@@ -21,6 +21,12 @@ Parameters:
     MinValue: 1
     MaxValue: 10
     Description: How many batches of one stream shard are evaluated, or dispatched, at once.
+  BatchWindowSeconds:
+    Type: Number
+    Default: 0
+    MinValue: 0
+    MaxValue: 60
+    Description: How long pings gather before they are evaluated. An asset's pings of one batch share one write.
   AssetTtlSeconds:
     Type: Number
     Default: 2592000
@@ -32,7 +38,24 @@ Parameters:
     Default: 90
     MinValue: 1
     MaxValue: 3650
-    Description: How long events and deliveries are kept.
+    Description: How long events, visits and deliveries are kept.
+  TrackDays:
+    Type: Number
+    Default: 30
+    MinValue: 0
+    MaxValue: 3650
+    Description: How long pings are kept. With 0 there is no track, and a late ping changes nothing.
+  MaxSpeedKph:
+    Type: Number
+    Default: 1200
+    MinValue: 0
+    Description: The highest speed that is believed, as a whole number. 0 turns the jump rule off.
+  OfflineAfterSeconds:
+    Type: String
+    Default: "0"
+    AllowedPattern: '0|[6-9]\d|[1-9]\d{2,7}'
+    ConstraintDescription: must be 0, or at least 60
+    Description: How long an asset may be unheard before it publishes offline. 0 turns that off.
   RetrySeconds:
     Type: String
     Default: 5,30,180,1080,6480
@@ -43,6 +66,12 @@ Parameters:
     Default: "false"
     AllowedValues: ["true", "false"]
     Description: Whether webhooks may go to plain http and to private addresses.
+  EventBusName:
+    Type: String
+    Default: ""
+    AllowedPattern: '[\w./-]{0,256}'
+    ConstraintDescription: must be the name of a bus in this account and region, not its ARN
+    Description: An EventBridge bus that gets every event. It must exist.
   MaxSenders:
     Type: Number
     Default: 200
@@ -103,6 +132,9 @@ Globals:
         FENCELINE_STACK_NAME: !Ref AWS::StackName
         FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
         FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+        FENCELINE_TRACK_DAYS: !Ref TrackDays
+        FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+        FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
         FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
         FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
 
@@ -263,6 +295,42 @@ Resources:
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: true}
 
+  VisitsTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    UpdateReplacePolicy: !If [KeepData, Retain, Delete]
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  TracksTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    UpdateReplacePolicy: !If [KeepData, Retain, Delete]
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  ProfilesTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    UpdateReplacePolicy: !If [KeepData, Retain, Delete]
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
   # Fence catalogues under fences/, and records that cannot be processed under parked/.
   DataBucket:
     Type: AWS::S3::Bucket
@@ -392,6 +460,11 @@ Resources:
           FENCELINE_ASSETS_TABLE: !Ref AssetsTable
           FENCELINE_CATALOGUES_TABLE: !Ref CataloguesTable
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_TRACKS_TABLE: !Ref TracksTable
+          FENCELINE_VISITS_TABLE: !Ref VisitsTable
+          FENCELINE_EVENTS_TABLE: !Ref EventsTable
+          FENCELINE_OCCUPANCY_TABLE: !Ref OccupancyTable
+          FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
 
   # The two stream mappings are not SAM events: SAM refuses a number that LanguageExtensions has turned into text.
   EvaluateMapping:
@@ -402,6 +475,7 @@ Resources:
       EventSourceArn: !GetAtt PingStream.Arn
       StartingPosition: TRIM_HORIZON
       BatchSize: 1000
+      MaximumBatchingWindowInSeconds: !Ref BatchWindowSeconds
       ParallelizationFactor: !Ref BatchesPerShard
       FunctionResponseTypes: [ReportBatchItemFailures]
       BisectBatchOnFunctionError: true
@@ -438,6 +512,24 @@ Resources:
               - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub "${DataBucket.Arn}/parked/records/*"
+              - Effect: Allow
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:BatchGetItem
+                  - dynamodb:Query
+                  - dynamodb:PutItem
+                  - dynamodb:DeleteItem
+                Resource:
+                  - !GetAtt TracksTable.Arn
+                  - !GetAtt VisitsTable.Arn
+              - Effect: Allow
+                Action:
+                  - dynamodb:Query
+                  - dynamodb:DeleteItem
+                Resource:
+                  - !GetAtt EventsTable.Arn
+                  - !GetAtt OccupancyTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
               - Sid: LambdaPollsTheStream
                 Effect: Allow
                 Action:
@@ -492,6 +584,8 @@ Resources:
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_VISITS_TABLE: !Ref VisitsTable
+          FENCELINE_PING_STREAM: !Ref PingStream
 
   DispatchMapping:
     Type: AWS::Lambda::EventSourceMapping
@@ -527,14 +621,19 @@ Resources:
                 Action: dynamodb:Query
                 Resource: !GetAtt SubscriptionsTable.Arn
               - Effect: Allow
-                Action: dynamodb:PutItem
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:Query
+                  - dynamodb:PutItem
+                  - dynamodb:DeleteItem
                 Resource:
+                  - !GetAtt VisitsTable.Arn
                   - !GetAtt EventsTable.Arn
                   - !GetAtt OccupancyTable.Arn
                   - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
-                Action: dynamodb:DeleteItem
-                Resource: !GetAtt OccupancyTable.Arn
+                Action: kinesis:PutRecords
+                Resource: !GetAtt PingStream.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
@@ -678,6 +777,9 @@ Resources:
         Variables:
           FENCELINE_ASSETS_TABLE: !Ref AssetsTable
           FENCELINE_PING_STREAM: !Ref PingStream
+          FENCELINE_CATALOGUES_TABLE: !Ref CataloguesTable
+          FENCELINE_OCCUPANCY_TABLE: !Ref OccupancyTable
+          FENCELINE_DATA_BUCKET: !Ref DataBucket
       # The next sweep finds whatever this one missed.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
@@ -702,6 +804,23 @@ Resources:
               - Effect: Allow
                 Action: kinesis:PutRecords
                 Resource: !GetAtt PingStream.Arn
+              - Effect: Allow
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:PutItem
+                Resource: !GetAtt CataloguesTable.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt OccupancyTable.Arn
+              - Effect: Allow
+                Action:
+                  - s3:GetObject
+                  - s3:PutObject
+                  - s3:DeleteObject
+                Resource: !Sub "${DataBucket.Arn}/fences/*"
+              - Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt DataBucket.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:
@@ -739,6 +858,9 @@ Resources:
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_VISITS_TABLE: !Ref VisitsTable
+          FENCELINE_TRACKS_TABLE: !Ref TracksTable
+          FENCELINE_PROFILES_TABLE: !Ref ProfilesTable
       Events:
         EveryOtherRoute:
           Type: HttpApi
@@ -797,6 +919,19 @@ Resources:
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
+              - Effect: Allow
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:Query
+                Resource:
+                  - !GetAtt TracksTable.Arn
+                  - !GetAtt VisitsTable.Arn
+              - Effect: Allow
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:PutItem
+                  - dynamodb:DeleteItem
+                Resource: !GetAtt ProfilesTable.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:
@@ -1043,6 +1178,9 @@ Outputs:
   EventsTable: {Value: !Ref EventsTable}
   OccupancyTable: {Value: !Ref OccupancyTable}
   DeliveriesTable: {Value: !Ref DeliveriesTable}
+  VisitsTable: {Value: !Ref VisitsTable}
+  TracksTable: {Value: !Ref TracksTable}
+  ProfilesTable: {Value: !Ref ProfilesTable}
   DataBucket: {Value: !Ref DataBucket}
   FailedBatchBucket: {Value: !Ref FailedBatchBucket}
   DeliveryQueue: {Value: !Ref DeliveryQueue}

@@ -30,6 +30,27 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>cloudformation</artifactId>
     </dependency>
+    <!-- For doctor. Their own dependencies are the core that the others bring, and HTTP clients that we do not use. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apigateway</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>lambda</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The SDK loads these by name, for profiles that assume a role or use single sign-on. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -83,6 +104,11 @@
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
