@@ -2,6 +2,7 @@ package dev.fenceline.service;
 
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.ingest.IngestRoutes;
+import dev.fenceline.service.ledger.Profiles;
 import java.util.List;
 
 /** Joins what takes pings and profiles to its ports. */
@@ -10,6 +11,10 @@ final class IngestWiring {
 
     IngestWiring(Backend backend) {
         this.backend = backend;
+    }
+
+    Profiles profiles() {
+        return new Profiles(backend.rows(), backend.clock());
     }
 
     List<Route> ingestRoutes() {

@@ -15,7 +15,7 @@ public final class Decimals {
                 ? value.asDouble()
                 : value.isTextual() ? parse(value.asText().strip()) : Double.NaN;
         if (!Double.isFinite(number)) {
-            throw Problem.invalid(field, field + " must be a finite number.");
+            throw new Problem(ValueProblem.INVALID_NUMBER, field, field + " must be a finite number.");
         }
         return number;
     }

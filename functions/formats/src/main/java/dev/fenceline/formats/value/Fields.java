@@ -53,7 +53,8 @@ public final class Fields {
                 .map(constant -> constant.name().toLowerCase(Locale.ROOT))
                 .toList();
         if (!names.contains(text)) {
-            throw Problem.invalid(name, name + " must be one of " + String.join(", ", names) + ".");
+            throw new Problem(
+                    ValueProblem.INVALID_CHOICE, name, name + " must be one of " + String.join(", ", names) + ".");
         }
         return constants.get(names.indexOf(text));
     }
@@ -62,8 +63,10 @@ public final class Fields {
         given.forEachRemaining(name -> {
             if (!known.contains(name)) {
                 String shown = Problem.excerpt(name);
-                throw Problem.invalid(
-                        shown, "'" + shown + "' is not known here. Use " + String.join(", ", known) + ".");
+                throw new Problem(
+                        ValueProblem.UNKNOWN_FIELD,
+                        shown,
+                        "'" + shown + "' is not known here. Use " + String.join(", ", known) + ".");
             }
         });
     }
@@ -73,7 +76,7 @@ public final class Fields {
             return null;
         }
         if (!fits.test(object.get(name))) {
-            throw Problem.invalid(name, name + " must be " + expected + ".");
+            throw new Problem(ValueProblem.WRONG_TYPE, name, name + " must be " + expected + ".");
         }
         return object.get(name);
     }

@@ -15,24 +15,29 @@ public final class Ids {
     /** Reads an id given as a JSON string or integer. */
     public static String read(String field, JsonNode value) {
         if (!value.isTextual() && !value.isIntegralNumber()) {
-            throw Problem.invalid(field, field + " must be a string or an integer.");
+            throw new Problem(ValueProblem.INVALID_ID, field, field + " must be a string or an integer.");
         }
         return check(field, value.asText());
     }
 
     public static String check(String field, String id) {
         if (id.isBlank()) {
-            throw Problem.invalid(field, field + " must not be empty.");
+            throw new Problem(ValueProblem.INVALID_ID, field, field + " must not be empty.");
         }
         if (id.codePointCount(0, id.length()) > Limits.ID_CHARACTERS) {
-            throw Problem.invalid(
-                    field, field + " is longer than the limit of " + Limits.ID_CHARACTERS + " characters.");
+            throw new Problem(
+                    ValueProblem.INVALID_ID,
+                    field,
+                    field + " is longer than the limit of " + Limits.ID_CHARACTERS + " characters.");
         }
         for (int i = 0; i < id.length(); ) {
             int character = id.codePointAt(i);
             // Half a surrogate pair has no UTF-8 form, so two such ids would be stored as one.
             if (Character.isISOControl(character) || Character.getType(character) == Character.SURROGATE) {
-                throw Problem.invalid(field, field + " must not contain control characters or broken Unicode.");
+                throw new Problem(
+                        ValueProblem.INVALID_ID,
+                        field,
+                        field + " must not contain control characters or broken Unicode.");
             }
             i += Character.charCount(character);
         }

@@ -83,7 +83,7 @@ public final class Json {
             if (MAPPER.readTree(json) instanceof ObjectNode object) {
                 return object;
             }
-            throw Problem.invalid(null, "The body must be a JSON object.");
+            throw new Problem(ValueProblem.INVALID_JSON, null, "The body must be a JSON object.");
         } catch (IOException e) {
             throw refusal(e);
         }
@@ -92,14 +92,16 @@ public final class Json {
     /** Says where a user's JSON is broken, without quoting it. */
     public static Problem refusal(IOException cause) {
         if (cause instanceof StreamConstraintsException limit) {
-            return Problem.invalid(
+            return new Problem(
+                    ValueProblem.INVALID_JSON,
                     null,
                     limit.getOriginalMessage().contains("nesting")
                             ? "The JSON is nested deeper than the limit of " + Limits.JSON_DEPTH + "."
                             : "The JSON holds a number, name or string that is too long.");
         }
         JsonLocation at = cause instanceof JsonProcessingException broken ? broken.getLocation() : null;
-        return Problem.invalid(
+        return new Problem(
+                ValueProblem.INVALID_JSON,
                 null,
                 "The JSON is not valid"
                         + (at == null ? "." : " at line " + at.getLineNr() + ", column " + at.getColumnNr() + "."));

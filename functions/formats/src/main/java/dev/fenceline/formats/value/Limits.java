@@ -6,8 +6,14 @@ public final class Limits {
     public static final int PINGS_PER_REQUEST = 5_000;
     public static final int PINGS_PER_ASSET_SECOND = 10;
     public static final int REQUESTS_PER_ASSET_SECOND = 10;
-    public static final int REQUEST_BURST_PER_ASSET = 100;
+    public static final int REQUEST_BURST_PER_ASSET = 10_000;
     public static final int ID_CHARACTERS = 128;
+    public static final int ASSET_TAGS = 32;
+    public static final int ASSET_NAME_CHARACTERS = 256;
+    public static final int EVENT_DATA_BYTES = 1024;
+    public static final int PING_EVENT_DATA_BYTES = 256;
+    public static final int PROFILES_PER_REQUEST = 1_000;
+    public static final int OWNER_PROFILES = 2_000_000;
     public static final int MIN_OFFLINE_SECONDS = 60;
     public static final int FENCE_PROPERTY_BYTES = 16 * 1024;
     public static final int FENCE_ROUTING_BYTES = 1024;

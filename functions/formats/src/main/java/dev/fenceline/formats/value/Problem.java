@@ -2,6 +2,7 @@ package dev.fenceline.formats.value;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A refusal whose message is for the user, and names the field and the cause. Programs read its code. */
@@ -35,9 +36,16 @@ public final class Problem extends RuntimeException {
 
     private final Cause code;
     private final @Nullable String field;
+    private final Duration retryAfter;
 
     public Problem(Cause code, @Nullable String field, String detail) {
+        this(code, field, detail, Duration.ZERO);
+    }
+
+    /** @param retryAfter how long the trouble is expected to last, or zero if that is not known */
+    public Problem(Cause code, @Nullable String field, String detail, Duration retryAfter) {
         super(detail, null, false, false);
+        this.retryAfter = retryAfter;
         this.code = code;
         this.field = field;
     }
@@ -64,11 +72,15 @@ public final class Problem extends RuntimeException {
 
     /** The same refusal in other words. */
     public Problem withDetail(String detail) {
-        return new Problem(code, field, detail);
+        return new Problem(code, field, detail, retryAfter);
     }
 
     public @Nullable String field() {
         return field;
+    }
+
+    public Duration retryAfter() {
+        return retryAfter;
     }
 
     public String detail() {

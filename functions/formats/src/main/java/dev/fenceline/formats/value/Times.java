@@ -63,7 +63,10 @@ public final class Times {
             return (time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time))
                     .toEpochMilli();
         } catch (DateTimeParseException | ArithmeticException e) {
-            throw Problem.invalid(field, field + " must be epoch seconds, epoch milliseconds or an ISO 8601 time.");
+            throw new Problem(
+                    ValueProblem.INVALID_TIME,
+                    field,
+                    field + " must be epoch seconds, epoch milliseconds or an ISO 8601 time.");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.fenceline.service.port;
 
+import java.time.Duration;
 import java.util.List;
 
 /** The durable stream that feeds the evaluator. Entries of one asset, appended by successive calls, keep their order. */
@@ -9,4 +10,13 @@ public interface RecordStream {
 
     /** Returns the entries that were not stored, for the caller to try again. All others are durable. */
     List<Entry> append(List<Entry> entries);
+
+    /**
+     * How long an owner should wait before sending more, because so much of theirs is waiting; zero if they need not.
+     * Ingest asks before it reads a request's pings, so this must be quick. It does not bind {@link #append}: timers,
+     * removals and redrives always get through.
+     */
+    default Duration pushBack(String owner) {
+        return Duration.ZERO;
+    }
 }

@@ -45,7 +45,11 @@ public record ApiResponse(int status, Map<String, String> headers, byte[] body) 
         ApiResponse response = of(status, "application/problem+json", Json.bytes(document));
         return switch (kind) {
             case UNAUTHENTICATED -> response.withHeader("WWW-Authenticate", "Bearer");
-            case RATE_LIMITED, UNAVAILABLE -> response.withHeader("Retry-After", "1");
+            case RATE_LIMITED, UNAVAILABLE ->
+                response.withHeader(
+                        "Retry-After",
+                        Long.toString(
+                                Math.max(1, problem.retryAfter().plusMillis(999).toSeconds())));
             default -> response;
         };
     }

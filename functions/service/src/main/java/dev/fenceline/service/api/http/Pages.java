@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** The {@code limit} and {@code cursor} of a list request, and the encoding of its answer. */
 public final class Pages {
     private static final int DEFAULT_LIMIT = 100;
-    private static final int MAX_POSITION_BYTES = 4 * Limits.ID_CHARACTERS;
+
+    /** The longest sort key that DynamoDB takes. */
+    private static final int MAX_POSITION_BYTES = 1024;
 
     private record Body(List<RawValue> items, @Nullable String next) {}
 
@@ -29,7 +31,10 @@ public final class Pages {
     public static Paging requested(Query query) {
         String limit = requireNonNullElse(query.get("limit"), Integer.toString(DEFAULT_LIMIT));
         if (!limit.matches("[1-9]\\d{0,8}") || Integer.parseInt(limit) > Limits.PAGE_ITEMS) {
-            throw Problem.invalid("limit", "limit must be a whole number from 1 to " + Limits.PAGE_ITEMS + ".");
+            throw new Problem(
+                    HttpProblem.INVALID_LIMIT,
+                    "limit",
+                    "limit must be a whole number from 1 to " + Limits.PAGE_ITEMS + ".");
         }
         String cursor = query.get("cursor");
         return new Paging(Integer.parseInt(limit), cursor == null ? null : position(cursor));
@@ -59,7 +64,8 @@ public final class Pages {
     }
 
     private static String position(String cursor) {
-        Problem refusal = Problem.invalid("cursor", "cursor must be the 'next' of an earlier page.");
+        Problem refusal =
+                new Problem(HttpProblem.INVALID_CURSOR, "cursor", "cursor must be the 'next' of an earlier page.");
         try {
             byte[] position = Base64.getUrlDecoder().decode(cursor);
             if (position.length == 0 || position.length > MAX_POSITION_BYTES) {

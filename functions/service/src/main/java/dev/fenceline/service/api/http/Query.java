@@ -3,11 +3,18 @@ package dev.fenceline.service.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.fenceline.engine.Bounds;
+import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Fields;
 import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hc.core5.http.NameValuePair;
 import org.apache.hc.core5.net.WWWFormCodec;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +24,11 @@ public final class Query {
     private enum Order {
         OLDEST,
         NEWEST
+    }
+
+    private enum Flag {
+        TRUE,
+        FALSE
     }
 
     private final Map<String, String> fields = new LinkedHashMap<>();
@@ -48,6 +60,45 @@ public final class Query {
     public <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
         String value = get(name);
         return value == null ? null : Fields.choice(name, value, type);
+    }
+
+    /** Epoch milliseconds, from a time in any form that {@link Times#parse} takes. */
+    public @Nullable Long timeMillis(String name) {
+        String value = get(name);
+        return value == null ? null : Times.parse(name, value);
+    }
+
+    /** A finite number. */
+    public @Nullable Double number(String name) {
+        String value = get(name);
+        return value == null ? null : Decimals.read(name, TextNode.valueOf(value));
+    }
+
+    /** {@code true} or {@code false}, and false if absent. */
+    public boolean flag(String name) {
+        return choice(name, Flag.class) == Flag.TRUE;
+    }
+
+    /** The field {@code bbox}. Takes what web maps give: longitudes past ±180, and a view wider than the world. */
+    public @Nullable Bounds bbox() {
+        String value = get("bbox");
+        if (value == null) {
+            return null;
+        }
+        double[] edges = Stream.of(value.split(",", -1))
+                .map(String::strip)
+                .mapToDouble(Decimals::parse)
+                .toArray();
+        if (edges.length != 4
+                || !Arrays.stream(edges).allMatch(Double::isFinite)
+                || edges[1] > edges[3]
+                || edges[1] < -90
+                || edges[3] > 90) {
+            throw new Problem(HttpProblem.INVALID_BBOX, "bbox", "bbox must be west,south,east,north in degrees.");
+        }
+        return edges[2] - edges[0] >= 360
+                ? new Bounds(-180, edges[1], 180, edges[3])
+                : new Bounds(Math.IEEEremainder(edges[0], 360), edges[1], Math.IEEEremainder(edges[2], 360), edges[3]);
     }
 
     Query without(String name) {

@@ -1,0 +1,39 @@
+package dev.fenceline.formats.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+
+/** A user's own JSON object, which events carry unread. No message quotes it. */
+public final class EventData {
+    private EventData() {}
+
+    /** The object as compact JSON, which is what {@code maxBytes} limits. */
+    public static String read(String field, JsonNode value, int maxBytes) {
+        if (!value.isObject()) {
+            throw notAnObject(field);
+        }
+        byte[] json = Json.bytes(value);
+        if (json.length > maxBytes) {
+            throw new Problem(
+                    ValueProblem.EVENT_DATA_TOO_LARGE,
+                    field,
+                    field + " takes " + json.length + " bytes as JSON, and the limit is " + maxBytes + ".");
+        }
+        return new String(json, UTF_8);
+    }
+
+    /** As {@link #read}, from JSON in a table's cell or a query. */
+    public static String parse(String field, String json, int maxBytes) {
+        try {
+            return read(field, Json.MAPPER.readTree(json), maxBytes);
+        } catch (IOException e) {
+            throw notAnObject(field);
+        }
+    }
+
+    private static Problem notAnObject(String field) {
+        return new Problem(ValueProblem.INVALID_EVENT_DATA, field, field + " must be a JSON object.");
+    }
+}
