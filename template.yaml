@@ -2,6 +2,7 @@ AWSTemplateFormatVersion: "2010-09-09"
 Description: Fenceline, geofencing from GPS pings to signed webhooks.
 
 # LanguageExtensions resolves parameters before SAM runs, so that changing one publishes new function versions.
+# It refuses the policy RetainExceptOnCreate.
 Transform: [AWS::LanguageExtensions, AWS::Serverless-2016-10-31]
 
 Parameters:
@@ -74,7 +75,7 @@ Parameters:
     Description: An EventBridge bus that gets every event. It must exist.
   MaxSenders:
     Type: Number
-    Default: 200
+    Default: 5 # A new account may run only ten functions at once.
     MinValue: 2
     MaxValue: 1000
     Description: The most send functions at once, so that slow subscribers cannot use up the account's concurrency.
@@ -83,7 +84,7 @@ Parameters:
     Default: 2048
     MinValue: 1024
     MaxValue: 10240
-    Description: Memory of the two functions that hold fences, evaluate and admin.
+    Description: Memory of the functions that hold fences, which are evaluate, sweep and admin.
   ApiRequestsPerSecond:
     Type: Number
     Default: 2000
@@ -91,7 +92,7 @@ Parameters:
     Description: API Gateway answers 429 above this rate, for each route.
   ApiBurstRequests:
     Type: Number
-    Default: 2000
+    Default: 1250 # The quota in the regions that allow least.
     MinValue: 1
     Description: How many requests may arrive at once, for each route.
   LogRetentionDays:
@@ -99,11 +100,16 @@ Parameters:
     Default: 30
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 180, 365, 731, 1827, 3653]
     Description: How long logs are kept.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    AllowedPattern: '([^@\s]+@[^@\s]+)?'
+    Description: An address that alarms notify, once it has confirmed its subscription.
   AlarmTopicArn:
     Type: String
     Default: ""
     AllowedPattern: "(arn:.+:sns:.+)?"
-    Description: The SNS topic that alarms notify. Without one they show only in CloudWatch.
+    Description: An SNS topic of your own that alarms notify, beside the stack's.
   DataOnStackDeletion:
     Type: String
     Default: keep
@@ -112,6 +118,7 @@ Parameters:
 
 Conditions:
   OnDemand: !Equals [!Ref StreamMode, ON_DEMAND]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasAlarmTopic: !Not [!Equals [!Ref AlarmTopicArn, ""]]
   KeepData: !Equals [!Ref DataOnStackDeletion, keep]
 
@@ -121,6 +128,7 @@ Globals:
     Runtime: java25
     Architectures: [arm64]
     AutoPublishAlias: live
+    AutoPublishAliasAllProperties: true
     SnapStart:
       ApplyOn: PublishedVersions
     LoggingConfig:
@@ -140,6 +148,8 @@ Globals:
 
 # Each function has a role of its own with one policy. A statement whose Sid starts with "Lambda" is used by
 # Lambda on the function's behalf; tests check the others against the calls that the code really makes.
+# Lambda drops the snapshot of a function that is idle for 14 days, so KeepSnapshot gives each an empty task.
+# A function goes live after the one that reads what it writes, so that in an upgrade none meets a newer format.
 Resources:
   # ---- The API
 
@@ -151,12 +161,12 @@ Resources:
         ThrottlingBurstLimit: !Ref ApiBurstRequests
       AccessLogSettings:
         DestinationArn: !GetAtt ApiLogs.Arn
-        # The route, never the path or query: /osmand/{key} carries a key.
-        Format: '{"id":"$context.requestId","ip":"$context.identity.sourceIp","method":"$context.httpMethod","route":"$context.routeKey","status":"$context.status","ms":"$context.responseLatency"}'
+        # The route, never the path or query: /osmand/{key} and /traccar/{key} carry a key.
+        Format: '{"id":"$context.requestId","ip":"$context.identity.sourceIp","method":"$context.httpMethod","route":"$context.routeKey","status":"$context.status","fn":"$context.integration.status","ms":"$context.responseLatency"}'
 
   ApiLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -200,11 +210,12 @@ Resources:
       MessageRetentionPeriod: 1209600
       VisibilityTimeout: 360
 
-  # ---- Data at rest
+  # ---- Data at rest. DynamoDB encrypts every table. SSEEnabled would only choose a key of the account's, which may
+  # not exist yet when the first table is created.
 
   AssetsTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -225,44 +236,40 @@ Resources:
       StreamSpecification: {StreamViewType: NEW_IMAGE}
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   KeysTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   CataloguesTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   SubscriptionsTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   EventsTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -270,22 +277,20 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   OccupancyTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   DeliveriesTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -293,11 +298,10 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   VisitsTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -305,11 +309,10 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   TracksTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -317,11 +320,10 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
   ProfilesTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -329,12 +331,12 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
-      SSESpecification: {SSEEnabled: true}
 
-  # Fence catalogues under fences/, and records that cannot be processed under parked/.
+  # Fence catalogues under fences/, uploads under imports/, asset states that no item can hold under states/, and
+  # records that cannot be processed under parked/.
   DataBucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BucketEncryption:
@@ -346,6 +348,7 @@ Resources:
       LifecycleConfiguration:
         Rules:
           - {Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 36}, ExpiredObjectDeleteMarker: true}
+          - {Status: Enabled, Prefix: imports/, ExpirationInDays: 1, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
 
   DataBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -363,7 +366,7 @@ Resources:
   # Where Lambda puts a stream batch that it gives up on. Apart, because it asks for the right to write anywhere in it.
   FailedBatchBucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       BucketEncryption:
@@ -388,6 +391,7 @@ Resources:
 
   IngestFunction:
     Type: AWS::Serverless::Function
+    DependsOn: EvaluateFunctionAliaslive
     Properties:
       Handler: dev.fenceline.aws.lambda.IngestHandler
       Role: !GetAtt IngestRole.Arn
@@ -412,6 +416,24 @@ Resources:
         Overland:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: ANY, Path: /overland}
+        Traccar:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: ANY, Path: "/traccar/{proxy+}"}
+        # No route may end in a slash, but a greedy parameter may be empty.
+        LocationsWithSlash:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: ANY, Path: "/locations/{proxy+}"}
+        OwnTracksWithSlash:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: ANY, Path: "/owntracks/{proxy+}"}
+        OverlandWithSlash:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: ANY, Path: "/overland/{proxy+}"}
+        KeepSnapshot:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"rawPath": "/health", "requestContext": {"http": {"method": "GET"}}}'
 
   IngestRole:
     Type: AWS::IAM::Role
@@ -439,7 +461,7 @@ Resources:
 
   IngestLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -448,6 +470,7 @@ Resources:
 
   EvaluateFunction:
     Type: AWS::Serverless::Function
+    DependsOn: DispatchFunctionAliaslive
     Properties:
       Handler: dev.fenceline.aws.lambda.EvaluateHandler
       Role: !GetAtt EvaluateRole.Arn
@@ -465,6 +488,12 @@ Resources:
           FENCELINE_EVENTS_TABLE: !Ref EventsTable
           FENCELINE_OCCUPANCY_TABLE: !Ref OccupancyTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
+      Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"Records": []}'
 
   # The two stream mappings are not SAM events: SAM refuses a number that LanguageExtensions has turned into text.
   EvaluateMapping:
@@ -530,6 +559,12 @@ Resources:
                   - !GetAtt EventsTable.Arn
                   - !GetAtt OccupancyTable.Arn
                   - !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action:
+                  - s3:GetObject
+                  - s3:PutObject
+                  - s3:DeleteObject
+                Resource: !Sub "${DataBucket.Arn}/states/*"
               - Sid: LambdaPollsTheStream
                 Effect: Allow
                 Action:
@@ -560,7 +595,7 @@ Resources:
 
   EvaluateLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -569,6 +604,7 @@ Resources:
 
   DispatchFunction:
     Type: AWS::Serverless::Function
+    DependsOn: SendFunctionAliaslive
     Properties:
       Handler: dev.fenceline.aws.lambda.DispatchHandler
       Role: !GetAtt DispatchRole.Arn
@@ -586,6 +622,13 @@ Resources:
           FENCELINE_DATA_BUCKET: !Ref DataBucket
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_PING_STREAM: !Ref PingStream
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+      Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"Records": []}'
 
   DispatchMapping:
     Type: AWS::Lambda::EventSourceMapping
@@ -640,6 +683,9 @@ Resources:
               - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub "${DataBucket.Arn}/parked/outboxes/*"
+              - Effect: Allow
+                Action: dynamodb:BatchGetItem
+                Resource: !GetAtt DeliveriesTable.Arn
               - Sid: LambdaPollsTheStream
                 Effect: Allow
                 Action:
@@ -668,7 +714,7 @@ Resources:
 
   DispatchLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -682,6 +728,8 @@ Resources:
       Role: !GetAtt SendRole.Arn
       MemorySize: 512
       Timeout: 60
+      # It queues an asset's next delivery when one is done, and Lambda would cut such a chain at sixteen.
+      RecursiveLoop: Allow
       LoggingConfig:
         LogGroup: !Ref SendLogs
       Environment:
@@ -691,6 +739,7 @@ Resources:
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       Events:
         Deliveries:
           Type: SQS
@@ -705,7 +754,12 @@ Resources:
             Queue: !GetAtt DeadLetterQueue.Arn
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
-            ScalingConfig: {MaximumConcurrency: 5}
+            ScalingConfig: {MaximumConcurrency: 2}
+        KeepSnapshot:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"Records": []}'
 
   SendRole:
     Type: AWS::IAM::Role
@@ -740,6 +794,25 @@ Resources:
               - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub "${DataBucket.Arn}/parked/messages/*"
+              - Effect: Allow
+                Action:
+                  - dynamodb:BatchGetItem
+                  - dynamodb:PutItem
+                  - dynamodb:DeleteItem
+                Resource: !GetAtt SubscriptionsTable.Arn
+              - Effect: Allow
+                Action:
+                  - dynamodb:Query
+                  - dynamodb:BatchGetItem
+                Resource: !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt DeliveryQueue.Arn
+              - Effect: Allow
+                Action:
+                  - events:PutEvents
+                  - events:DescribeEventBus
+                Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/${EventBusName}
               - Sid: LambdaPollsTheQueues
                 Effect: Allow
                 Action:
@@ -757,7 +830,7 @@ Resources:
 
   SendLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -766,10 +839,11 @@ Resources:
 
   SweepFunction:
     Type: AWS::Serverless::Function
+    DependsOn: EvaluateFunctionAliaslive
     Properties:
       Handler: dev.fenceline.aws.lambda.SweepHandler
       Role: !GetAtt SweepRole.Arn
-      MemorySize: 512
+      MemorySize: !Ref FenceMemoryMegabytes
       Timeout: 60
       LoggingConfig:
         LogGroup: !Ref SweepLogs
@@ -780,6 +854,10 @@ Resources:
           FENCELINE_CATALOGUES_TABLE: !Ref CataloguesTable
           FENCELINE_OCCUPANCY_TABLE: !Ref OccupancyTable
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_SUBSCRIPTIONS_TABLE: !Ref SubscriptionsTable
+          FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
+          FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       # The next sweep finds whatever this one missed.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
@@ -821,6 +899,30 @@ Resources:
               - Effect: Allow
                 Action: s3:ListBucket
                 Resource: !GetAtt DataBucket.Arn
+              - Effect: Allow
+                Action: dynamodb:BatchGetItem
+                Resource: !GetAtt AssetsTable.Arn
+              - Effect: Allow
+                Action:
+                  - s3:GetObject
+                  - s3:DeleteObject
+                Resource: !Sub "${DataBucket.Arn}/states/*"
+              - Effect: Allow
+                Action:
+                  - dynamodb:Query
+                  - dynamodb:DeleteItem
+                Resource:
+                  - !GetAtt CataloguesTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action: dynamodb:GetItem
+                Resource: !GetAtt SubscriptionsTable.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !Sub "${AssetsTable.Arn}/index/byOwner"
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt DeliveryQueue.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:
@@ -830,7 +932,7 @@ Resources:
 
   SweepLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -839,6 +941,7 @@ Resources:
 
   AdminFunction:
     Type: AWS::Serverless::Function
+    DependsOn: EvaluateFunctionAliaslive
     Properties:
       Handler: dev.fenceline.aws.lambda.AdminHandler
       Role: !GetAtt AdminRole.Arn
@@ -861,10 +964,16 @@ Resources:
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_TRACKS_TABLE: !Ref TracksTable
           FENCELINE_PROFILES_TABLE: !Ref ProfilesTable
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       Events:
         EveryOtherRoute:
           Type: HttpApi
           Properties: {ApiId: !Ref Api}
+        KeepSnapshot:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"rawPath": "/health", "requestContext": {"http": {"method": "GET"}}}'
 
   AdminRole:
     Type: AWS::IAM::Role
@@ -932,6 +1041,18 @@ Resources:
                   - dynamodb:PutItem
                   - dynamodb:DeleteItem
                 Resource: !GetAtt ProfilesTable.Arn
+              - Effect: Allow
+                Action:
+                  - s3:GetObject
+                  - s3:PutObject
+                  - s3:DeleteObject
+                Resource: !Sub "${DataBucket.Arn}/imports/*"
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub "${DataBucket.Arn}/states/*"
+              - Effect: Allow
+                Action: dynamodb:BatchGetItem
+                Resource: !GetAtt SubscriptionsTable.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:
@@ -941,12 +1062,20 @@ Resources:
 
   AdminLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: !If [KeepData, RetainExceptOnCreate, Delete]
+    DeletionPolicy: !If [KeepData, Retain, Delete]
     UpdateReplacePolicy: !If [KeepData, Retain, Delete]
     Properties:
       RetentionInDays: !Ref LogRetentionDays
 
   # ---- Alarms and the dashboard. docs/operations.md says what to do about each.
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
 
   EvaluateLagAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -961,7 +1090,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 300000
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   DispatchLagAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -976,7 +1105,101 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 300000
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
+  # Lag is reported only after a batch, so a consumer that does not run at all needs an alarm of its own.
+  EvaluateStalledAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Records are arriving, and evaluate is not running.
+      Metrics:
+        - {Id: stalled, Expression: "IF(records > 0 AND FILL(runs, 0) == 0, 1, 0)", Label: Stalled}
+        - Id: records
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Kinesis, MetricName: IncomingRecords, Dimensions: [{Name: StreamName, Value: !Ref PingStream}]}
+            Period: 300
+            Stat: Sum
+        - Id: runs
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Invocations, Dimensions: [{Name: FunctionName, Value: !Ref EvaluateFunction}]}
+            Period: 300
+            Stat: Sum
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
+  DispatchStalledAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Events are being published, and dispatch is not running.
+      Metrics:
+        - {Id: stalled, Expression: "IF(events > 0 AND FILL(runs, 0) == 0, 1, 0)", Label: Stalled}
+        - Id: events
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: Fenceline, MetricName: events, Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]}
+            Period: 300
+            Stat: Sum
+        - Id: runs
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Invocations, Dimensions: [{Name: FunctionName, Value: !Ref DispatchFunction}]}
+            Period: 300
+            Stat: Sum
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
+  SendStalledAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Webhooks are due, and send is not running.
+      Metrics:
+        - {Id: stalled, Expression: "IF(queued > 0 AND FILL(held, 0) == 0 AND FILL(runs, 0) == 0, 1, 0)", Label: Stalled}
+        - Id: queued
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/SQS, MetricName: ApproximateNumberOfMessagesVisible, Dimensions: [{Name: QueueName, Value: !GetAtt DeliveryQueue.QueueName}]}
+            Period: 300
+            Stat: Minimum
+        - Id: held
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/SQS, MetricName: ApproximateNumberOfMessagesNotVisible, Dimensions: [{Name: QueueName, Value: !GetAtt DeliveryQueue.QueueName}]}
+            Period: 300
+            Stat: Maximum
+        - Id: runs
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Invocations, Dimensions: [{Name: FunctionName, Value: !Ref SendFunction}]}
+            Period: 300
+            Stat: Sum
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
+  SweepSilentAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The sweep has not run for ten minutes, so no timer fires.
+      Namespace: AWS/Lambda
+      MetricName: Invocations
+      Dimensions: [{Name: FunctionName, Value: !Ref SweepFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 2
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   FunctionErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1024,7 +1247,78 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
+  FunctionThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Lambda refused to run a function, for lack of concurrency.
+      Metrics:
+        - {Id: throttles, Expression: SUM(METRICS()), Label: Throttles}
+        - Id: ingest
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref IngestFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: evaluate
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref EvaluateFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: dispatch
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref DispatchFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: send
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref SendFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: sweep
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref SweepFunction}]}
+            Period: 300
+            Stat: Sum
+        - Id: admin
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{Name: FunctionName, Value: !Ref AdminFunction}]}
+            Period: 300
+            Stat: Sum
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
+  # The gateway counts its 429s only among all 4xx. Those that a function gave are one client's affair.
+  ApiThrottlesFilter:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref ApiLogs
+      FilterPattern: '{ $.status = "429" && $.fn != "429" }'
+      MetricTransformations:
+        - {MetricNamespace: !Sub "Fenceline/${AWS::StackName}", MetricName: gateway_throttles, MetricValue: "1"}
+
+  ApiThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: API Gateway has answered 429, on which some devices drop their ping.
+      Namespace: !Sub Fenceline/${AWS::StackName}
+      MetricName: gateway_throttles
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   ApiErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1039,7 +1333,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0.01
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   DeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1054,7 +1348,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   DeliveryBacklogAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1069,7 +1363,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 21600
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   ParkedRecordsAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1084,7 +1378,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   FailedBatchesAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1099,7 +1393,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   SkippedEntersAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1114,7 +1408,7 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
-      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], []]
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
@@ -1125,7 +1419,8 @@ Resources:
             "title": "Pings", "region": "${AWS::Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Fenceline", "pings_accepted", "Stack", "${AWS::StackName}"],
               ["Fenceline", "pings_refused", "Stack", "${AWS::StackName}"],
-              ["Fenceline", "pings_late", "Stack", "${AWS::StackName}"]]}},
+              ["Fenceline", "pings_late", "Stack", "${AWS::StackName}"],
+              ["Fenceline", "pings_too_old", "Stack", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Events and deliveries", "region": "${AWS::Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Fenceline", "events", "Stack", "${AWS::StackName}"],
@@ -1169,6 +1464,9 @@ Outputs:
   ApiUrl:
     Description: The service's address, for FENCELINE_URL.
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  AlarmTopic:
+    Description: The SNS topic that alarms notify.
+    Value: !Ref AlarmTopic
   # The command line finds the stack's resources by these.
   PingStream: {Value: !Ref PingStream}
   AssetsTable: {Value: !Ref AssetsTable}

@@ -32,11 +32,24 @@ with open(sys.argv[1], encoding="utf-8") as file:
 template["Globals"]["Function"]["CodeUri"] = "s3://bucket/jar"
 defaults = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
 
-for values in (defaults, {name: str(value) for name, value in defaults.items()}):
+
+def translated(template, values):
     try:
-        resources = transform(filled_in(template, values), {}, NoManagedPolicies())["Resources"]
+        return transform(filled_in(template, values), {}, NoManagedPolicies())["Resources"]
     except InvalidDocumentException as refusal:
         sys.exit("\n".join(cause.message for cause in refusal.causes))
-    for name, resource in resources.items():
+
+
+def versions(template):
+    return {name for name, resource in translated(template, defaults).items() if resource["Type"].endswith("::Version")}
+
+
+for values in (defaults, {name: str(value) for name, value in defaults.items()}):
+    for name, resource in translated(template, values).items():
         if resource["Type"] == "AWS::Lambda::Permission" and "+}" in str(resource):
             sys.exit(f"{name} names a greedy path parameter literally, so it allows no request.")
+
+before = versions(template)
+template["Globals"]["Function"]["LoggingConfig"]["SystemLogLevel"] = "DEBUG"
+if before & versions(template):
+    sys.exit("A change of configuration alone publishes no new version, so deploying it would change nothing.")

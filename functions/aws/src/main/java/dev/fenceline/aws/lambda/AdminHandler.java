@@ -3,7 +3,7 @@ package dev.fenceline.aws.lambda;
 /** Serves the console, and every route that takes no pings. */
 public final class AdminHandler extends HttpHandler {
     public AdminHandler() {
-        this(Wiring.inLambda(Priming::admin));
+        this(Wiring.inLambda());
     }
 
     public AdminHandler(Wiring wiring) {

@@ -24,7 +24,7 @@ public final class DispatchHandler implements RequestHandler<DynamodbEvent, Stre
     private final Dispatcher dispatcher;
 
     public DispatchHandler() {
-        this(Wiring.inLambda(Priming::dispatch));
+        this(Wiring.inLambda());
     }
 
     public DispatchHandler(Wiring wiring) {

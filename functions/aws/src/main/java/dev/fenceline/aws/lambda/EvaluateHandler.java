@@ -17,7 +17,7 @@ public final class EvaluateHandler implements RequestHandler<KinesisEvent, Strea
     private final Evaluator evaluator;
 
     public EvaluateHandler() {
-        this(Wiring.inLambda(Priming::evaluate));
+        this(Wiring.inLambda());
     }
 
     public EvaluateHandler(Wiring wiring) {

@@ -2,144 +2,117 @@ package dev.fenceline.aws.lambda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Stack;
+import dev.fenceline.aws.store.AssetItemFormat;
 import dev.fenceline.aws.store.AwsBackend;
-import dev.fenceline.engine.AssetState;
-import dev.fenceline.engine.Fence;
-import dev.fenceline.engine.FenceRules;
-import dev.fenceline.engine.FenceSet;
-import dev.fenceline.engine.Judge;
-import dev.fenceline.engine.LonLat;
-import dev.fenceline.engine.Ping;
-import dev.fenceline.engine.Shape;
-import dev.fenceline.engine.Step;
-import dev.fenceline.formats.asset.AssetProfile;
-import dev.fenceline.formats.fence.Routing;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.codec.Outbox;
-import dev.fenceline.service.codec.StoredEvent;
 import dev.fenceline.service.codec.StoredJson;
-import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
-import dev.fenceline.service.pipeline.stream.RecordAppender;
-import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StreamPosition;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.regions.Region;
 
 /**
- * Rehearses a function's work before SnapStart takes its snapshot, so that a restored copy has its code loaded. The
- * rehearsal has a service of its own, whose calls never leave the process: no connection, credential, cache entry or
- * write comes of it.
+ * Takes one visit through the whole pipeline before SnapStart takes its snapshot, so that a restored copy has its code
+ * loaded. Each stage is given what the one before it really wrote, so this knows no stored form. The rehearsal has a
+ * service of its own, whose calls never leave the process: no connection, credential, cache entry or write comes of it.
  */
 final class Priming {
     private static final String NAME = "priming";
-    private static final AssetKey ASSET = new AssetKey(NAME, NAME);
-    private static final Ping PING = new Ping(13.4, 52.5, 1_700_000_000_000L, 5);
 
-    private final LogTelemetry telemetry = new LogTelemetry(NAME, line -> {});
-    private final Backend backend;
+    private static final String FENCES = """
+            {"type": "FeatureCollection", "features": [
+              {"type": "Feature", "id": "square", "properties": {"name": "Square", "dwell_seconds": 600},
+               "geometry": {"type": "Polygon", "coordinates": [[[13, 52], [14, 52], [14, 53], [13, 53], [13, 52]]]}},
+              {"type": "Feature", "id": "circle", "properties": {"radius_meters": 100},
+               "geometry": {"type": "Point", "coordinates": [13.4, 52.5]}}]}""";
+
+    private static final String PINGS = """
+            {"updates": [{"device_id": "van", "lat": 52.5, "lng": 13.4, "ts": 1700000000, "accuracy": 5},
+                         {"device_id": "van", "lat": 52.51, "lng": 13.4, "ts": 1700000060, "accuracy": 5}]}""";
+
+    private final RehearsalAws aws = new RehearsalAws();
+    private final List<String> log = new ArrayList<>();
+    private final LogTelemetry telemetry = new LogTelemetry(NAME, log::add);
     private final Service service;
+    private final String key;
 
-    Priming() {
+    private Priming() {
         var clients = new Clients(
-                builder -> builder.credentialsProvider(
-                        StaticCredentialsProvider.create(AwsBasicCredentials.create(NAME, NAME))),
-                CannedHttpClient::new);
-        backend = AwsBackend.of(new Stack(clients, resource -> NAME), telemetry, Settings.DEFAULTS);
-        service = new Service(backend, NAME);
+                builder -> builder.region(Region.US_EAST_1)
+                        .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(NAME, NAME))),
+                () -> aws);
+        var stack = new Stack(clients, resource -> resource.output().toLowerCase(Locale.ROOT));
+        service = new Service(AwsBackend.of(stack, telemetry, Settings.DEFAULTS.withPrivateWebhooks()), null);
+        key = service.keys().create(NAME, Scope.ADMIN, null).key();
+    }
+
+    /** Returns what it would have logged. */
+    static List<String> rehearse() {
         // Reads the trust store.
         HttpsURLConnection.getDefaultSSLSocketFactory();
-        service.keys().create(NAME, Scope.READ, null);
-        telemetry.warn(NAME, null);
+        return new Priming().run();
     }
 
     /** The part that is worth doing without a snapshot too. */
     static void json() {
-        StoredJson.read(Json.bytes(new Routing(NAME, List.of(NAME))), Routing.class);
+        record Sample(String text, List<String> texts) {}
+        StoredJson.read(Json.bytes(new Sample(NAME, List.of(NAME))), Sample.class);
     }
 
-    void ingest() {
-        post(service.ingestApi(), "/locations", "{\"updates\": [{\"device_id\": 1, \"lat\": 52.5, \"lng\": 13.4}]}");
-    }
+    void send() {}
 
-    void admin() {
-        post(
-                service.adminApi(),
-                "/fences",
-                "{\"type\": \"Polygon\", \"coordinates\": [[[13, 52], [14, 52], [14, 53], [13, 52]]]}");
-        evaluate();
-    }
+    private List<String> run() {
+        Api admin = service.adminApi();
+        call(admin, "POST", "/fences", FENCES);
+        call(admin, "POST", "/subscriptions", "{\"callback_url\": \"http://127.0.0.1/\"}");
+        call(service.ingestApi(), "POST", "/locations", PINGS);
 
-    void evaluate() {
-        byte[] record =
-                AssetRecord.pings(ASSET, PING.timeMillis(), List.of(PING)).toBytes();
-        service.evaluator().evaluate(List.of(new Evaluator.Received(new StreamPosition(NAME, BigInteger.ONE), record)));
-        backend.blobs().getPart(NAME, 0, 1);
-        outbox().toBytes();
-        telemetry.flush();
-    }
-
-    void dispatch() {
-        service.dispatcher().dispatch(List.of(outbox().toBytes()));
-        backend.queue().enqueue(List.of(delivery().ticket(0).toMessage()));
-    }
-
-    void send() {
-        Delivery delivery = StoredJson.read(Json.bytes(delivery()), Delivery.class);
+        service.evaluator()
+                .evaluate(List.of(new Evaluator.Received(
+                        new StreamPosition(NAME, BigInteger.ONE),
+                        bytesOf(aws.sent("Data").get(0)))));
+        service.dispatcher()
+                .dispatch(aws.sent(AssetItemFormat.OUTBOX).stream()
+                        .map(attribute -> AssetItemFormat.unpackOutbox(bytesOf(attribute.get("B"))))
+                        .toList());
         service.sender((url, headers, body) -> WebhookClient.Answer.status(204))
-                .send(delivery.ticket(0).toMessage().body());
-        backend.queue().enqueue(List.of(delivery.ticket(0).toMessage()));
-    }
-
-    void sweep() {
+                .send(aws.sent("MessageBody").get(0).asText());
         service.sweeper().sweep(Duration.ZERO);
-        new RecordAppender(backend.stream(), backend.clock()).append(List.of(AssetRecord.tick(ASSET, 0)));
+
+        Stream.of("/fences", "/assets/van", "/events").forEach(path -> call(admin, "GET", path, ""));
+        telemetry.flush();
+        return log;
     }
 
-    private static void post(Api api, String path, String json) {
+    private void call(Api api, String method, String path, String json) {
         ApiResponse response = api.handle(
-                new ApiRequest("POST", path, "", Map.of("authorization", "Bearer " + NAME), json.getBytes(UTF_8)));
+                new ApiRequest(method, path, "", Map.of("authorization", "Bearer " + key), json.getBytes(UTF_8)));
         if (response.status() / 100 != 2) {
-            throw new IllegalStateException("Priming " + path + " gave " + new String(response.body(), UTF_8));
+            throw new IllegalStateException("Priming " + path + " gave " + new String(response.body(), UTF_8) + log);
         }
     }
 
-    private static Outbox outbox() {
-        Shape square = Shape.polygons(List.of(List.of(new double[] {13, 52, 14, 52, 14, 53, 13, 53})), warning -> {});
-        Shape circle = Shape.circle(new LonLat(PING.lon(), PING.lat()), 100);
-        FenceSet fences = FenceSet.of(List.of(
-                new Fence("square", Shape.fromBytes(square.toBytes()), FenceRules.DEFAULTS),
-                new Fence("circle", Shape.fromBytes(circle.toBytes()), FenceRules.DEFAULTS)));
-        Step step = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS).ping(NAME, AssetState.NEW, PING, fences);
-        return new Outbox(
-                ASSET,
-                1,
-                PING.timeMillis(),
-                step.transitions().stream()
-                        .map(each -> new StoredEvent(ASSET, each, new Routing(NAME, List.of()), AssetProfile.NONE))
-                        .toList(),
-                List.of(),
-                false);
-    }
-
-    private static Delivery delivery() {
-        Outbox outbox = outbox();
-        return Delivery.of(outbox.events().get(0), PING.timeMillis(), NAME, PING.timeMillis());
+    private static byte[] bytesOf(JsonNode base64) {
+        return Base64.getDecoder().decode(base64.asText());
     }
 }

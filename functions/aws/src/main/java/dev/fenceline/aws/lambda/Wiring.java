@@ -26,10 +26,13 @@ public final class Wiring {
         backend = AwsBackend.of(stack, telemetry, Settings.fromEnvironment(variables));
     }
 
-    /** @param rehearsal run first if this process is about to become a SnapStart snapshot */
-    static Wiring inLambda(Consumer<Priming> rehearsal) {
+    static Wiring inLambda(Consumer<Priming> unused) {
+        return inLambda();
+    }
+
+    static Wiring inLambda() {
         if ("snap-start".equals(System.getenv("AWS_LAMBDA_INITIALIZATION_TYPE"))) {
-            rehearsal.accept(new Priming());
+            Priming.rehearse();
         } else {
             // Jackson and the SDK both take long to load, and need not wait for each other.
             new Thread(Priming::json, "load-jackson").start();

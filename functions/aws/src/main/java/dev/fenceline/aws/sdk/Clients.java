@@ -11,6 +11,7 @@ import software.amazon.awssdk.core.retry.RetryMode;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -37,6 +38,7 @@ public final class Clients implements AutoCloseable {
     private final Lazy<DynamoDbClient> dynamo = new Lazy<>(() -> build(DynamoDbClient.builder()));
     private final Lazy<KinesisClient> kinesis = new Lazy<>(() -> build(KinesisClient.builder()));
     private final Lazy<SqsClient> sqs = new Lazy<>(() -> build(SqsClient.builder()));
+    private final Lazy<EventBridgeClient> eventBridge = new Lazy<>(() -> build(EventBridgeClient.builder()));
     // An emulator has no host name for each bucket.
     private final Lazy<S3Client> s3 =
             new Lazy<>(() -> build(S3Client.builder().forcePathStyle(System.getenv("AWS_ENDPOINT_URL") != null)));
@@ -72,6 +74,10 @@ public final class Clients implements AutoCloseable {
         return sqs.getValue();
     }
 
+    public EventBridgeClient eventBridge() {
+        return eventBridge.getValue();
+    }
+
     public S3Client s3() {
         return s3.getValue();
     }
@@ -86,7 +92,7 @@ public final class Clients implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Lazy<?> client : List.of(dynamo, kinesis, sqs, s3, http)) {
+        for (Lazy<?> client : List.of(dynamo, kinesis, sqs, eventBridge, s3, http)) {
             // Closing a Lazy would build it first.
             if (client.hasValue()) {
                 client.close();

@@ -7,7 +7,9 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.UnreadableDataException;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
@@ -24,6 +26,9 @@ public final class AssetItemFormat {
     static final String WAKE_AT_MILLIS = "wakeAt";
 
     private static final String ID = "pk";
+
+    /** In place of the value: the name of the blob that holds it. */
+    private static final String STATE_BLOB = "blob";
 
     public static final String OUTBOX = "outbox";
 
@@ -64,6 +69,17 @@ public final class AssetItemFormat {
         return item;
     }
 
+    static Map<String, AttributeValue> withStateIn(String blob, Map<String, AttributeValue> item) {
+        Map<String, AttributeValue> pointer = new HashMap<>(item);
+        pointer.remove(Items.VALUE);
+        pointer.put(STATE_BLOB, fromS(blob));
+        return pointer;
+    }
+
+    static Optional<String> stateBlob(Map<String, AttributeValue> item) {
+        return Optional.ofNullable(item.get(STATE_BLOB)).map(AttributeValue::s);
+    }
+
     static boolean fits(Map<String, AttributeValue> item) {
         int bytes = 0;
         for (AttributeValue value : item.values()) {
@@ -83,11 +99,18 @@ public final class AssetItemFormat {
     }
 
     static Map<String, AttributeValue> encodeKey(AssetKey key) {
-        return Map.of(ID, fromS(key.owner() + SEPARATOR + key.asset()));
+        return Map.of(ID, fromS(id(key)));
+    }
+
+    static String id(AssetKey key) {
+        return key.owner() + SEPARATOR + key.asset();
     }
 
     static AssetKey decodeKey(Map<String, AttributeValue> item) {
-        String id = Items.text(item, ID);
+        return keyOf(Items.text(item, ID));
+    }
+
+    static AssetKey keyOf(String id) {
         int separator = id.indexOf(SEPARATOR);
         return new AssetKey(id.substring(0, separator), id.substring(separator + SEPARATOR.length()));
     }

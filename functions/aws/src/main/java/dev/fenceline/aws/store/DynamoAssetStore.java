@@ -11,15 +11,21 @@ import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.AssetStore.Item;
+import dev.fenceline.service.port.AssetStore.Write;
+import dev.fenceline.service.port.AssetStore.WriteResult;
 import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
@@ -37,10 +43,12 @@ final class DynamoAssetStore implements AssetStore {
     private static final int DUE_PAGE_ASSETS = 500;
 
     private final DynamoTable table;
+    private final LargeStates largeStates;
     private final Telemetry telemetry;
 
     DynamoAssetStore(Stack stack, Telemetry telemetry) {
         this.table = new DynamoTable(stack, Resource.ASSETS_TABLE);
+        this.largeStates = new LargeStates(stack, telemetry, ServiceClock.SYSTEM);
         this.telemetry = telemetry;
     }
 
@@ -48,20 +56,31 @@ final class DynamoAssetStore implements AssetStore {
     public Read read(Collection<AssetKey> keys) {
         DynamoTable.BatchRead read = table.readConsistently(
                 keys.stream().map(AssetItemFormat::encodeKey).toList());
-        return new Read(
-                read.items().stream()
-                        .map(item -> AssetItemFormat.decode(item, stateOf(item)))
-                        .toList(),
+        List<Item> found = new ArrayList<>();
+        List<AssetKey> unread = new ArrayList<>(
                 read.unreadKeys().stream().map(AssetItemFormat::decodeKey).toList());
+        for (Map<String, AttributeValue> item : read.items()) {
+            stateOf(item)
+                    .ifPresentOrElse(
+                            state -> found.add(AssetItemFormat.decode(item, state)),
+                            () -> unread.add(AssetItemFormat.decodeKey(item)));
+        }
+        return new Read(found, unread);
     }
 
-    /** An unreadable item gives an empty state, which fails to decode for that asset alone. */
-    private byte[] stateOf(Map<String, AttributeValue> item) {
+    /** Empty if it must be read again. An unreadable item gives a state of no bytes, which fails to decode for that asset alone. */
+    private Optional<byte[]> stateOf(Map<String, AttributeValue> item) {
         try {
-            return Items.value(item);
+            Optional<String> blob = AssetItemFormat.stateBlob(item);
+            return blob.isPresent()
+                    ? largeStates.get(AssetItemFormat.decodeKey(item), blob.get())
+                    : Optional.of(Items.value(item));
+        } catch (StoreUnavailableException e) {
+            telemetry.warn("A large state could not be fetched.", e);
+            return Optional.empty();
         } catch (UnreadableDataException e) {
             telemetry.warn("The item of " + AssetItemFormat.decodeKey(item) + " cannot be read.", e);
-            return new byte[0];
+            return Optional.of(new byte[0]);
         }
     }
 
@@ -85,11 +104,19 @@ final class DynamoAssetStore implements AssetStore {
     private WriteResult put(Write write) {
         Map<String, AttributeValue> item = AssetItemFormat.encode(write);
         if (!AssetItemFormat.fits(item)) {
-            return WriteResult.TOO_LARGE;
+            String blob = largeStates.newName();
+            item = AssetItemFormat.withStateIn(blob, item);
+            if (!AssetItemFormat.fits(item)) {
+                return WriteResult.TOO_LARGE;
+            }
+            largeStates.put(blob, write.item());
         }
         long before = write.item().version() - 1;
         RowWrite.Condition kind = before == 0 ? RowWrite.Condition.ABSENT : RowWrite.Condition.VERSION_IS;
-        return table.put(item, Condition.of(kind, before)) ? WriteResult.WRITTEN : WriteResult.CONFLICT;
+        // A conflict leaves the new blob alone: the SDK may have repeated a request that had succeeded.
+        Optional<Map<String, AttributeValue>> replaced = table.replace(item, Condition.of(kind, before));
+        replaced.flatMap(AssetItemFormat::stateBlob).ifPresent(largeStates::discard);
+        return replaced.isPresent() ? WriteResult.WRITTEN : WriteResult.CONFLICT;
     }
 
     @Override

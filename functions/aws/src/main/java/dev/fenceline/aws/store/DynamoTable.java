@@ -6,13 +6,18 @@ import dev.fenceline.aws.sdk.Stack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.KeysAndAttributes;
+import software.amazon.awssdk.services.dynamodb.model.PutItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
+import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
 
 /** The requests that both stores make of a table. */
 record DynamoTable(Stack stack, Resource resource) {
@@ -58,27 +63,38 @@ record DynamoTable(Stack stack, Resource resource) {
 
     /** Tells whether the condition held. */
     boolean put(Map<String, AttributeValue> item, Condition condition) {
-        return held(() -> client().putItem(request -> request.tableName(name())
-                .item(item)
-                .conditionExpression(condition.expression())
-                .expressionAttributeValues(condition.values())));
+        return put(item, condition, null).isPresent();
+    }
+
+    /** If the condition held, the attributes that the item had before. They cost no read unit. */
+    Optional<Map<String, AttributeValue>> replace(Map<String, AttributeValue> item, Condition condition) {
+        return put(item, condition, ReturnValue.ALL_OLD).map(PutItemResponse::attributes);
     }
 
     /** Tells whether the condition held. */
     boolean delete(Map<String, AttributeValue> key, Condition condition) {
-        return held(() -> client().deleteItem(request -> request.tableName(name())
-                .key(key)
-                .conditionExpression(condition.expression())
-                .expressionAttributeValues(condition.values())));
+        return ifHeld(() -> client().deleteItem(request -> request.tableName(name())
+                        .key(key)
+                        .conditionExpression(condition.expression())
+                        .expressionAttributeValues(condition.values())))
+                .isPresent();
     }
 
-    private static boolean held(Runnable write) {
+    private Optional<PutItemResponse> put(
+            Map<String, AttributeValue> item, Condition condition, @Nullable ReturnValue wanted) {
+        return ifHeld(() -> client().putItem(request -> request.tableName(name())
+                .item(item)
+                .conditionExpression(condition.expression())
+                .expressionAttributeValues(condition.values())
+                .returnValues(wanted)));
+    }
+
+    private static <T> Optional<T> ifHeld(Supplier<T> write) {
         return Calls.orUnavailable(() -> {
             try {
-                write.run();
-                return true;
+                return Optional.of(write.get());
             } catch (ConditionalCheckFailedException e) {
-                return false;
+                return Optional.empty();
             }
         });
     }

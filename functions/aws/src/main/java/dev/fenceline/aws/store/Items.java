@@ -20,7 +20,7 @@ final class Items {
 
     private static final String FORMAT = "fmt";
     private static final long CURRENT_FORMAT = 1;
-    private static final String VALUE = "val";
+    static final String VALUE = "val";
     private static final String EVICT_AT_MILLIS = "evictAt";
     private static final String TIME_TO_LIVE_SECONDS = "expires";
 

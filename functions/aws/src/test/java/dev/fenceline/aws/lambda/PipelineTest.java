@@ -237,6 +237,23 @@ class PipelineTest extends WholeFlow {
         assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
     }
 
+    @Test
+    void everyFunctionIsInvokedWithinItsSnapshotsLife() {
+        for (Template.Function function : Template.functions()) {
+            JsonNode schedule = function.events("Schedule").get(0);
+            assertThat(schedule.get("Schedule").asText()).isIn("rate(1 minute)", "rate(1 day)");
+            if (schedule.has("Input")) {
+                int before = calls.calls().size();
+
+                JsonNode response = pipeline.function(function.name())
+                        .invoke(Json.parseObject(schedule.get("Input").asText().getBytes(UTF_8)));
+
+                assertThat(response.path("statusCode").asInt()).isLessThan(500);
+                assertThat(calls.calls()).as(function.name()).hasSize(before);
+            }
+        }
+    }
+
     /** So that a route which is added later has its calls held against the policy too. */
     @Test
     void everyAdminRouteWorksWithTheFunctionsVariables() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Resource;
+import dev.fenceline.aws.store.LargeStates;
 import dev.fenceline.aws.testing.Checkout;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.Template;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,7 +73,8 @@ class TemplateTest {
 
         assertThat(service.ingestApi().routes())
                 .isNotEmpty()
-                .allMatch(route -> Pipeline.routeOf(route.path()).equals("Ingest"));
+                .allMatch(route -> Pipeline.routeOf(route.path()).equals("Ingest"))
+                .allMatch(route -> Pipeline.routeOf(route.path() + "/").equals("Ingest"));
         assertThat(service.adminApi().routes())
                 .allMatch(route -> Pipeline.routeOf(route.path()).equals("Admin"));
         assertThat(Template.function("Admin").events("HttpApi"))
@@ -136,18 +139,53 @@ class TemplateTest {
     }
 
     @Test
-    void dataIsEncryptedRecoverableAndKept() {
+    void dataIsRecoverableAndKept() {
         assertThat(Template.resources("AWS::DynamoDB::Table").values())
-                .allMatch(table -> table.at("/SSESpecification/SSEEnabled").asBoolean()
-                        && table.at("/PointInTimeRecoverySpecification/PointInTimeRecoveryEnabled")
-                                .asBoolean());
+                .allMatch(table -> table.at("/PointInTimeRecoverySpecification/PointInTimeRecoveryEnabled")
+                        .asBoolean());
         JsonNode bucket = Template.resources("AWS::S3::Bucket").get("DataBucket");
         assertThat(bucket.at("/VersioningConfiguration/Status").asText()).isEqualTo("Enabled");
         assertThat(bucket.findValue("NoncurrentDays").asInt()).isGreaterThan(35);
         assertThat(template.get("Resources"))
                 .filteredOn(resource -> resource.get("Type").asText().matches(".*::(Table|Bucket)"))
                 .allMatch(resource ->
-                        resource.at("/DeletionPolicy/Fn::If/1").asText().startsWith("Retain"));
+                        resource.at("/DeletionPolicy/Fn::If/1").asText().equals("Retain"));
+    }
+
+    @Test
+    void nothingAsksForWhatAFirstDeployLacks() {
+        assertThat(template.toString()).doesNotContain("RetainExceptOnCreate", "SSEEnabled", "ReservedConcurrent");
+    }
+
+    @Test
+    void aWriterGoesLiveAfterItsReader() {
+        Map.of(
+                        "Ingest",
+                        "Evaluate",
+                        "Admin",
+                        "Evaluate",
+                        "Sweep",
+                        "Evaluate",
+                        "Evaluate",
+                        "Dispatch",
+                        "Dispatch",
+                        "Send")
+                .forEach((writer, reader) -> assertThat(template.at("/Resources/" + writer + "Function/DependsOn")
+                                .asText())
+                        .isEqualTo(reader + "FunctionAliaslive"));
+    }
+
+    @Test
+    void everyAlarmNotifiesTheStacksOwnTopic() {
+        assertThat(Template.resources("AWS::CloudWatch::Alarm").values())
+                .flatMap(alarm -> List.of(alarm.at("/AlarmActions/Fn::If/1"), alarm.at("/AlarmActions/Fn::If/2")))
+                .allMatch(topics -> topics.findValuesAsText("Ref").contains("AlarmTopic"));
+    }
+
+    @Test
+    void aStateIsCollectedOnlyWhenItsWriterMustHaveEnded() {
+        assertThat(LargeStates.GRACE.toSeconds())
+                .isGreaterThan(2L * Template.function("Evaluate").timeoutSeconds());
     }
 
     @Test
@@ -163,6 +201,7 @@ class TemplateTest {
                         "context.httpMethod",
                         "context.routeKey",
                         "context.status",
+                        "context.integration.status",
                         "context.responseLatency");
     }
 

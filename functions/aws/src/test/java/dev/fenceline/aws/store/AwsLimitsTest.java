@@ -1,10 +1,8 @@
 package dev.fenceline.aws.store;
 
 import static dev.fenceline.service.port.AssetStore.NEVER;
-import static dev.fenceline.service.port.AssetStore.WriteResult.TOO_LARGE;
 import static dev.fenceline.service.port.AssetStore.WriteResult.UNAVAILABLE;
 import static dev.fenceline.service.port.AssetStore.WriteResult.WRITTEN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,8 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -50,20 +46,6 @@ class AwsLimitsTest {
     private final String owner = Ids.random("");
 
     @Test
-    void aThousandOfTheLongestFenceIdsFitAndNoiseOfThatSizeDoesNot() {
-        byte[] state = IntStream.range(0, 1000)
-                .mapToObj(n -> "\ud83d\ude9a".repeat(124) + n)
-                .collect(Collectors.joining())
-                .getBytes(UTF_8);
-        assertThat(state).hasSizeGreaterThan(409_600);
-
-        assertThat(backend.assets().write(List.of(write("a", state), write("b", Ids.randomBytes(state.length)))))
-                .containsExactly(WRITTEN, TOO_LARGE);
-        assertThat(backend.assets().read(List.of(key("a"))).found().get(0).state())
-                .isEqualTo(state);
-    }
-
-    @Test
     void oneFailedWriteSpoilsNoOther() {
         faults.refuse(PutItemRequest.class, put -> put.item().get("asset").s().equals("b"));
 
@@ -78,7 +60,7 @@ class AwsLimitsTest {
     void anItemOfAnUnknownFormatSpoilsNoOther() {
         backend.assets().write(List.of(write("known", new byte[] {7})));
         Map<String, AttributeValue> future = AssetItemFormat.encode(write("future", new byte[] {7}));
-        future.put("fmt", AttributeValue.fromN("2"));
+        future.put("fmt", AttributeValue.fromN("99"));
         STACK.emulator()
                 .clients()
                 .dynamo()

@@ -12,6 +12,7 @@ import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
+import software.amazon.awssdk.services.eventbridge.model.PutEventsRequest;
 
 /** Records the AWS calls that functions make. */
 public final class CallLog {
@@ -38,6 +39,13 @@ public final class CallLog {
                     List.of(new Permission(
                             "sqs:" + operation.replace("Batch", ""),
                             field("QueueUrl").orElseThrow().replaceAll(".*/", "")));
+                case "eventbridge" ->
+                    List.of(new Permission(
+                            "events:" + operation,
+                            "event-bus/"
+                                    + (request instanceof PutEventsRequest put
+                                            ? put.entries().get(0).eventBusName()
+                                            : field("Name").orElseThrow())));
                 case "s3" -> bucketPermissions(field("Bucket").orElseThrow());
                 default -> throw new IllegalStateException("No function should call " + service);
             };

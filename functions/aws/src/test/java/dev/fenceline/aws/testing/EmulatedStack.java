@@ -121,7 +121,7 @@ public final class EmulatedStack {
                         resources.withObject("/" + id + "/Properties").put("QueueName", name + "-" + id + ".fifo"));
         // Nor does it take the stream without a number of shards. On demand starts with four.
         resources.withObject("/PingStream/Properties").put("ShardCount", 4).remove("StreamModeDetails");
-        ObjectNode wanted = template.withObjectProperty("Outputs").without("ApiUrl");
+        ObjectNode wanted = template.withObjectProperty("Outputs").without(List.of("ApiUrl", "AlarmTopic"));
         for (JsonNode expression : expressions()) {
             wanted.putObject(outputFor(expression)).set("Value", expression);
         }

@@ -67,7 +67,7 @@ public final class Pipeline implements AutoCloseable {
     /** The function that the template's routes give a path to. */
     public static String routeOf(String path) {
         boolean takesPings = Template.function("Ingest").events("HttpApi").stream()
-                .anyMatch(route -> path.matches(route.get("Path").asText().replaceAll("\\{\\w+\\+}", ".+")));
+                .anyMatch(route -> path.matches(route.get("Path").asText().replaceAll("\\{\\w+\\+}", ".*")));
         return takesPings ? "Ingest" : "Admin";
     }
 
