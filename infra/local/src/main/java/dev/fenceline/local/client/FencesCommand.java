@@ -1,12 +1,16 @@
 package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.engine.FenceRules;
+import dev.fenceline.formats.fencefile.FenceFile;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.local.files.FenceFile;
+import dev.fenceline.local.files.FenceFlags;
+import dev.fenceline.local.files.LayerFlag;
 import dev.fenceline.local.output.Words;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,7 +35,7 @@ public final class FencesCommand {
             })
     @SuppressWarnings("NullAway.Init") // picocli sets the fields.
     static final class Import extends ClientCommand {
-        @Parameters(paramLabel = "FILE", description = "GeoJSON, KML, KMZ or CSV.")
+        @Parameters(paramLabel = "FILE", description = FenceFlags.FORMATS)
         Path path;
 
         @Option(names = "--dry-run", description = "Print what would change, and change nothing.")
@@ -40,13 +44,18 @@ public final class FencesCommand {
         @Option(names = "--prune", description = "Also delete every fence that is not in the file.")
         boolean prune;
 
+        @Mixin
+        LayerFlag layers;
+
+        @Mixin
+        FenceFlags flags;
+
         @Override
         void execute() {
             ServiceClient client = connection.open();
-            FenceFile file = FenceFile.read(path);
-            file.printSkipped(err());
+            FenceFile file = flags.read(path, layers, FenceRules.DEFAULTS, err());
             var fenceImport = new FenceImport(client, file.drafts(), prune);
-            FenceFile.warnings(fenceImport.toSave()).forEach(err()::println);
+            FenceFlags.printWarnings(fenceImport.toSave(), err());
             if (dryRun) {
                 fenceImport.describe(out()::println);
                 err().println("Dry run, nothing changed. An import would give: " + fenceImport.summary());

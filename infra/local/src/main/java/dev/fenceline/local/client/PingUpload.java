@@ -2,9 +2,9 @@ package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.pingfile.PingFile;
+import dev.fenceline.formats.pingfile.PingTable;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.local.files.PingFile;
-import dev.fenceline.local.files.PingTable;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
 import dev.fenceline.service.pipeline.ingest.Intake;
@@ -69,7 +69,7 @@ final class PingUpload {
             if (reason.equals(Intake.RATE_LIMITED)) {
                 limited.add(row);
             } else {
-                file.refusals().add(pings.line(row), reason);
+                file.refusals().add(pings.line(row), rejection.path("code").asText(), reason);
             }
         }
         return limited;

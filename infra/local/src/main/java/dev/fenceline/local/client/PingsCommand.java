@@ -1,9 +1,9 @@
 package dev.fenceline.local.client;
 
-import dev.fenceline.formats.value.Problem;
-import dev.fenceline.local.files.PingFile;
-import dev.fenceline.local.files.PingOptions;
-import dev.fenceline.local.output.Progress;
+import dev.fenceline.formats.file.FileProblem;
+import dev.fenceline.formats.pingfile.PingFile;
+import dev.fenceline.local.files.LayerFlag;
+import dev.fenceline.local.files.PingFlags;
 import dev.fenceline.local.output.Words;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -33,24 +33,27 @@ public final class PingsCommand {
             })
     @SuppressWarnings("NullAway.Init") // picocli sets the fields.
     static final class Send extends ClientCommand {
-        @Parameters(paramLabel = "FILE", description = "CSV, TSV, JSON Lines or GPX.")
+        @Parameters(paramLabel = "FILE", description = PingFlags.FORMATS)
         Path path;
 
         @Mixin
-        PingOptions options;
+        LayerFlag layers;
+
+        @Mixin
+        PingFlags flags;
 
         @Override
         void execute() {
             ServiceClient client = connection.open();
-            PingFile file = Progress.whileReading(path, bar -> PingFile.read(path, options, bar));
+            PingFile file = flags.read(path, layers, false, err());
             long accepted;
             try {
                 accepted = new PingUpload(client, file).run();
             } finally {
-                file.refusals().print(err());
+                PingFlags.printRefusals(file.refusals(), err());
             }
             if (accepted == 0) {
-                throw Problem.invalid(null, path + ": The service refused every ping.");
+                throw FileProblem.NO_PINGS.refusal(path + ": The service refused every ping.");
             }
             err().println(Words.count(accepted, "ping") + " accepted, "
                     + Words.count(file.refusals().count(), "ping") + " refused.");

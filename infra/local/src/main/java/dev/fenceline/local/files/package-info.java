@@ -1,4 +1,4 @@
-/** Reads fence and ping files as people save them. Start at {@link FenceFile} and {@link PingFile}. */
+/** Opens the files that a command names, with the flags that settle how they are read. */
 @NullMarked
 package dev.fenceline.local.files;
 

@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.FenceRules;
+import dev.fenceline.engine.InvalidFenceException;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.Routing;
+import dev.fenceline.formats.fencefile.FenceFile;
+import dev.fenceline.formats.pingfile.PingFile;
+import dev.fenceline.formats.pingfile.PingTable;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
-import dev.fenceline.local.files.FenceFile;
-import dev.fenceline.local.files.PingFile;
-import dev.fenceline.local.files.PingOptions;
-import dev.fenceline.local.files.PingTable;
+import dev.fenceline.local.files.ReplayFiles;
 import dev.fenceline.local.output.EventColumns;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.RecordWriter;
@@ -23,10 +24,8 @@ import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Settings;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -55,16 +54,19 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReplayCommand implements Runnable {
     private static final String OWNER = "default";
-    private static final int SHOWN_WARNINGS = 10;
+    private static final Map<String, String> FLAGS_BY_PROPERTY = Map.of(
+            "enter_margin_meters",
+            "--enter-margin",
+            "exit_margin_meters",
+            "--exit-margin",
+            "debounce_seconds",
+            "--debounce");
 
     @Spec
     CommandSpec spec;
 
-    @Option(names = "--fences", required = true, paramLabel = "FILE", description = "GeoJSON, KML, KMZ or CSV.")
-    Path fencesPath;
-
-    @Option(names = "--pings", required = true, paramLabel = "FILE", description = "CSV, TSV, JSON Lines or GPX.")
-    Path pingsPath;
+    @Mixin
+    ReplayFiles files;
 
     @Option(names = "--visits", description = "Print one record per stay, not per event.")
     boolean visits;
@@ -87,24 +89,21 @@ public final class ReplayCommand implements Runnable {
             description = "The silence after which an asset leaves its fences. Default: 30 days.")
     long assetTtlSeconds = Settings.DEFAULTS.assetTtl().toSeconds();
 
-    @Mixin
-    PingOptions pingOptions;
-
     @Override
     public void run() {
         PrintWriter err = spec.commandLine().getErr();
         long assetTtlMillis = assetTtlMillis();
-        FenceFile fences = FenceFile.read(fencesPath, defaults());
-        PingFile pings = Progress.whileReading(pingsPath, bar -> PingFile.read(pingsPath, pingOptions, bar));
-        fences.printSkipped(err);
-        printWarnings(FenceFile.warnings(fences.drafts()), err);
-        pings.refusals().print(err);
+        FenceFile fences = files.fences(defaults(), err);
+        PingFile pings = files.pings(false, err);
 
         Map<String, Routing> routings =
                 fences.drafts().stream().collect(Collectors.toMap(FenceDraft::id, FenceDraft::routing));
         Function<String, Routing> routingOf = id -> requireNonNull(routings.get(id));
-        Function<BiConsumer<String, Transition>, Replay> replay =
-                listener -> new Replay(fences.activeFences(), pings.pings(), assetTtlMillis, listener);
+        Function<BiConsumer<String, Transition>, Replay> replay = listener -> new Replay(
+                fences.activeFences(),
+                new dev.fenceline.local.files.PingTable(pings.pings()),
+                assetTtlMillis,
+                listener);
         Outcome outcome = visits
                 ? printVisits(replay, pings.pings().size(), routingOf)
                 : printEvents(replay, pings.pings().size(), routingOf);
@@ -157,13 +156,6 @@ public final class ReplayCommand implements Runnable {
         return new Outcome(totals, Words.count(stays.count(), "visit") + " (" + stays.openCount() + " still open)");
     }
 
-    private static void printWarnings(List<String> warnings, PrintWriter err) {
-        warnings.stream().limit(SHOWN_WARNINGS).forEach(err::println);
-        if (warnings.size() > SHOWN_WARNINGS) {
-            err.println("And " + Words.count(warnings.size() - SHOWN_WARNINGS, "more warning") + ".");
-        }
-    }
-
     private static void printSummary(FenceFile fences, PingFile file, Outcome outcome, PrintWriter err) {
         PingTable pings = file.pings();
         err.println("Replayed " + Words.count(pings.size(), "ping") + " of " + Words.count(pings.assetCount(), "asset")
@@ -182,12 +174,9 @@ public final class ReplayCommand implements Runnable {
             return FenceRules.DEFAULTS
                     .withMargins(enterMarginMeters, exitMarginMeters)
                     .withDebounceMillis(Double.isNaN(debounceSeconds) ? -1 : Math.round(debounceSeconds * 1000));
-        } catch (IllegalArgumentException e) {
-            throw Problem.invalid(
-                    null,
-                    String.valueOf(e.getMessage())
-                            .replaceAll("(enter|exit)_margin_meters", "--$1-margin")
-                            .replace("debounce_seconds", "--debounce"));
+        } catch (InvalidFenceException e) {
+            String flag = FLAGS_BY_PROPERTY.get(e.property());
+            throw Problem.invalid(flag, flag + ": " + e.getMessage());
         }
     }
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.formats.fencefile.FenceFile;
+import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.testing.Samples;
 import java.io.IOException;
@@ -48,19 +50,19 @@ class FenceFileTest extends ScratchFiles {
                         + WKT_RINGS + ")'\r\n;;;\r\n"
             })
     void everyFormatGivesTheSameFence(String text) {
-        assertIsTheQuay(FenceFile.read(jsonFile("port.txt", text)));
+        assertIsTheQuay(LocalFiles.fences(jsonFile("port.txt", text)));
     }
 
     @Test
     void aCentreTakesItsHemisphereFromItsColumnsName() {
-        FenceFile file = FenceFile.read(file("sites.csv", "name,Lat (S),Long (W),radius\nPier,33°30',71.6,100"));
+        FenceFile file = LocalFiles.fences(file("sites.csv", "name,Lat (S),Long (W),radius\nPier,33°30',71.6,100"));
 
         assertThat(file.drafts().get(0).shape()).isEqualTo(Shape.circle(new LonLat(-71.6, -33.5), 100));
     }
 
     @Test
     void aRouteWithAPinIsACorridorAndAnEmptyShapeIsSkipped() {
-        FenceFile file = FenceFile.read(
+        FenceFile file = LocalFiles.fences(
                 jsonFile(
                         "routes.json",
                         "[{'type':'Polygon','coordinates':[]},{'type':'GeometryCollection','radius_meters':50,'geometries':["
@@ -74,9 +76,9 @@ class FenceFileTest extends ScratchFiles {
 
     @Test
     void kmzIsZippedKmlOfBoundedSize() throws IOException {
-        assertIsTheQuay(FenceFile.read(write(folder.resolve("port.kmz"), zip("doc.kml", KML))));
+        assertIsTheQuay(LocalFiles.fences(write(folder.resolve("port.kmz"), zip("doc.kml", KML))));
 
-        byte[] huge = zip("doc.kml", KML + " ".repeat(KmlFences.MAX_UNZIPPED_MEGABYTES << 20));
+        byte[] huge = zip("doc.kml", KML + " ".repeat(FileLimits.KMZ_MEGABYTES << 20));
         assertRefused(write(folder.resolve("huge.kmz"), huge), "limit of 64 MB");
         // The central directory, which ends the archive, now understates the size.
         int statedSize = huge.length - 22 - 46 - "doc.kml".length();
@@ -84,7 +86,7 @@ class FenceFileTest extends ScratchFiles {
             statedSize--;
         }
         huge[statedSize + 27] = 0;
-        assertRefused(write(folder.resolve("lying.kmz"), huge), "limit of 64 MB");
+        assertRefused(write(folder.resolve("lying.kmz"), huge), "damaged");
         assertRefused(write(folder.resolve("shape.zip"), zip("port.shp", "")), "no KML");
     }
 
@@ -96,7 +98,8 @@ class FenceFileTest extends ScratchFiles {
                 "ID\tNAME\tWKT\tradius\n7\tBuoy, red\tPOINT Z (4.25 52.5 0)\t1500.0"
             })
     void circlesInATable(String text) {
-        FenceDraft draft = FenceFile.read(jsonFile("buoys.csv", text)).drafts().get(0);
+        FenceDraft draft =
+                LocalFiles.fences(jsonFile("buoys.csv", text)).drafts().get(0);
 
         assertThat(draft.id()).isEqualTo("7");
         assertThat(draft.routing().name()).isEqualTo("Buoy, red");
@@ -133,7 +136,7 @@ class FenceFileTest extends ScratchFiles {
     @Test
     void whatIsNoFenceIsSkippedAndNamed() {
         String point = "<Point><coordinates>4,52</coordinates></Point>";
-        FenceFile file = FenceFile.read(file(
+        FenceFile file = LocalFiles.fences(file(
                 "port.kml",
                 KML.replace("<Polygon>", "<MultiGeometry>" + point + "<Polygon>")
                         .replace("</Polygon>", "</Polygon></MultiGeometry>")
@@ -188,12 +191,12 @@ class FenceFileTest extends ScratchFiles {
     }
 
     private static void assertRefused(Path path, String cause) {
-        assertThatThrownBy(() -> FenceFile.read(path))
+        assertThatThrownBy(() -> LocalFiles.fences(path))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining(cause);
     }
 
     private static List<String> ids(Path path) {
-        return FenceFile.read(path).drafts().stream().map(FenceDraft::id).toList();
+        return LocalFiles.fences(path).drafts().stream().map(FenceDraft::id).toList();
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.pingfile.PingTable;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
@@ -84,7 +85,7 @@ class FilePropertiesTest {
         List<Fix> track = track(seed, 60, format != Format.GPX);
 
         PingTable read =
-                ScratchFiles.withFile(format.write(track), PingFile::read).pings();
+                ScratchFiles.withFile(format.write(track), LocalFiles::pings).pings();
 
         track.sort(Comparator.comparingLong(fix -> fix.ping.timeMillis()));
         assertThat(IntStream.range(0, read.size())
@@ -96,7 +97,7 @@ class FilePropertiesTest {
     void aDamagedPingFileGivesAResultOrARefusal(@ForAll Format format, @ForAll long seed) throws IOException {
         assertResultOrRefusal(
                 Mutations.of(format.write(track(seed, 3, true)), seed),
-                path -> PingFile.read(path).pings().size());
+                path -> LocalFiles.pings(path).pings().size());
     }
 
     @Property(tries = 1_500, seed = "53", shrinking = ShrinkingMode.OFF)
@@ -112,7 +113,8 @@ class FilePropertiesTest {
                 : ScratchFiles.zip("doc.kml", FenceFileTest.KML);
 
         assertResultOrRefusal(
-                Mutations.of(valid, seed), path -> FenceFile.read(path).drafts().size());
+                Mutations.of(valid, seed),
+                path -> LocalFiles.fences(path).drafts().size());
     }
 
     private static void assertResultOrRefusal(byte[] file, Function<Path, Integer> count) throws IOException {

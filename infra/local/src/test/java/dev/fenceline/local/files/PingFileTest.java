@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.pingfile.PingFile;
+import dev.fenceline.formats.pingfile.PingTable;
+import dev.fenceline.formats.pingfile.Refusals;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -177,14 +182,14 @@ class PingFileTest extends ScratchFiles {
     void aBadLineOfJsonOrPointOfGpxCostsOnlyItself() {
         PingFile json =
                 read("{\"device_id\":\n{\"device_id\":\"ferry\",\"lat\":47.6,\"lng\":-122.35,\"ts\":1716226200}\n7");
-        PingFile gpx = PingFile.read(
+        PingFile gpx = LocalFiles.pings(
                 file(
                         "ferry.gpx",
                         "<gpx><trk><trkseg>\n<trkpt lat='1' lon='2'/>\n<trkpt lat='47.6' lon='-122.35'><time>2024-05-20T17:30:00Z</time></trkpt></trkseg></trk></gpx>"));
 
         assertThat(rows(json)).isEqualTo(rows(gpx)).containsExactly(FERRY);
         assertThat(json.refusals().named()).extracting(Refusals.Refusal::line).containsExactly(1L, 3L);
-        assertThat(gpx.refusals().named()).containsExactly(new Refusals.Refusal(2, "ts is missing."));
+        assertThat(gpx.refusals().named()).containsExactly(new Refusals.Refusal(2, "cell_missing", "ts is missing."));
     }
 
     @Test
@@ -254,7 +259,7 @@ class PingFileTest extends ScratchFiles {
         assertStops(write(folder.resolve("latin.csv"), accented.getBytes(ISO_8859_1)), "not UTF-8");
         assertStops(write(folder.resolve("wide.csv"), accented.getBytes(UTF_16)), "not UTF-8");
         assertStops(write(folder.resolve("book.xlsx"), zip("xl/workbook.xml", "")), "workbook");
-        assertStops(write(folder.resolve("day.csv.gz"), new byte[] {0x1f, (byte) 0x8b, 8}), "gzip");
+        assertStops(write(folder.resolve("day.csv.gz"), new byte[] {0x1f, (byte) 0x8b, 8}), "cut short");
         assertStops(file("empty.csv", " \n"), "empty");
         assertStops(file("bad.csv", HEADER + "a,139,35,1716226200"), "no usable ping", "line 2", "swapped");
         assertStops(
@@ -285,7 +290,7 @@ class PingFileTest extends ScratchFiles {
     }
 
     private static void assertStops(Path path, String... words) {
-        assertThatThrownBy(() -> PingFile.read(path))
+        assertThatThrownBy(() -> LocalFiles.pings(path))
                 .isInstanceOf(Problem.class)
                 .hasMessageStartingWith(path + ": ")
                 .satisfies(problem -> assertThat(
@@ -298,9 +303,9 @@ class PingFileTest extends ScratchFiles {
     }
 
     private PingFile read(String text, String flags) {
-        PingOptions options =
-                CommandLine.populateCommand(new PingOptions(), flags.isEmpty() ? new String[0] : flags.split(" "));
-        return PingFile.read(file("pings.txt", text), options, bytes -> {});
+        PingFlags options =
+                CommandLine.populateCommand(new PingFlags(), flags.isEmpty() ? new String[0] : flags.split(" "));
+        return options.read(file("pings.txt", text), new LayerFlag(), false, new PrintWriter(Writer.nullWriter()));
     }
 
     private static List<String> rows(PingFile file) {

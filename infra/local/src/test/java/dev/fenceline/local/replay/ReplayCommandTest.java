@@ -137,8 +137,8 @@ class ReplayCommandTest extends ScratchFiles {
 
     @ParameterizedTest
     @CsvSource({
-        "--enter-margin 30, --exit-margin (25.0) must exceed --enter-margin",
-        "--debounce NaN, --debounce must be",
+        "--enter-margin 30, --exit-margin: exit_margin_meters (25.0) must exceed",
+        "--debounce NaN, --debounce: debounce_seconds must be",
         "--asset-ttl 299, --asset-ttl",
         "--timezone Mars, not a zone",
         "--format xml, --format"

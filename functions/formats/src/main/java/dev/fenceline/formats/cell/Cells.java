@@ -1,0 +1,146 @@
+package dev.fenceline.formats.cell;
+
+import dev.fenceline.formats.file.FileProblem;
+import dev.fenceline.formats.value.Decimals;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Problem;
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The ways in which spreadsheets and people write ids, coordinates and amounts. */
+public final class Cells {
+    private static final Set<String> NO_VALUE = Set.of("", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n");
+
+    private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d{1,5})?E\\+\\d\\d");
+    private static final Pattern WHOLE_WITH_POINT = Pattern.compile("[1-9]\\d*\\.0");
+    /** Only the last of degrees, minutes and seconds may have a fraction. The plain form of ″ is ′′. */
+    private static final Pattern DEGREES = Pattern.compile(
+            "(?<before>[NSEW]?) ?(?<sign>[-+]?)(?<degrees>[\\d.]+) ?(?:°"
+                    + "(?<!\\.\\d{0,20} ?.) ?(?<minutes>[0-5]?\\d(?:\\.\\d+)?) ?['′’]"
+                    + "(?:(?<!\\.\\d{0,20} ?.) ?(?<seconds>[0-5]?\\d(?:\\.\\d+)?) ?(?:[\"”]|['′’]{2}))?|°)? ?(?<after>[NSEW]?)");
+
+    private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([.,])\\d{3}");
+    private static final Pattern THOUSANDS_SPACE = Pattern.compile("(?<=\\d) (?=\\d{3}(\\D|$))");
+
+    private Cells() {}
+
+    /** Also trims the no-break spaces that come with text pasted from a page. */
+    public static String trim(String cell) {
+        int start = 0;
+        int end = cell.length();
+        while (start < end && isSpace(cell.charAt(start))) {
+            start++;
+        }
+        while (end > start && isSpace(cell.charAt(end - 1))) {
+            end--;
+        }
+        return cell.substring(start, end);
+    }
+
+    /** Empty, or one of the words that exports write for a missing number. */
+    public static boolean hasNoValue(String cell) {
+        return cell.length() <= 4 && NO_VALUE.contains(cell.toLowerCase(Locale.ROOT));
+    }
+
+    /** Quoted, short and harmless on a terminal. */
+    public static String shown(String cell) {
+        return "'" + Problem.excerpt(cell) + "'";
+    }
+
+    public static String id(String field, String cell) {
+        if (cell.isEmpty()) {
+            throw FileProblem.CELL_MISSING.refusal(field, field + " is missing.");
+        }
+        refuseRounded(field, cell);
+        // Data frames turn a column of integers into reals as soon as one is missing.
+        boolean wasInteger =
+                cell.endsWith(".0") && WHOLE_WITH_POINT.matcher(cell).matches();
+        // Macs write accents apart from their letters, which would make one visible id into two.
+        return Ids.check(
+                field,
+                wasInteger ? cell.substring(0, cell.length() - 2) : Normalizer.normalize(cell, Normalizer.Form.NFC));
+    }
+
+    /** Excel saves a long number as 3.56938E+14, which would merge devices or shift times. */
+    public static void refuseRounded(String field, String cell) {
+        if (cell.contains("E+") && ROUNDED.matcher(cell).matches()) {
+            throw FileProblem.CELL_ROUNDED.refusal(
+                    field,
+                    field + " " + shown(cell) + " was rounded by a spreadsheet. Format the column as text and export"
+                            + " it again.");
+        }
+    }
+
+    public static double latitude(String cell) {
+        return degrees("lat", cell, "N", "S");
+    }
+
+    public static double longitude(String cell) {
+        return degrees("lng", cell, "E", "W");
+    }
+
+    /** A comma can only be a decimal one here, since no coordinate reaches a thousand. */
+    private static double degrees(String field, String cell, String positive, String negative) {
+        double plain = Decimals.parse(cell.replace(',', '.'));
+        if (!Double.isNaN(plain)) {
+            return plain;
+        }
+        if (hasNoValue(cell)) {
+            throw FileProblem.CELL_MISSING.refusal(field, field + " is missing.");
+        }
+        Matcher parts = DEGREES.matcher(
+                plainForm(cell.replace('º', '°')).replace(',', '.').toUpperCase(Locale.ROOT));
+        if (parts.matches()) {
+            String side = parts.group("before") + parts.group("after");
+            boolean minus = parts.group("sign").equals("-");
+            double degrees = part(parts, "degrees") + part(parts, "minutes") / 60 + part(parts, "seconds") / 3600;
+            boolean sideFits = side.isEmpty() || (!minus && (side.equals(positive) || side.equals(negative)));
+            if (!Double.isNaN(degrees) && sideFits) {
+                return minus || side.equals(negative) ? -degrees : degrees;
+            }
+        }
+        throw FileProblem.CELL_UNREADABLE.refusal(
+                field, field + " " + shown(cell) + " is neither decimal degrees nor of the form 47°36'05\"N.");
+    }
+
+    private static double part(Matcher parts, String group) {
+        return Decimals.parse(Objects.requireNonNullElse(parts.group(group), "0"));
+    }
+
+    /**
+     * A distance or a duration.
+     *
+     * @param unit a suffix that the cell may have
+     * @param decimalComma whether the rest of the row is written with decimal commas
+     */
+    public static double amount(String field, String cell, String unit, boolean decimalComma) {
+        String text = plainForm(cell);
+        text = text.endsWith(unit) ? trim(text.substring(0, text.length() - unit.length())) : text;
+        text = text.contains(" ") ? THOUSANDS_SPACE.matcher(text).replaceAll("") : text;
+        if (text.contains(decimalComma ? "." : ",")
+                && MAYBE_THOUSANDS.matcher(text).matches()) {
+            throw FileProblem.CELL_UNREADABLE.refusal(
+                    field,
+                    field + " " + shown(cell) + " may have a decimal mark or a thousands separator. Write it without"
+                            + " thousands separators, and with the decimal mark of the coordinates.");
+        }
+        double amount = Decimals.parse(text.replace(',', '.'));
+        if (!Double.isFinite(amount)) {
+            throw FileProblem.CELL_UNREADABLE.refusal(field, field + " " + shown(cell) + " is not a number.");
+        }
+        return amount;
+    }
+
+    /** Turns full-width digits, typographic minus signs and unusual spaces into plain ones. */
+    public static String plainForm(String cell) {
+        return Normalizer.normalize(cell, Normalizer.Form.NFKC).replace('\u2212', '-');
+    }
+
+    private static boolean isSpace(char c) {
+        return c <= ' ' || (c > '~' && (Character.isSpaceChar(c) || c == '\uFEFF'));
+    }
+}

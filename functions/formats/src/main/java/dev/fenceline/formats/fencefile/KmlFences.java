@@ -1,0 +1,102 @@
+package dev.fenceline.formats.fencefile;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fenceline.formats.cell.Cells;
+import dev.fenceline.formats.file.Archive;
+import dev.fenceline.formats.file.FileLimits;
+import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.gis.GeoJson;
+import dev.fenceline.formats.value.Decimals;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.xml.XmlElement;
+import dev.fenceline.formats.xml.XmlFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Fences from the placemarks of KML or KMZ. Their extended data are the properties. */
+final class KmlFences {
+
+    private static final Pattern BETWEEN_POSITIONS = Pattern.compile("(?<![,\\s])\\s++(?!,)");
+
+    private KmlFences() {}
+
+    static void read(InputStream in, FenceCollector collector) throws IOException {
+        XmlFile.read(in, "kml", Set.of("Placemark", "NetworkLink"), element -> {
+            String place = "line " + element.line;
+            if (element.name.equals("Placemark")) {
+                collector.add(place, GeoJson.feature(GeoJson.collection(geometries(element)), properties(element)));
+            } else {
+                collector.skip("the network link on " + place, "links to other files are not followed");
+            }
+        });
+    }
+
+    static void readZipped(InputFile file, FenceCollector collector) throws IOException {
+        List<Archive.Member> documents = file.archive().members(".*\\.kml");
+        if (documents.isEmpty()) {
+            throw file.archive().holdsNo("KML");
+        }
+        Archive.Member main = documents.stream()
+                .min(Comparator.comparing(member -> !member.name().equals("doc.kml")))
+                .orElseThrow();
+        FileLimits.requireAtMost(
+                FileLimits.KMZ_MEGABYTES,
+                main.unpackedBytes(),
+                "The KML in the archive",
+                "Unzip it and give the KML itself.");
+        read(file.member(main).bytes(), collector);
+    }
+
+    private static ObjectNode properties(XmlElement placemark) {
+        ObjectNode properties = Json.MAPPER.createObjectNode();
+        placemark.descendants("Data").forEach(data -> properties.put(data.attribute("name"), data.text("value")));
+        placemark.descendants("SimpleData").forEach(data -> properties.put(data.attribute("name"), data.text()));
+        if (!placemark.text("name").isEmpty()) {
+            properties.put("name", placemark.text("name"));
+        }
+        return properties;
+    }
+
+    private static Stream<JsonNode> geometries(XmlElement holder) {
+        return holder.children.stream().flatMap(child -> switch (child.name) {
+            case "MultiGeometry" -> geometries(child);
+            case "Point" -> Stream.of(GeoJson.geometry("Point", position(child.text("coordinates"), child)));
+            case "LineString" -> Stream.of(GeoJson.geometry("LineString", positions(child)));
+            case "LinearRing" -> Stream.of(polygon(Stream.of(child)));
+            case "Polygon" ->
+                Stream.of(polygon(Stream.concat(child.children("outerBoundaryIs"), child.children("innerBoundaryIs"))
+                        .flatMap(boundary -> boundary.children("LinearRing"))));
+            default -> Stream.empty();
+        });
+    }
+
+    private static JsonNode polygon(Stream<XmlElement> rings) {
+        return GeoJson.geometry("Polygon", GeoJson.list(rings.map(KmlFences::positions)));
+    }
+
+    private static ArrayNode positions(XmlElement line) {
+        return GeoJson.list(
+                BETWEEN_POSITIONS.splitAsStream(line.text("coordinates")).map(tuple -> position(tuple, line)));
+    }
+
+    private static ArrayNode position(String tuple, XmlElement element) {
+        double[] numbers = Stream.of(tuple.split(",", 4))
+                .mapToDouble(part -> Decimals.parse(part.strip()))
+                .toArray();
+        if (numbers.length < 2 || numbers.length > 3 || !Double.isFinite(numbers[0] + numbers[1])) {
+            throw Problem.invalid(
+                    "coordinates",
+                    "The " + element.name + " on line " + element.line + " has the coordinates " + Cells.shown(tuple)
+                            + ", not longitude,latitude with decimal points.");
+        }
+        return GeoJson.position(numbers[0], numbers[1]);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.fenceline.formats.pingfile;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A unit in which files give speed. */
+public enum SpeedUnit {
+    KPH("km/h", 1, "km/?hr?|kmph|kph|kmperh(our)?|kilomet(er|re)sperhour"),
+    MPH("mph", 1.609344, "mph|mi/h|milesperhour"),
+    KNOTS("knots", 1.852, "kn|kts?|knots?"),
+    METERS_PER_SECOND("m/s", 3.6, "m/?s|mps|m/sec|met(er|re)spersecond");
+
+    private final String symbol;
+    private final double kph;
+    private final String spellings;
+
+    SpeedUnit(String symbol, double kph, String spellings) {
+        this.symbol = symbol;
+        this.kph = kph;
+        this.spellings = spellings;
+    }
+
+    public static Optional<SpeedUnit> named(String text) {
+        String plain = text.toLowerCase(Locale.ROOT).replaceAll("[^a-z/]", "");
+        return Stream.of(values()).filter(unit -> plain.matches(unit.spellings)).findFirst();
+    }
+
+    double toKph(double speed) {
+        return speed * kph;
+    }
+
+    @Override
+    public String toString() {
+        return symbol;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.fenceline.formats.table;
+
+import dev.fenceline.formats.file.Archive;
+import dev.fenceline.formats.file.FileLimits;
+import dev.fenceline.formats.file.FileProblem;
+import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.file.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Sheet;
+
+/** A sheet of an .xlsx workbook. */
+final class SheetTable implements Table {
+    /** Excel's own limit on a cell is 32,767 characters. */
+    private static final int MAX_BYTES_BETWEEN_TAGS = 1024 * 1024;
+
+    private final Sheet sheet;
+    private final Header header;
+    private final long headerLine;
+
+    private SheetTable(Sheet sheet, Row headerRow) {
+        this.sheet = sheet;
+        header = new Header(headerRow.cells());
+        headerLine = headerRow.line();
+    }
+
+    static List<Table> allIn(InputFile file, ToIntFunction<Header> score) throws IOException {
+        requireFitsMemory(file.archive());
+        var options = new ReadingOptions(
+                !file.archive().members("xl/styles\\d*\\.xml").isEmpty(), true);
+        ReadableWorkbook workbook = file.closedAtEnd(orDamaged(() -> new ReadableWorkbook(file.bytes(), options)));
+        List<Table> tables = new ArrayList<>();
+        for (Sheet sheet : workbook.getSheets().toList()) {
+            List<Row> top = new ArrayList<>();
+            read(sheet, MAX_ROWS_ABOVE_HEADER + 1, top::add);
+            top.stream()
+                    .map(row -> new SheetTable(sheet, row))
+                    .max(Comparator.comparingInt(table -> Tables.rank(table.header, score)))
+                    .ifPresent(tables::add);
+        }
+        if (tables.isEmpty()) {
+            throw FileProblem.FILE_EMPTY.refusal("The workbook is empty.");
+        }
+        return tables;
+    }
+
+    @Override
+    public String name() {
+        return String.valueOf(sheet.getName());
+    }
+
+    @Override
+    public Header header() {
+        return header;
+    }
+
+    @Override
+    public boolean suggestsDecimalComma() {
+        return false;
+    }
+
+    @Override
+    public void forEachRow(Consumer<Row> action) {
+        read(sheet, Long.MAX_VALUE, row -> {
+            // Cells cannot slip in a sheet, so any beyond the header are notes in the margin.
+            List<String> cells =
+                    row.cells().subList(0, Math.min(header.size(), row.cells().size()));
+            var within = new Row(row.line(), cells);
+            if (row.line() > headerLine && within.holdsData()) {
+                action.accept(within);
+            }
+        });
+    }
+
+    private static void read(Sheet sheet, long mostRows, Consumer<Row> action) {
+        try (Stream<Row> stream = orDamaged(sheet::openStream)
+                .map(SheetCells::row)
+                .filter(row -> !row.isEmptyFrom(0))
+                .limit(mostRows)) {
+            Iterator<Row> rows = stream.iterator();
+            while (orDamaged(rows::hasNext)) {
+                action.accept(rows.next());
+            }
+        }
+    }
+
+    private static void requireFitsMemory(Archive archive) throws IOException {
+        long heldBytes = archive.members("xl/[^/]*\\.xml|.*\\.rels|[^/]*").stream()
+                .filter(member -> !member.name().endsWith("calcChain.xml"))
+                .mapToLong(Archive.Member::unpackedBytes)
+                .sum();
+        FileLimits.requireAtMost(
+                FileLimits.WORKBOOK_TEXT_MEGABYTES, heldBytes, "The workbook's text", "Save the sheet as CSV UTF-8.");
+        for (Archive.Member part : archive.members(".*\\.xml")) {
+            if (part.unpackedBytes() > MAX_BYTES_BETWEEN_TAGS) {
+                requireShortCells(part);
+            }
+        }
+    }
+
+    private static void requireShortCells(Source part) throws IOException {
+        try (InputStream in = part.open()) {
+            byte[] buffer = new byte[64 * 1024];
+            long sinceTag = 0;
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                for (int i = 0; i < count; i++) {
+                    sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
+                }
+                if (sinceTag > MAX_BYTES_BETWEEN_TAGS) {
+                    throw FileProblem.FILE_TOO_LARGE.refusal(
+                            "A cell of the workbook is larger than the limit of 1 MB.");
+                }
+            }
+        }
+    }
+
+    /** The library answers damage with unchecked exceptions of all sorts. */
+    private static <T> T orDamaged(Callable<T> step) {
+        try {
+            return step.call();
+        } catch (Exception e) {
+            throw FileProblem.FILE_DAMAGED.refusal(
+                    "The workbook is damaged, or in a form that is not read. Save it again as an Excel workbook"
+                            + " (.xlsx, not Strict), or as CSV UTF-8.");
+        }
+    }
+}

@@ -1,8 +1,0 @@
-package dev.fenceline.local.files;
-
-/**
- * A ping as any kind of file has it. What is absent is empty.
- *
- * @param zone of a time that names none itself
- */
-record PingText(String asset, String lat, String lon, String time, String zone, String accuracy) {}
