@@ -2,11 +2,11 @@
 name: fenceline
 services:
   localstack:
-    image: ${LOCALSTACK_IMAGE:-localstack/localstack-pro}
+    image: ${LOCALSTACK_IMAGE:-localstack/localstack-pro:2026.10.0}
     ports:
       - 127.0.0.1:4566:4566
     environment:
-      LOCALSTACK_AUTH_TOKEN: ${LOCALSTACK_AUTH_TOKEN:?The HTTP API needs a LocalStack plan that includes it. Set LOCALSTACK_AUTH_TOKEN.}
+      LOCALSTACK_AUTH_TOKEN: ${LOCALSTACK_AUTH_TOKEN:?The HTTP API needs LocalStack's paid Base plan or above. Set LOCALSTACK_AUTH_TOKEN.}
       # The template asks for arm64, and the jar runs on anything.
       LAMBDA_IGNORE_ARCHITECTURE: "1"
       LAMBDA_RUNTIME_ENVIRONMENT_TIMEOUT: "120"

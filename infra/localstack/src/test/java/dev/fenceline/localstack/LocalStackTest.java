@@ -11,7 +11,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The flow that runs on moto, in a LocalStack container. Only the start-up differs. */
 @ExtendWith(LocalstackDockerExtension.class)
 @LocalstackDockerProperties(
-        imageTag = "4.4",
+        imageName = "localstack/localstack",
+        imageTag = "4.14.0",
         services = {"cloudformation", "dynamodb", "dynamodbstreams", "kinesis", "s3", "sqs"})
 class LocalStackTest extends WholeFlow {
     @Override
