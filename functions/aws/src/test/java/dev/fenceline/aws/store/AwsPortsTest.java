@@ -14,7 +14,6 @@ import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.RowStore;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +25,6 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 class AwsPortsTest {
     private static final EmulatedStack STACK = new EmulatedStack();
     private static final Backend BACKEND = STACK.backend();
-
-    private static List<byte[]> take(StreamMapping mapping, String pointer) {
-        return mapping.take().stream()
-                .map(record ->
-                        Base64.getDecoder().decode(record.requiredAt(pointer).asText()))
-                .toList();
-    }
 
     @Nested
     class Rows extends RowStoreContract {
@@ -62,7 +54,7 @@ class AwsPortsTest {
 
         @Override
         protected List<byte[]> consumeOutboxes() {
-            return take(outboxes, "/dynamodb/NewImage/outbox/B").stream()
+            return outboxes.takeBytes("/dynamodb/NewImage/outbox/B").stream()
                     .map(AssetItemFormat::unpackOutbox)
                     .toList();
         }
@@ -80,7 +72,7 @@ class AwsPortsTest {
 
         @Override
         protected List<byte[]> consume() {
-            return take(pings, "/kinesis/data");
+            return pings.takeBytes("/kinesis/data");
         }
     }
 

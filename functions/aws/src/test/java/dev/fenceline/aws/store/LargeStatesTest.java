@@ -18,7 +18,6 @@ import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.testing.FakeClock;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -83,9 +82,7 @@ class LargeStatesTest {
         assertThat(assets.write(List.of(new AssetStore.Write(item, outbox)))).containsExactly(WRITTEN);
 
         assertThat(state()).isEqualTo(item.state());
-        assertThat(StreamMapping.ofOutboxes(STACK, STACK.emulator().clients()).take())
-                .map(record -> Base64.getDecoder()
-                        .decode(record.at("/dynamodb/NewImage/outbox/B").asText()))
+        assertThat(StreamMapping.ofOutboxes(STACK, STACK.emulator().clients()).takeBytes("/dynamodb/NewImage/outbox/B"))
                 .map(AssetItemFormat::unpackOutbox)
                 .containsExactly(outbox);
     }

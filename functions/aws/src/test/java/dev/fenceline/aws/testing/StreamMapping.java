@@ -3,9 +3,11 @@ package dev.fenceline.aws.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Resource;
+import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.formats.value.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +35,11 @@ public final class StreamMapping {
     }
 
     public static StreamMapping ofPings(EmulatedStack stack, Clients clients) {
-        KinesisClient kinesis = clients.kinesis();
+        return ofPings(new Stack(clients, stack::name));
+    }
+
+    public static StreamMapping ofPings(Stack stack) {
+        KinesisClient kinesis = stack.clients().kinesis();
         String stream = stack.name(Resource.PING_STREAM);
         Map<String, String> iterators = new HashMap<>();
         for (var shard :
@@ -93,6 +99,18 @@ public final class StreamMapping {
             }
         }
         return any;
+    }
+
+    /** Takes away all records that are waiting, and gives the bytes that each has at a JSON pointer. */
+    public List<byte[]> takeBytes(String pointer) {
+        return take().stream()
+                .map(record ->
+                        Base64.getDecoder().decode(record.requiredAt(pointer).asText()))
+                .toList();
+    }
+
+    public List<String> shards() {
+        return List.copyOf(iteratorsByShard.keySet());
     }
 
     /** Takes away all records that are waiting, for a test to deliver as it likes. */
