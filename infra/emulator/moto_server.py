@@ -3,6 +3,7 @@
 import base64
 import copy
 import importlib.util
+import json
 import logging
 import os
 import sys
@@ -37,12 +38,24 @@ def receive_in_order(backend, queue_name, *arguments, receive=SQSBackend.receive
     return receive(backend, queue_name, *arguments, **options)
 
 
+def with_lambda_quota(application):
+    """moto lacks Lambda's GetAccountSettings. This answers with AWS's usual quota."""
+
+    def answer(environ, start_response):
+        if not environ["PATH_INFO"].startswith("/2016-08-19/account-settings"):
+            return application(environ, start_response)
+        start_response("200 OK", [("Content-Type", "application/json")])
+        return [json.dumps({"AccountLimit": {"UnreservedConcurrentExecutions": 1000}}).encode()]
+
+    return answer
+
+
 StreamRecord.to_json = with_raw_binary
 SQSBackend.receive_message = receive_in_order
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 
 # One request at a time: with threads, moto loses conditional writes.
-server = make_server("127.0.0.1", 0, DomainDispatcherApplication(create_backend_app), threaded=False)
+server = make_server("127.0.0.1", 0, with_lambda_quota(DomainDispatcherApplication(create_backend_app)), threaded=False)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 print(server.port, flush=True)
 sys.stdin.read()

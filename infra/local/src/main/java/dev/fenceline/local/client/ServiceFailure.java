@@ -20,7 +20,7 @@ public final class ServiceFailure extends RuntimeException {
         this.document = document;
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 

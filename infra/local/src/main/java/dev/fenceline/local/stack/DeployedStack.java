@@ -15,7 +15,6 @@ import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,15 +23,23 @@ import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
 import software.amazon.awssdk.services.cloudformation.model.DescribeStacksResponse;
 import software.amazon.awssdk.services.cloudformation.model.Output;
+import software.amazon.awssdk.services.cloudformation.model.Parameter;
 
 /** A stack's storage, reached with the operator's own AWS credentials and region. */
 public final class DeployedStack implements AutoCloseable {
     private final Stack stack;
     private final Service service;
+    private final Map<String, String> outputs;
+    private final Map<String, String> parameters;
 
-    private DeployedStack(Stack stack, Settings settings) {
-        this.stack = stack;
+    private DeployedStack(Clients clients, Map<String, String> outputs, Map<String, String> parameters) {
+        this.stack = new Stack(clients, resource -> requireNonNull(outputs.get(resource.output())));
+        // Of the settings, only the history's retention bears on what is written from here.
+        Settings settings = Settings.fromEnvironment(
+                variable -> variable.equals(Settings.HISTORY_DAYS) ? parameters.get("HistoryDays") : null);
         this.service = new Service(AwsBackend.of(stack, new Warnings(), settings), null);
+        this.outputs = outputs;
+        this.parameters = parameters;
     }
 
     /** @throws Problem if there is no such stack, or it is not Fenceline's */
@@ -45,20 +52,27 @@ public final class DeployedStack implements AutoCloseable {
                     described.outputs().stream().collect(Collectors.toMap(Output::outputKey, Output::outputValue));
             if (!Stream.of(Resource.values()).map(Resource::output).allMatch(outputs::containsKey)) {
                 throw Problem.invalid(
-                        "stack", "The stack '" + name + "' is not Fenceline's, or has not finished deploying.");
+                        "stack",
+                        "The stack '" + name + "' is not of this release of Fenceline, or has not finished deploying.");
             }
-            // Of the settings, only the history's retention bears on what is written from here.
-            Map<String, String> variables = new HashMap<>();
-            described.parameters().stream()
-                    .filter(parameter -> parameter.parameterKey().equals("HistoryDays"))
-                    .forEach(parameter -> variables.put(Settings.HISTORY_DAYS, parameter.parameterValue()));
             return new DeployedStack(
-                    new Stack(clients, resource -> requireNonNull(outputs.get(resource.output()))),
-                    Settings.fromEnvironment(variables::get));
+                    clients,
+                    outputs,
+                    described.parameters().stream()
+                            .collect(Collectors.toMap(Parameter::parameterKey, Parameter::parameterValue)));
         } catch (RuntimeException e) {
             clients.close();
             throw e;
         }
+    }
+
+    public Map<String, String> parameters() {
+        return parameters;
+    }
+
+    /** Empty if the stack does not give one. */
+    public String apiUrl() {
+        return outputs.getOrDefault("ApiUrl", "");
     }
 
     public Keys keys() {
@@ -67,8 +81,11 @@ public final class DeployedStack implements AutoCloseable {
 
     /** Puts back the batches that Lambda gave up on, and the records that the functions parked. */
     public Redrive.Result redrive() {
-        Redrive.Result batches =
-                new FailedBatches(new S3BlobStore(stack, Resource.FAILED_BATCH_BUCKET), service.redrive()).putBack();
+        Redrive.Result batches = new FailedBatches(
+                        new S3BlobStore(stack, Resource.FAILED_BATCH_BUCKET),
+                        new StreamRereader(stack),
+                        service.redrive())
+                .putBack();
         Redrive.Result parked = service.redrive().run();
         return new Redrive.Result(
                 batches.redriven() + parked.redriven(),

@@ -22,19 +22,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The documents of Lambda's on-failure destination, each of which holds a whole event of one of the two streams. */
+/** The documents of Lambda's on-failure destination, each of which holds a batch of one of the two streams, or only its place. */
 final class FailedBatches {
     private static final String PREFIX = "aws/lambda/";
 
     /** A name is the prefix, the mapping, the shard, the date, and the time of the failure with a random suffix. */
     private static final Pattern AFTER_SHARD = Pattern.compile("/\\d{4}/\\d\\d/\\d\\d/[^/]*$");
 
+    private static final String PINGS_PLACE = "KinesisBatchInfo";
+    private static final String OUTBOXES_PLACE = "DDBStreamBatchInfo";
+
     private final BlobStore bucket;
+    private final StreamRereader streams;
     private final Redrive redrive;
     private final List<String> stillParked = new ArrayList<>();
     private int redriven;
 
-    FailedBatches(BlobStore bucket, Redrive redrive) {
+    FailedBatches(BlobStore bucket, StreamRereader streams, Redrive redrive) {
+        this.streams = streams;
         this.bucket = bucket;
         this.redrive = redrive;
     }
@@ -44,8 +49,8 @@ final class FailedBatches {
         for (String name : inStreamOrder(bucket.list(PREFIX))) {
             int problemsBefore = stillParked.size();
             bucket.get(name)
-                    .ifPresent(document -> orNote(
-                            name, () -> recordsOf(document).forEach(record -> orNote(name, () -> putBack(record)))));
+                    .ifPresent(document ->
+                            orNote(name, () -> putBack(name, StoredJson.read(document, JsonNode.class))));
             if (stillParked.size() == problemsBefore) {
                 bucket.delete(name);
             }
@@ -68,34 +73,63 @@ final class FailedBatches {
     /** Zero for a document that cannot be read, which is reported when its turn comes. */
     private BigInteger firstSequenceNumber(String name) {
         try {
-            JsonNode first = recordsOf(bucket.get(name).orElse(new byte[0])).path(0);
-            return new BigInteger(
-                    first.at(first.has("dynamodb") ? "/dynamodb/SequenceNumber" : "/kinesis/sequenceNumber")
-                            .asText());
+            JsonNode document = StoredJson.read(bucket.get(name).orElse(new byte[0]), JsonNode.class);
+            JsonNode first = recordsOf(document).path(0);
+            return first.isMissingNode()
+                    ? placeOf(document).start()
+                    : new BigInteger(
+                            first.at(first.has("dynamodb") ? "/dynamodb/SequenceNumber" : "/kinesis/sequenceNumber")
+                                    .asText());
         } catch (UnreadableDataException | NumberFormatException e) {
             return BigInteger.ZERO;
         }
     }
 
-    private static JsonNode recordsOf(byte[] document) {
-        String event = StoredJson.read(document, JsonNode.class).path("payload").asText("{}");
-        JsonNode records =
-                StoredJson.read(event.getBytes(UTF_8), JsonNode.class).path("Records");
-        if (!records.isArray()) {
-            throw new UnreadableDataException("It holds no batch of records.");
+    /** AWS documents the payload as text, in an example that could as well stand for an object. */
+    private static JsonNode recordsOf(JsonNode document) {
+        JsonNode payload = document.path("payload");
+        boolean isEncoded = payload.isTextual() && !payload.asText().isBlank();
+        return (isEncoded ? StoredJson.read(payload.asText().getBytes(UTF_8), JsonNode.class) : payload)
+                .path("Records");
+    }
+
+    private static StreamRereader.Stretch placeOf(JsonNode document) {
+        JsonNode place = document.path(document.has(PINGS_PLACE) ? PINGS_PLACE : OUTBOXES_PLACE);
+        try {
+            return new StreamRereader.Stretch(
+                    place.path("streamArn").asText(),
+                    place.path("shardId").asText(),
+                    new BigInteger(place.path("startSequenceNumber").asText()),
+                    new BigInteger(place.path("endSequenceNumber").asText()));
+        } catch (NumberFormatException e) {
+            throw new UnreadableDataException("It holds no batch of records, nor the place of one.", e);
         }
-        return records;
+    }
+
+    private void putBack(String name, JsonNode document) {
+        JsonNode records = recordsOf(document);
+        if (!records.isEmpty()) {
+            records.forEach(record -> orNote(name, () -> putBack(record)));
+        } else if (document.has(PINGS_PLACE)) {
+            streams.forEachRecord(
+                    placeOf(document), data -> orNote(name, () -> putBack(ParkedKind.STREAM_RECORD, data)));
+        } else {
+            streams.forEachOutbox(placeOf(document), data -> orNote(name, () -> putBack(ParkedKind.OUTBOX, data)));
+        }
     }
 
     private void putBack(JsonNode record) {
         JsonNode outbox = record.at("/dynamodb/NewImage/" + AssetItemFormat.OUTBOX + "/B");
         if (!record.has("dynamodb")) {
-            redrive.putBack(ParkedKind.STREAM_RECORD, bytesOf(record.at("/kinesis/data")));
-            redriven++;
+            putBack(ParkedKind.STREAM_RECORD, bytesOf(record.at("/kinesis/data")));
         } else if (!outbox.isMissingNode()) {
-            redrive.putBack(ParkedKind.OUTBOX, AssetItemFormat.unpackOutbox(bytesOf(outbox)));
-            redriven++;
+            putBack(ParkedKind.OUTBOX, AssetItemFormat.unpackOutbox(bytesOf(outbox)));
         }
+    }
+
+    private void putBack(ParkedKind kind, byte[] data) {
+        redrive.putBack(kind, data);
+        redriven++;
     }
 
     private static byte[] bytesOf(JsonNode base64) {

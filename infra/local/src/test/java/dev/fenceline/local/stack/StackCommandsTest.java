@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.store.S3BlobStore;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Events;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Pipeline;
+import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.service.port.BlobStore;
@@ -17,26 +19,21 @@ import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.testing.Samples;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@code keys create --stack} and {@code redrive --stack}, against the emulator. */
+@ExtendWith(OperatorsAws.class)
 class StackCommandsTest {
     private final EmulatedStack stack = new EmulatedStack();
     private final Pipeline pipeline = new Pipeline(stack, function -> new InProcessFunction(stack, function));
     private final BlobStore failedBatches = new S3BlobStore(stack.access(), Resource.FAILED_BATCH_BUCKET);
-    private final Map<String, String> sdkSettings = Map.of(
-            "aws.endpointUrl", stack.emulator().endpoint().toString(),
-            "aws.region", "us-east-1",
-            "aws.accessKeyId", "testing",
-            "aws.secretAccessKey", "testing");
     private String key;
 
     @BeforeEach
     void createKey() {
-        sdkSettings.forEach(System::setProperty);
         List<String> printed = Run.of("keys", "create", "--owner", "acme", "--stack", stack.name())
                 .lines();
         assertThat(printed).hasSize(1);
@@ -46,7 +43,6 @@ class StackCommandsTest {
     @AfterEach
     void close() {
         pipeline.close();
-        sdkSettings.keySet().forEach(System::clearProperty);
     }
 
     @Test
@@ -107,6 +103,73 @@ class StackCommandsTest {
         assertThat(run.err()).contains("stream/empty: It holds no batch", "stream/mixed", "Put back 1 record");
         assertThat(failedBatches.list("")).hasSize(2);
         assertThat(pipeline.pings.take()).hasSize(1);
+    }
+
+    @Test
+    void aPayloadMayBeAnObjectOrAbsent() {
+        pipeline.call(key, "POST", "/fences", Samples.fence("yard", 0, "")).ok();
+        for (int minute = 1; minute <= 2; minute++) {
+            ping(minute == 1 ? 0 : Samples.NOWHERE, minute).pings.deliver(pipeline.function("Evaluate")::invoke);
+        }
+        String tableStream =
+                stack.resolve(Template.function("Dispatch").streamMapping().get("EventSourceArn"));
+        List<JsonNode> outboxes = pipeline.outboxes.take();
+        givePlace(
+                "table/a",
+                "DDBStreamBatchInfo",
+                tableStream,
+                pipeline.outboxes.shards().get(0),
+                Events.batch(outboxes).findValuesAsText("SequenceNumber"));
+        ObjectNode asObject = Json.MAPPER
+                .createObjectNode()
+                .set("payload", Events.batch(ping(0, 3).pings.take()));
+        failedBatches.put("aws/lambda/stream/b", Json.bytes(asObject));
+        givePlaceOfPings(
+                "stream/c",
+                ping(Samples.NOWHERE, 4).pings.take(),
+                ping(0, 5).pings.take());
+        // Lies just past the batch, and so must stay where it is.
+        ping(Samples.NOWHERE, 6).pings.take();
+
+        Run run = Run.of("redrive", "--stack", stack.name());
+        pipeline.drain();
+
+        assertThat(run.err()).isEqualToIgnoringNewLines("Put back 5 records.");
+        assertThat(pipeline.call(key, "GET", "/events", "").ok().findValuesAsText("event_type"))
+                .containsExactly("enter", "exit", "enter", "exit", "enter");
+        assertThat(failedBatches.list("")).isEmpty();
+    }
+
+    @Test
+    void aBatchThatTheStreamHoldsOnlyInPartStaysAndIsNamed() {
+        List<JsonNode> held = ping(0, 1).pings.take();
+        ObjectNode gone = held.get(0).deepCopy();
+        gone.withObject("/kinesis").put("sequenceNumber", "99");
+        givePlaceOfPings("stream/old", held, List.of(gone));
+
+        Run.of("redrive", "--stack", stack.name())
+                .assertFailed(1, "stream/old", "no longer holds", "Put back 1 record");
+
+        assertThat(failedBatches.list("")).hasSize(1);
+    }
+
+    private void givePlaceOfPings(String name, List<JsonNode> first, List<JsonNode> last) {
+        givePlace(
+                name,
+                "KinesisBatchInfo",
+                "unused",
+                first.get(0).get("eventID").asText().replaceAll(":.*", ""),
+                Events.batch(List.of(first.get(0), last.get(0))).findValuesAsText("sequenceNumber"));
+    }
+
+    private void givePlace(String name, String member, String streamArn, String shard, List<String> sequenceNumbers) {
+        ObjectNode document = Json.MAPPER.createObjectNode();
+        document.putObject(member)
+                .put("streamArn", streamArn)
+                .put("shardId", shard)
+                .put("startSequenceNumber", sequenceNumbers.get(0))
+                .put("endSequenceNumber", sequenceNumbers.get(sequenceNumbers.size() - 1));
+        failedBatches.put("aws/lambda/" + name, Json.bytes(document));
     }
 
     private Pipeline ping(int plot, int minute) {
