@@ -3,32 +3,76 @@ package dev.fenceline.service;
 import dev.fenceline.service.api.deliveries.DeliveryRoutes;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.subscriptions.SubscriptionRoutes;
+import dev.fenceline.service.delivery.Alarms;
+import dev.fenceline.service.delivery.Attempts;
+import dev.fenceline.service.delivery.Backlog;
+import dev.fenceline.service.delivery.BacklogSweeper;
+import dev.fenceline.service.delivery.Courier;
+import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Fanout;
+import dev.fenceline.service.delivery.Replays;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.port.EventBus;
+import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Joins the use cases of subscriptions and webhooks to their ports. */
 final class DeliveryWiring {
     private final Backend backend;
+    private final BiPredicate<String, String> ownerHasFence;
+    private final @Nullable EventBus bus;
+    private final Subscriptions subscriptions;
+    private final Alarms alarms;
+    private final Backlog backlog;
+    private final Deliveries deliveries;
 
     DeliveryWiring(Backend backend) {
         this.backend = backend;
+        this.ownerHasFence = (owner, id) -> true;
+        this.bus = null;
+        this.subscriptions = new Subscriptions(backend.rows(), bus != null);
+        this.alarms = new Alarms(backend.rows(), backend.queue());
+        this.backlog = new Backlog(backend.rows(), backend.queue(), alarms);
+        this.deliveries = new Deliveries(
+                backend.rows(), backlog, backend.clock(), backend.settings().historyRetention());
+    }
+
+    Deliveries deliveries() {
+        return deliveries;
     }
 
     Fanout fanout() {
-        return new Fanout(backend);
+        return new Fanout(subscriptions, deliveries, backend.queue(), backend.clock());
     }
 
     Sender sender(WebhookClient client) {
-        return new Sender(backend, client);
+        var attempts = new Attempts(
+                new Courier(client, bus),
+                subscriptions,
+                backend.clock(),
+                backend.telemetry(),
+                backend.settings().retryDelays());
+        return new Sender(
+                subscriptions, deliveries, backlog, attempts, backend.parking(), backend.clock(), backend.telemetry());
+    }
+
+    BacklogSweeper backlogSweeper() {
+        return new BacklogSweeper(alarms, subscriptions, backend.clock(), backend.telemetry());
     }
 
     List<Route> routes() {
-        return Stream.concat(
-                        new SubscriptionRoutes(backend).routes().stream(),
-                        new DeliveryRoutes(backend).routes().stream())
+        var subscriptionRoutes = new SubscriptionRoutes(
+                subscriptions,
+                ownerHasFence,
+                backend.clock(),
+                backend.settings().allowPrivateWebhooks());
+        var replays = new Replays(subscriptions, deliveries, backend.queue(), backend.clock());
+        var deliveryRoutes = new DeliveryRoutes(deliveries, subscriptions, backlog, replays, backend.clock());
+        return Stream.concat(subscriptionRoutes.routes().stream(), deliveryRoutes.routes().stream())
                 .toList();
     }
 }

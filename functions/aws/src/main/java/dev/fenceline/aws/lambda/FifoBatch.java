@@ -4,7 +4,7 @@ import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
 import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 
-/** Works through one batch of a FIFO queue, its groups side by side and each in order, and carries out the verdicts. */
+/** Works through one batch of a FIFO queue, its groups side by side and each in order, and carries out the results. */
 final class FifoBatch {
     /** A subscriber's ten seconds, and as much again for the store and the queue. */
     static final Duration TIME_PER_MESSAGE = Duration.ofSeconds(20);
@@ -43,7 +43,7 @@ final class FifoBatch {
     }
 
     /** Returns the ids of the messages that must stay in the queue. */
-    List<String> run(List<SQSMessage> messages, Function<SQSMessage, Verdict> judge) {
+    List<String> run(List<SQSMessage> messages, Function<SQSMessage, SendResult> judge) {
         List<List<SQSMessage>> groups = List.copyOf(messages.stream()
                 .collect(Collectors.groupingBy(FifoBatch::groupOf, LinkedHashMap::new, Collectors.toList()))
                 .values());
@@ -60,17 +60,17 @@ final class FifoBatch {
     }
 
     /** Returns how many messages, from the first, are done with. */
-    private int finishInOrder(List<SQSMessage> group, Function<SQSMessage, Verdict> judge) {
+    private int finishInOrder(List<SQSMessage> group, Function<SQSMessage, SendResult> judge) {
         for (int done = 0; done < group.size(); done++) {
             SQSMessage message = group.get(done);
-            Verdict verdict = remainingMillis.getAsInt() < TIME_PER_MESSAGE.toMillis()
-                    ? new Verdict(Verdict.Action.RETRY, 0)
+            SendResult result = remainingMillis.getAsInt() < TIME_PER_MESSAGE.toMillis()
+                    ? SendResult.retryAfter(0)
                     : judge.apply(message);
-            if (verdict.action() == Verdict.Action.DEAD_LETTER && !deadLetter(message)) {
-                verdict = new Verdict(Verdict.Action.RETRY, DEAD_LETTER_RETRY_MILLIS);
+            if (result.action() == SendResult.Action.DEAD_LETTER && !deadLetter(message)) {
+                result = SendResult.retryAfter(DEAD_LETTER_RETRY_MILLIS);
             }
-            if (verdict.action() == Verdict.Action.RETRY) {
-                hide(group.subList(done, group.size()), verdict.delayMillis());
+            if (result.action() == SendResult.Action.RETRY) {
+                hide(group.subList(done, group.size()), result.delayMillis());
                 return done;
             }
         }

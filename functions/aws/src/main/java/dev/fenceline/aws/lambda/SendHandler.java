@@ -6,8 +6,8 @@ import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.service.delivery.HttpWebhookClient;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.delivery.Sender;
-import dev.fenceline.service.delivery.Sender.Verdict;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
 
@@ -23,7 +23,7 @@ public final class SendHandler implements RequestHandler<SQSEvent, SQSBatchRespo
     private final SlowLanes slowLanes = new SlowLanes(ServiceClock.SYSTEM);
 
     public SendHandler() {
-        this(Wiring.inLambda(Priming::send));
+        this(Wiring.inLambda());
     }
 
     public SendHandler(Wiring wiring) {
@@ -52,9 +52,7 @@ public final class SendHandler implements RequestHandler<SQSEvent, SQSBatchRespo
         return wiring.stack().name(Resource.DEAD_LETTER_QUEUE).endsWith("/" + arn.substring(arn.lastIndexOf(':') + 1));
     }
 
-    private Verdict abandon(SQSEvent.SQSMessage message) {
-        return sender.abandon(message.getBody())
-                ? new Verdict(Verdict.Action.DELETE, 0)
-                : new Verdict(Verdict.Action.RETRY, ABANDON_RETRY_MILLIS);
+    private SendResult abandon(SQSEvent.SQSMessage message) {
+        return sender.abandon(message.getBody()) ? SendResult.DELETE : SendResult.retryAfter(ABANDON_RETRY_MILLIS);
     }
 }

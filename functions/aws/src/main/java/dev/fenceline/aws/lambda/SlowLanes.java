@@ -2,7 +2,7 @@ package dev.fenceline.aws.lambda;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
 import dev.fenceline.service.codec.DeliveryTicket;
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.UnreadableDataException;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class SlowLanes {
     }
 
     /** Who rests is settled when the batch starts, so that a slow subscriber's messages still move several at a time. */
-    Function<SQSMessage, Verdict> forOneBatch(Function<String, Verdict> send) {
+    Function<SQSMessage, SendResult> forOneBatch(Function<String, SendResult> send) {
         long batchStartMillis = clock.nowMillis();
         restEndsBySubscription.values().removeIf(endMillis -> endMillis <= batchStartMillis);
         Map<String, Long> resting = Map.copyOf(restEndsBySubscription);
@@ -38,18 +38,15 @@ final class SlowLanes {
             if (restEndMillis != null) {
                 long ageMillis =
                         startMillis - Long.parseLong(message.getAttributes().getOrDefault("SentTimestamp", "0"));
-                return new Verdict(
-                        Verdict.Action.RETRY,
-                        Math.min(
-                                Math.max(Math.max(0, restEndMillis - startMillis), ageMillis / 2),
-                                MAX_DEFERRAL_MILLIS));
+                return SendResult.retryAfter(Math.min(
+                        Math.max(Math.max(0, restEndMillis - startMillis), ageMillis / 2), MAX_DEFERRAL_MILLIS));
             }
-            Verdict verdict = send.apply(message.getBody());
+            SendResult result = send.apply(message.getBody());
             long endMillis = clock.nowMillis();
             if (endMillis - startMillis >= SLOW_ATTEMPT_MILLIS) {
                 restEndsBySubscription.merge(subscription, endMillis + (endMillis - batchStartMillis), Math::max);
             }
-            return verdict;
+            return result;
         };
     }
 

@@ -4,25 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
 import dev.fenceline.service.codec.DeliveryTicket;
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.testing.FakeClock;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class SlowLanesTest {
-    private static final Verdict SENT = new Verdict(Verdict.Action.DELETE, 0);
+    private static final SendResult SENT = SendResult.DELETE;
 
     private final FakeClock clock = new FakeClock();
     private final SlowLanes lanes = new SlowLanes(clock);
 
     @Test
     void aSlowSubscriptionFinishesItsBatchAndThenRestsAsLongAgain() {
-        Function<SQSMessage, Verdict> first = batch();
+        Function<SQSMessage, SendResult> first = batch();
         assertThat(first.apply(message("slow", 0))).isEqualTo(SENT);
         assertThat(first.apply(message("slow", 0))).isEqualTo(SENT);
 
-        assertThat(batch().apply(message("slow", 0))).isEqualTo(new Verdict(Verdict.Action.RETRY, 18_000));
+        assertThat(batch().apply(message("slow", 0))).isEqualTo(SendResult.retryAfter(18_000));
         assertThat(batch().apply(message("quick", 0))).isEqualTo(SENT);
         assertThat(batch().apply(message("quick", 0))).isEqualTo(SENT);
 
@@ -38,7 +38,7 @@ class SlowLanesTest {
         assertThat(batch().apply(message("slow", 3_600_000)).delayMillis()).isEqualTo(60_000);
     }
 
-    private Function<SQSMessage, Verdict> batch() {
+    private Function<SQSMessage, SendResult> batch() {
         return lanes.forOneBatch(body -> {
             clock.sleep(body.contains("slow") ? 9_000 : 100);
             return SENT;

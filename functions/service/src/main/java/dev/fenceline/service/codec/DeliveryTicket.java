@@ -31,17 +31,25 @@ public record DeliveryTicket(
         return StoredJson.read(body.getBytes(UTF_8), DeliveryTicket.class);
     }
 
+    /** The ticket of another delivery of the same subscription and asset. */
+    public DeliveryTicket sibling(String otherDeliveryId, int otherReplay) {
+        return new DeliveryTicket(owner, otherDeliveryId, subscriptionId, assetId, otherReplay);
+    }
+
     public DeliveryQueue.Message toMessage() {
-        return message(deliveryId + "-" + replay);
+        return message(subscriptionId, deliveryId + "-" + replay);
     }
 
-    /** A message that the queue cannot mistake for a repeat of the one that was parked. */
+    /**
+     * For a delivery that was in the queue before. The queue cannot mistake this message for a repeat, and its lane is
+     * apart, so that a subscription's new deliveries do not wait behind its retries.
+     */
     public DeliveryQueue.Message toRedrivenMessage() {
-        return message(Ids.random(deliveryId + "-"));
+        return message(subscriptionId + "-again", Ids.random(deliveryId + "-"));
     }
 
-    private DeliveryQueue.Message message(String deduplicationId) {
+    private DeliveryQueue.Message message(String lane, String deduplicationId) {
         return new DeliveryQueue.Message(
-                subscriptionId, subscriptionId + "-" + Ids.derive(assetId), deduplicationId, Json.text(this));
+                lane, subscriptionId + "-" + Ids.derive(assetId), deduplicationId, Json.text(this));
     }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.service.delivery;
 
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.subscriptions.SubscriptionCode;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.URI;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.core5.net.InetAddressUtils;
@@ -18,6 +20,8 @@ import org.apache.hc.core5.net.InetAddressUtils;
 public final class AddressGuard implements DnsResolver {
     private static final int MAX_URL_CHARACTERS = 2048;
     private static final String HINT = " The operator can allow private webhooks.";
+    private static final Pattern SCHEME = Pattern.compile("(?i)https?");
+    private static final Pattern LOCAL_OR_NUMERIC_HOST = Pattern.compile("(.*\\.)?localhost\\.?|[0-9.]+|0x[0-9a-f]+");
 
     /** A block of addresses. */
     private record Range(BigInteger prefix, int addressBytes, int bits) {
@@ -87,23 +91,29 @@ public final class AddressGuard implements DnsResolver {
     }
 
     /** Refuses early what can be told without a lookup. Names are checked when they are dialled. */
-    public static String checkUrl(String url, boolean allowPrivate) {
+    public static URI checkUrl(String url, boolean allowPrivate) {
         URI uri = parse(url);
         if (uri.getRawUserInfo() != null) {
-            throw refusal("callback_url must not hold a user name or password. Check the signature instead.");
+            throw refusal(
+                    SubscriptionCode.CALLBACK_URL_HAS_PASSWORD,
+                    "callback_url must not hold a user name or password. Send them in headers.");
         }
         if (allowPrivate) {
-            return url;
+            return uri;
         }
         String host = uri.getHost().toLowerCase(Locale.ROOT);
         boolean isLiteral = InetAddressUtils.isIPv4(host) || host.startsWith("[");
-        if (isLiteral ? !isPublic(literal(host)) : host.matches("(.*\\.)?localhost\\.?|[0-9.]+|0x[0-9a-f]+")) {
-            throw refusal("callback_url is a private, loopback or link-local address." + HINT);
+        if (isLiteral
+                ? !isPublic(literal(host))
+                : LOCAL_OR_NUMERIC_HOST.matcher(host).matches()) {
+            throw refusal(
+                    SubscriptionCode.CALLBACK_URL_PRIVATE,
+                    "callback_url is a private, loopback or link-local address." + HINT);
         }
         if (!uri.getScheme().equalsIgnoreCase("https")) {
-            throw refusal("callback_url must use https." + HINT);
+            throw refusal(SubscriptionCode.CALLBACK_URL_NOT_HTTPS, "callback_url must use https." + HINT);
         }
-        return url;
+        return uri;
     }
 
     /** Of IPv6, only global addresses count, which leaves out the mapped, local and multicast forms at once. */
@@ -115,20 +125,18 @@ public final class AddressGuard implements DnsResolver {
     }
 
     private static URI parse(String url) {
-        Problem malformed = refusal("callback_url must be a URL such as https://example.com/hook, of at most "
-                + MAX_URL_CHARACTERS + " characters.");
         try {
             var uri = new URI(url);
             if (url.length() > MAX_URL_CHARACTERS
                     || uri.getHost() == null
                     || uri.getScheme() == null
-                    || !uri.getScheme().matches("(?i)https?")
+                    || !SCHEME.matcher(uri.getScheme()).matches()
                     || uri.getPort() > 65_535) {
-                throw malformed;
+                throw malformed();
             }
             return uri;
         } catch (URISyntaxException e) {
-            throw malformed;
+            throw malformed();
         }
     }
 
@@ -137,11 +145,18 @@ public final class AddressGuard implements DnsResolver {
         try {
             return InetAddress.getByName(address);
         } catch (UnknownHostException e) {
-            throw refusal("callback_url has an address that is not valid.");
+            throw refusal(SubscriptionCode.CALLBACK_URL_MALFORMED, "callback_url has an address that is not valid.");
         }
     }
 
-    private static Problem refusal(String detail) {
-        return Problem.invalid("callback_url", detail);
+    private static Problem refusal(SubscriptionCode code, String detail) {
+        return new Problem(code, "callback_url", detail);
+    }
+
+    private static Problem malformed() {
+        return refusal(
+                SubscriptionCode.CALLBACK_URL_MALFORMED,
+                "callback_url must be a URL such as https://example.com/hook, of at most " + MAX_URL_CHARACTERS
+                        + " characters.");
     }
 }

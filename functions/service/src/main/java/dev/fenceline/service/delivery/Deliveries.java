@@ -3,91 +3,69 @@ package dev.fenceline.service.delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.Backend;
-import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.codec.Delivery;
+import dev.fenceline.service.codec.DeliveryFormat;
+import dev.fenceline.service.codec.Erasure;
+import dev.fenceline.service.codec.StoredEvent;
+import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowScan;
+import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.port.Shards;
-import dev.fenceline.service.port.Table;
+import dev.fenceline.service.port.ServiceClock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stored deliveries, and the index of those that failed. An index row is written before its delivery fails and removed
- * after it is reopened, so a crash can leave a spare one, which readers skip, but never a missing one.
+ * Stored deliveries, with an index of those that failed, and one by asset of those that outlive their event in the
+ * history. An index row is written before it is needed and removed after, so a crash can leave a spare one, which
+ * readers skip, but never a missing one. A change replaces only the version that was read, so it never brings back a
+ * delivery that was erased.
  */
 public final class Deliveries {
-    /** However short the history, a delivery outlives its message in the queue. */
-    private static final Duration MIN_RETENTION = Duration.ofDays(15);
+    /** However short the history, a delivery outlives its message in the queue, and a failed one can be replayed. */
+    private static final long MIN_RETENTION_MILLIS = Duration.ofDays(15).toMillis();
+
+    private static final int ERASED_AT_ONCE = 100;
 
     /** A delivery as read, with the version that a change must replace. */
-    public record Stored(Delivery delivery, long version) {}
+    public record Stored(Delivery delivery, long version, long evictAtMillis) {}
 
-    private final Backend backend;
+    record Change(Stored before, Delivery after) {}
 
-    public Deliveries(Backend backend) {
-        this.backend = backend;
-    }
+    private final RowStore rows;
+    private final Backlog backlog;
+    private final ServiceClock clock;
+    private final Duration historyRetention;
 
-    public RowWrite creation(Delivery delivery) {
-        return RowWrite.create(row(delivery, 1));
+    public Deliveries(RowStore rows, Backlog backlog, ServiceClock clock, Duration historyRetention) {
+        this.rows = rows;
+        this.backlog = backlog;
+        this.clock = clock;
+        this.historyRetention = historyRetention;
     }
 
     public Optional<Stored> find(String owner, String id) {
-        return backend.rows().get(key(owner, id)).map(Deliveries::decode);
+        return rows.get(DeliveryKeys.delivery(owner, id)).filter(this::isKept).map(row -> decode(owner, row));
     }
 
-    /** Returns false if the delivery has changed since it was read. */
-    public boolean replace(Stored before, Delivery after) {
-        if (after.status() == Delivery.Status.FAILED) {
-
-            backend.rows()
-                    .write(RowWrite.putUnlessNewer(new Row(
-                            failedKey(after),
-                            after.replays(),
-                            after.subscriptionId().getBytes(UTF_8),
-                            evictAtMillis())));
-        }
-        return backend.rows().write(RowWrite.advance(row(after, before.version + 1)));
-    }
-
-    /** Makes finished deliveries pending as their next replay, unless they have changed since they were read. */
-    public void reopen(List<Stored> finished) {
-        long nowMillis = backend.clock().nowMillis();
-        List<Boolean> reopened = backend.rows()
-                .writeAll(finished.stream()
-                        .map(each -> RowWrite.advance(
-                                row(each.delivery.reopened(each.delivery.replays() + 1, nowMillis), each.version + 1)))
-                        .toList());
-        backend.rows()
-                .writeAll(IntStream.range(0, finished.size())
-                        .filter(reopened::get)
-                        .mapToObj(i -> finished.get(i).delivery)
-                        .map(delivery -> RowWrite.deleteUnlessNewer(failedKey(delivery), delivery.replays()))
-                        .toList());
-    }
-
-    /** Queues first: if the rest is cut short, the sender reopens each delivery when its ticket comes. */
-    public void replay(List<Stored> finished) {
-        backend.queue()
-                .enqueue(finished.stream()
-                        .map(each -> each.delivery
-                                .ticket(each.delivery.replays() + 1)
-                                .toMessage())
-                        .toList());
-        reopen(finished);
+    /** Those that exist, in the order of their ids. */
+    List<Stored> findAll(String owner, List<String> ids) {
+        return rowsOf(owner, ids).stream().map(row -> decode(owner, row)).toList();
     }
 
     public Page<Stored> page(
@@ -96,19 +74,138 @@ public final class Deliveries {
             @Nullable String subscriptionId,
             boolean newestFirst,
             Paging paging) {
-        boolean failedOnly = status == Delivery.Status.FAILED;
-        List<RowRange> ranges = Shards.all(failedOnly ? "failed" : "all", owner).stream()
-                .map(partition -> new RowRange(Table.DELIVERIES, partition, null, null, newestFirst))
-                .toList();
-        long nowMillis = backend.clock().nowMillis();
-        UnaryOperator<List<Row>> keep = rows -> {
-            List<Row> candidates = failedOnly ? indexed(owner, subscriptionId, rows) : rows;
-            return candidates.stream()
-                    .filter(row ->
-                            matches(decode(row).delivery, status, subscriptionId) && row.evictAtMillis() > nowMillis)
-                    .toList();
+        boolean failuresOnly = status == Delivery.Status.FAILED;
+        UnaryOperator<List<Row>> keep = found -> (failuresOnly ? indexed(owner, subscriptionId, found) : found)
+                .stream()
+                        .filter(row -> isKept(row) && matches(decode(owner, row).delivery, status, subscriptionId))
+                        .toList();
+        return RowScan.page(rows, DeliveryKeys.listing(owner, failuresOnly, newestFirst), paging, keep)
+                .map(row -> decode(owner, row));
+    }
+
+    /** Leaves alone those that exist. */
+    void create(Collection<Delivery> deliveries) {
+        replaceAll(deliveries.stream()
+                .map(each -> new Change(new Stored(each, 0, each.arrivalMillis() + historyRetention.toMillis()), each))
+                .toList());
+    }
+
+    /** Returns false if the delivery has changed since it was read. */
+    boolean replace(Stored before, Delivery after) {
+        return replaceAll(List.of(new Change(before, after))).get(0);
+    }
+
+    /** Tells by position which were made. */
+    List<Boolean> replaceAll(List<Change> changes) {
+        List<RowWrite> indexWrites = new ArrayList<>();
+        List<RowWrite> writes = new ArrayList<>();
+        for (Change change : changes) {
+            Delivery after = change.after;
+            long evictAtMillis = evictAtMillis(change);
+            if (evictAtMillis > change.before.evictAtMillis) {
+                RowKey key = DeliveryKeys.byAsset(after.event().key(), after.id());
+                indexWrites.add(RowWrite.putUnlessNewer(new Row(key, evictAtMillis, new byte[0], evictAtMillis)));
+            }
+            if (after.status() == Delivery.Status.FAILED) {
+                RowKey key = DeliveryKeys.failure(after.owner(), after.id());
+                byte[] subscriptionId = after.subscriptionId().getBytes(UTF_8);
+                indexWrites.add(
+                        RowWrite.putUnlessNewer(new Row(key, after.round().replay(), subscriptionId, evictAtMillis)));
+            }
+            RowKey key = DeliveryKeys.delivery(after.owner(), after.id());
+            writes.add(RowWrite.advance(
+                    new Row(key, change.before.version + 1, DeliveryFormat.toBytes(after), evictAtMillis)));
+        }
+        rows.writeAll(indexWrites);
+        List<Boolean> made = rows.writeAll(writes);
+        for (int i = 0; i < changes.size(); i++) {
+            if (!made.get(i) && changes.get(i).before.version > 0) {
+                unindexIfErased(changes.get(i).after);
+            }
+        }
+        return made;
+    }
+
+    /** Makes finished deliveries pending as their next replay, unless they have changed since they were read. */
+    void reopen(List<Stored> finished) {
+        long nowMillis = clock.nowMillis();
+        List<Boolean> reopened = replaceAll(finished.stream()
+                .map(each -> new Change(each, each.delivery.reopened(nowMillis)))
+                .toList());
+        rows.writeAll(IntStream.range(0, finished.size())
+                .filter(reopened::get)
+                .mapToObj(i -> finished.get(i).delivery)
+                .map(each -> RowWrite.deleteUnlessNewer(
+                        DeliveryKeys.failure(each.owner(), each.id()),
+                        each.round().replay()))
+                .toList());
+    }
+
+    /** Erases the deliveries of these events, to any subscription. Call it before the history forgets them. */
+    public void eraseOf(List<StoredEvent> events) {
+        for (StoredEvent event : events) {
+            List<Delivery> found = new ArrayList<>();
+            for (RowRange range : DeliveryKeys.around(event)) {
+                RowScan.forEach(rows, range, row -> found.add(decode(event.key().owner(), row).delivery));
+            }
+            found.removeIf(each -> !each.event().key().equals(event.key()));
+            erase(found);
+        }
+    }
+
+    /**
+     * Erases some of the covered deliveries whose events the history may have forgotten. {@link #eraseOf} finds the rest.
+     *
+     * @param after null at first, and then what the last call returned
+     * @return null if none is left
+     */
+    public @Nullable String eraseSome(AssetKey asset, Erasure erasure, @Nullable String after) {
+        List<String> ids =
+                rows.range(DeliveryKeys.byAssetUpTo(asset, erasure.sequence(), after), ERASED_AT_ONCE).stream()
+                        .map(RowScan::position)
+                        .toList();
+        Map<Boolean, List<Delivery>> byCovered = findAll(asset.owner(), ids).stream()
+                .map(Stored::delivery)
+                .collect(Collectors.partitioningBy(
+                        each -> erasure.covers(each.event().transition())));
+        erase(requireNonNull(byCovered.get(true)));
+        List<String> spared =
+                requireNonNull(byCovered.get(false)).stream().map(Delivery::id).toList();
+        rows.writeAll(ids.stream()
+                .filter(id -> !spared.contains(id))
+                .map(id -> RowWrite.delete(DeliveryKeys.byAsset(asset, id)))
+                .toList());
+        return ids.size() < ERASED_AT_ONCE ? null : ids.get(ids.size() - 1);
+    }
+
+    /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */
+    private void erase(List<Delivery> deliveries) {
+        deliveries.stream().filter(Delivery::isPending).forEach(backlog::withdraw);
+        delete(deliveries, each -> DeliveryKeys.failure(each.owner(), each.id()));
+        delete(deliveries, each -> DeliveryKeys.delivery(each.owner(), each.id()));
+    }
+
+    private void delete(List<Delivery> deliveries, Function<Delivery, RowKey> key) {
+        rows.writeAll(deliveries.stream().map(key).map(RowWrite::delete).toList());
+    }
+
+    private void unindexIfErased(Delivery delivery) {
+        if (rows.get(DeliveryKeys.delivery(delivery.owner(), delivery.id())).isEmpty()) {
+            rows.writeAll(List.of(
+                    RowWrite.delete(DeliveryKeys.failure(delivery.owner(), delivery.id())),
+                    RowWrite.delete(DeliveryKeys.byAsset(delivery.event().key(), delivery.id()))));
+        }
+    }
+
+    private long evictAtMillis(Change change) {
+        return switch (change.after.status()) {
+            case PENDING, FAILED -> Math.max(change.before.evictAtMillis, clock.nowMillis() + MIN_RETENTION_MILLIS);
+            case DELIVERED, CANCELLED -> change.before.evictAtMillis;
         };
-        return RowScan.page(backend.rows(), ranges, paging, keep).map(Deliveries::decode);
+    }
+
+    private boolean isKept(Row row) {
+        return row.evictAtMillis() > clock.nowMillis();
     }
 
     private static boolean matches(
@@ -117,37 +214,25 @@ public final class Deliveries {
                 && (subscriptionId == null || subscriptionId.equals(delivery.subscriptionId()));
     }
 
-    /** The deliveries that index rows stand for, in the same order. */
+    /** The deliveries that rows of the index of failures stand for. */
     private List<Row> indexed(String owner, @Nullable String subscriptionId, List<Row> index) {
-        List<RowKey> keys = index.stream()
-                .filter(row -> subscriptionId == null || subscriptionId.equals(new String(row.value(), UTF_8)))
-                .map(row -> key(owner, row.key().sort()))
-                .toList();
-        Map<RowKey, Row> found = backend.rows().getAll(keys).stream().collect(Collectors.toMap(Row::key, row -> row));
-        return keys.stream()
-                .filter(found::containsKey)
-                .map(key -> requireNonNull(found.get(key)))
-                .toList();
+        return rowsOf(
+                owner,
+                index.stream()
+                        .filter(row -> subscriptionId == null || subscriptionId.equals(new String(row.value(), UTF_8)))
+                        .map(RowScan::position)
+                        .toList());
     }
 
-    private Row row(Delivery delivery, long version) {
-        return new Row(key(delivery.owner(), delivery.id()), version, Json.bytes(delivery), evictAtMillis());
+    private List<Row> rowsOf(String owner, List<String> ids) {
+        List<RowKey> keys =
+                ids.stream().map(id -> DeliveryKeys.delivery(owner, id)).toList();
+        Map<String, Row> found = rows.getAll(keys).stream().collect(Collectors.toMap(RowScan::position, row -> row));
+        return ids.stream().map(found::get).filter(Objects::nonNull).toList();
     }
 
-    private long evictAtMillis() {
-        return backend.clock().nowMillis()
-                + Math.max(backend.settings().historyRetention().toMillis(), MIN_RETENTION.toMillis());
-    }
-
-    private static Stored decode(Row row) {
-        return new Stored(StoredJson.read(row.value(), Delivery.class), row.version());
-    }
-
-    private static RowKey key(String owner, String id) {
-        return new RowKey(Table.DELIVERIES, Shards.of("all", owner, id), id);
-    }
-
-    private static RowKey failedKey(Delivery delivery) {
-        return new RowKey(Table.DELIVERIES, Shards.of("failed", delivery.owner(), delivery.id()), delivery.id());
+    private static Stored decode(String owner, Row row) {
+        return new Stored(
+                DeliveryFormat.fromBytes(owner, row.key().sort(), row.value()), row.version(), row.evictAtMillis());
     }
 }

@@ -11,11 +11,12 @@ import java.net.InetAddress;
 import java.net.ProxySelector;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.DnsResolver;
@@ -27,8 +28,11 @@ import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.io.CloseMode;
@@ -106,20 +110,21 @@ public final class HttpWebhookClient implements WebhookClient, AutoCloseable {
         headers.forEach(request::setHeader);
         request.setEntity(new ByteArrayEntity(body, ContentType.create("application/json")));
         ScheduledFuture<?> deadline = deadlines.schedule(request::cancel, timeLimit.toMillis(), TimeUnit.MILLISECONDS);
-        var statusCode = new AtomicInteger();
+        var answered = new AtomicReference<Answer>();
         try {
             return http.execute(request, response -> {
-                statusCode.set(response.getCode());
+                answered.set(Answer.status(response.getCode(), retryAfterMillis(response)));
                 HttpEntity entity = response.getEntity();
                 // A short body is read so that the connection can be used again. A long one is cut off.
                 if (entity != null && entity.getContent().readNBytes(MAX_BODY_BYTES).length == MAX_BODY_BYTES) {
                     request.cancel();
                 }
-                return Answer.status(response.getCode());
+                return answered.get();
             });
         } catch (IOException | RuntimeException e) {
-            if (statusCode.get() != 0) {
-                return Answer.status(statusCode.get());
+            Answer beforeTheFault = answered.get();
+            if (beforeTheFault != null) {
+                return beforeTheFault;
             }
             return request.isCancelled() || e instanceof InterruptedIOException
                     ? Answer.timeout()
@@ -127,6 +132,20 @@ public final class HttpWebhookClient implements WebhookClient, AutoCloseable {
         } finally {
             deadline.cancel(false);
         }
+    }
+
+    /** The header holds seconds or a date. Anything else counts as none. */
+    private static long retryAfterMillis(HttpResponse response) {
+        Header header = response.getFirstHeader("Retry-After");
+        if (header == null) {
+            return 0;
+        }
+        String value = header.getValue().strip();
+        if (value.matches("\\d{1,15}")) {
+            return 1000 * Long.parseLong(value);
+        }
+        Instant date = DateUtils.parseStandardDate(value);
+        return date == null ? 0 : Math.max(0, date.toEpochMilli() - System.currentTimeMillis());
     }
 
     private static String describe(Exception fault) {

@@ -1,177 +1,196 @@
 package dev.fenceline.service.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.Backend;
+import dev.fenceline.service.codec.Delivery;
+import dev.fenceline.service.codec.Delivery.Status;
 import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.codec.SubscriptionOutage;
+import dev.fenceline.service.delivery.Deliveries.Change;
+import dev.fenceline.service.delivery.Deliveries.Stored;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.Parking;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
-import dev.fenceline.service.subscriptions.Subscription;
+import dev.fenceline.service.subscriptions.Subscriber;
 import dev.fenceline.service.subscriptions.Subscriptions;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Makes one attempt at a queued delivery, and says what the queue should do with its message. Thread-safe. */
+/** Takes one message of the queue as far as it can go now, and says what the queue should do with it. Thread-safe. */
 public final class Sender {
-    private static final long STORE_RETRY_MILLIS = 5_000;
-    private static final double JITTER = 0.1;
+    private static final SendResult RETRY_SOON = SendResult.retryAfter(5_000);
+    private static final int SETTLED_AT_ONCE = 200;
 
-    /** After {@code RETRY}, no later message of the same group may be sent first. */
-    public record Verdict(Action action, long delayMillis) {
-        public enum Action {
-            DELETE,
-            RETRY,
-            DEAD_LETTER
-        }
-
-        static final Verdict DELETE = new Verdict(Action.DELETE, 0);
-        static final Verdict DEAD_LETTER = new Verdict(Action.DEAD_LETTER, 0);
-
-        static Verdict retryAfter(long delayMillis) {
-            return new Verdict(Action.RETRY, delayMillis);
-        }
-    }
-
-    private final Backend backend;
-    private final WebhookClient client;
+    private final Subscriptions subscriptions;
     private final Deliveries deliveries;
-    private final CircuitBreaker breaker = new CircuitBreaker();
+    private final Backlog backlog;
+    private final Attempts attempts;
+    private final Parking parking;
+    private final ServiceClock clock;
+    private final Telemetry telemetry;
 
-    public Sender(Backend backend, WebhookClient client) {
-        this.backend = backend;
-        this.client = client;
-        this.deliveries = new Deliveries(backend);
+    public Sender(
+            Subscriptions subscriptions,
+            Deliveries deliveries,
+            Backlog backlog,
+            Attempts attempts,
+            Parking parking,
+            ServiceClock clock,
+            Telemetry telemetry) {
+        this.subscriptions = subscriptions;
+        this.deliveries = deliveries;
+        this.backlog = backlog;
+        this.attempts = attempts;
+        this.parking = parking;
+        this.clock = clock;
+        this.telemetry = telemetry;
     }
 
-    public Verdict send(String messageBody) {
-        return whilePending(messageBody, this::attempt);
+    public SendResult send(String messageBody) {
+        return sendAfter(messageBody, 0);
+    }
+
+    /** Unless {@code restMillis} is 0, makes the delivery wait for that long, where it would have been attempted. */
+    public SendResult sendAfter(String messageBody, long restMillis) {
+        return handle(messageBody, stored -> attempt(stored, restMillis));
     }
 
     /** Marks as failed, if it is still pending, the delivery of a message that reached the dead-letter queue. Returns false to be given it again. */
     public boolean abandon(String messageBody) {
-        return whilePending(messageBody, stored -> fail(stored, stored.delivery(), "The queue gave up on it.")).action
-                != Verdict.Action.RETRY;
+        SendResult result = handle(
+                messageBody,
+                stored -> finish(stored, stored.delivery().finished(Status.FAILED, "The queue gave up on it.")));
+        return result.action() != SendResult.Action.RETRY;
     }
 
-    private Verdict whilePending(String messageBody, Function<Deliveries.Stored, Verdict> work) {
+    /** @param work for a pending delivery that waits behind no other */
+    private SendResult handle(String messageBody, Function<Stored, SendResult> work) {
         try {
-            try {
-                return ifPending(DeliveryTicket.fromBody(messageBody), work);
-            } catch (UnreadableDataException e) {
-                new Parking(backend.blobs(), backend.telemetry())
-                        .park(ParkedKind.QUEUE_MESSAGE, backend.clock().nowMillis(), messageBody.getBytes(UTF_8), e);
-                return Verdict.DELETE;
-            }
+            return orPark(messageBody, () -> {
+                DeliveryTicket ticket = DeliveryTicket.fromBody(messageBody);
+                Optional<DeliveryTicket> first = backlog.first(ticket);
+                boolean isBehind = first.isPresent() && Backlog.isAhead(first.get(), ticket);
+                SendResult result = orPark(messageBody, () -> ifPending(ticket, isBehind ? this::waitInLine : work));
+                if (!result.isUnfinished() && first.isPresent() && leads(ticket, first.get())) {
+                    backlog.leave(ticket);
+                }
+                return result;
+            });
         } catch (RuntimeException e) {
-            backend.telemetry().warn("A delivery could not be processed, and will be tried again.", e);
-            return Verdict.retryAfter(STORE_RETRY_MILLIS);
+            telemetry.warn("A delivery could not be processed, and will be tried again.", e);
+            return RETRY_SOON;
         }
     }
 
-    private Verdict ifPending(DeliveryTicket ticket, Function<Deliveries.Stored, Verdict> work) {
-        Optional<Deliveries.Stored> found = deliveries.find(ticket.owner(), ticket.deliveryId());
-        if (found.isPresent() && ticket.replay() > found.get().delivery().replays()) {
+    /** A ticket from before a replay does not speak for the place that the replay has taken. */
+    private static boolean leads(DeliveryTicket ticket, DeliveryTicket first) {
+        return first.deliveryId().equals(ticket.deliveryId()) && first.replay() <= ticket.replay();
+    }
+
+    private SendResult orPark(String messageBody, Supplier<SendResult> work) {
+        try {
+            return work.get();
+        } catch (UnreadableDataException e) {
+            parking.park(ParkedKind.QUEUE_MESSAGE, clock.nowMillis(), messageBody.getBytes(UTF_8), e);
+            return SendResult.DELETE;
+        }
+    }
+
+    private SendResult ifPending(DeliveryTicket ticket, Function<Stored, SendResult> work) {
+        Optional<Stored> found = deliveries.find(ticket.owner(), ticket.deliveryId());
+        if (found.isPresent() && ticket.replay() > replayOf(found.get())) {
             deliveries.reopen(List.of(found.get()));
             found = deliveries.find(ticket.owner(), ticket.deliveryId());
         }
-        if (found.isEmpty() || ticket.replay() < found.get().delivery().replays()) {
-            return Verdict.DELETE;
+        if (found.isEmpty() || ticket.replay() < replayOf(found.get())) {
+            return SendResult.DELETE;
         }
-        if (ticket.replay() > found.get().delivery().replays()) {
-            return Verdict.retryAfter(STORE_RETRY_MILLIS);
+        if (ticket.replay() > replayOf(found.get())) {
+            return RETRY_SOON;
         }
         return switch (found.get().delivery().status()) {
             case PENDING -> work.apply(found.get());
-            case FAILED -> Verdict.DEAD_LETTER;
-            case DELIVERED, CANCELLED -> Verdict.DELETE;
+            case FAILED -> SendResult.DEAD_LETTER;
+            case DELIVERED, CANCELLED -> SendResult.DELETE;
         };
     }
 
-    private Verdict attempt(Deliveries.Stored stored) {
+    private SendResult waitInLine(Stored stored) {
+        return backlog.joinBehind(stored.delivery().ticket()) ? SendResult.SET_ASIDE : SendResult.retryAfter(0);
+    }
+
+    private SendResult attempt(Stored stored, long restMillis) {
         Delivery delivery = stored.delivery();
-        Subscription subscription = new Subscriptions(backend.rows())
-                .find(delivery.owner(), delivery.subscriptionId())
+        Subscriber subscriber = subscriptions
+                .findWithHealth(delivery.owner(), delivery.subscriptionId())
                 .orElse(null);
-        if (subscription == null) {
-            return save(
-                    stored,
-                    delivery.finished(Delivery.Status.CANCELLED, "The subscription was deleted."),
-                    Verdict.DELETE);
+        if (subscriber == null) {
+            return finishLine(stored, Status.CANCELLED, "The subscription was deleted.");
         }
-        if (!subscription.active()) {
-            return fail(stored, delivery, "The subscription was paused.");
+        if (!subscriber.subscription().active()) {
+            return finishLine(stored, Status.FAILED, "The subscription was paused.");
         }
-        long nowMillis = backend.clock().nowMillis();
-        if (nowMillis < delivery.nextAttemptAtMillis()) {
-            return Verdict.retryAfter(delivery.nextAttemptAtMillis() - nowMillis);
-        }
-        long waitedMillis = nowMillis - delivery.queuedAtMillis();
-        boolean overdue = waitedMillis
-                > backend.settings().retryDelays().stream()
-                        .mapToLong(Duration::toMillis)
-                        .sum();
-        if (breaker.admits(subscription, nowMillis)) {
-            return dial(stored, subscription, overdue && delivery.tries() == 0);
-        }
-        if (overdue) {
-            String error = "Not dialled, because the subscriber keeps timing out.";
-            return fail(stored, delivery.attempted(new Delivery.Attempt(nowMillis, 0, null, error), 0), error);
-        }
-        return Verdict.retryAfter(jittered(CircuitBreaker.deferralMillis(waitedMillis)));
+        Delivery after = attempts.advance(delivery, subscriber, restMillis);
+        return after.isPending() ? waitAtFront(stored, after, subscriber.outage()) : finish(stored, after);
     }
 
-    private Verdict dial(Deliveries.Stored stored, Subscription subscription, boolean isOnlyAttempt) {
-        Delivery delivery = stored.delivery();
-        long startMillis = backend.clock().nowMillis();
-        byte[] body = Json.bytes(delivery.event());
-        WebhookClient.Answer answer = client.post(
-                subscription.callbackUrl(),
-                Signatures.headers(delivery.event().id(), body, subscription.secretsAt(startMillis), startMillis),
-                body);
-        long endMillis = backend.clock().nowMillis();
-        breaker.record(subscription, answer.timedOut(), endMillis);
-        var attempt = new Delivery.Attempt(startMillis, endMillis - startMillis, answer.statusCode(), answer.error());
-        if (answer.isSuccess()) {
-            backend.telemetry().record(Metric.DELIVERIES_SUCCEEDED, 1);
-            if (delivery.replays() == 0) {
-                backend.telemetry()
-                        .record(Metric.WEBHOOK_DELAY_MILLIS, Math.max(0, endMillis - delivery.arrivalMillis()));
-            }
-            return save(
-                    stored, delivery.attempted(attempt, 0).finished(Delivery.Status.DELIVERED, null), Verdict.DELETE);
+    /** Saves even a delivery that has not changed, because each alarm needs a version of its own. */
+    private SendResult waitAtFront(Stored before, Delivery waiting, @Nullable SubscriptionOutage outage) {
+        if (!deliveries.replace(before, waiting)) {
+            return RETRY_SOON;
         }
-        List<Duration> schedule = backend.settings().retryDelays();
-        if (isOnlyAttempt || delivery.tries() >= schedule.size()) {
-            return fail(
-                    stored,
-                    delivery.attempted(attempt, 0),
-                    requireNonNullElse(answer.error(), "The subscriber answered " + answer.statusCode() + "."));
-        }
-        backend.telemetry().record(Metric.DELIVERIES_RETRIED, 1);
-        long delayMillis = jittered(schedule.get(delivery.tries()).toMillis());
-        return save(stored, delivery.attempted(attempt, endMillis + delayMillis), Verdict.retryAfter(delayMillis));
+        long nowMillis = clock.nowMillis();
+        long outageMillis = outage == null ? 0 : nowMillis - outage.sinceMillis();
+        return backlog.lead(waiting, before.version() + 1, outageMillis)
+                ? SendResult.retryAfter(Math.max(0, waiting.round().nextAttemptAtMillis() - nowMillis))
+                : SendResult.SET_ASIDE;
     }
 
-    private Verdict fail(Deliveries.Stored stored, Delivery delivery, String because) {
-        Verdict verdict = save(stored, delivery.finished(Delivery.Status.FAILED, because), Verdict.DEAD_LETTER);
-        if (verdict.action == Verdict.Action.DEAD_LETTER) {
-            backend.telemetry().record(Metric.DELIVERIES_FAILED, 1);
+    /** Those behind it need no attempt either, so many end with it, and not one for each trip through the queue. */
+    private SendResult finishLine(Stored first, Status as, String because) {
+        DeliveryTicket ticket = first.delivery().ticket();
+        List<DeliveryTicket> front = backlog.front(ticket, SETTLED_AT_ONCE);
+        if (!front.isEmpty() && leads(ticket, front.get(0))) {
+            List<String> ids =
+                    front.stream().skip(1).map(DeliveryTicket::deliveryId).toList();
+            List<Change> changes = deliveries.findAll(ticket.owner(), ids).stream()
+                    .filter(each -> each.delivery().isPending())
+                    .map(each -> new Change(each, each.delivery().finished(as, because)))
+                    .toList();
+            List<Boolean> made = deliveries.replaceAll(changes);
+            List<Delivery> ended = IntStream.range(0, changes.size())
+                    .filter(made::get)
+                    .mapToObj(i -> changes.get(i).after())
+                    .toList();
+            ended.forEach(this::count);
+            backlog.remove(ended.stream().map(Delivery::ticket).toList());
         }
-        return verdict;
+        return finish(first, first.delivery().finished(as, because));
     }
 
     /** If another sender changed the delivery meanwhile, the message comes again and finds what it did. */
-    private Verdict save(Deliveries.Stored before, Delivery after, Verdict verdict) {
-        return deliveries.replace(before, after) ? verdict : Verdict.retryAfter(STORE_RETRY_MILLIS);
+    private SendResult finish(Stored before, Delivery finished) {
+        if (!deliveries.replace(before, finished)) {
+            return RETRY_SOON;
+        }
+        count(finished);
+        return finished.status() == Status.FAILED ? SendResult.DEAD_LETTER : SendResult.DELETE;
     }
 
-    private long jittered(long millis) {
-        return Math.round(millis * (1 + JITTER * (2 * backend.clock().jitter() - 1)));
+    private void count(Delivery finished) {
+        if (finished.status() == Status.FAILED) {
+            telemetry.record(Metric.DELIVERIES_FAILED, 1);
+        }
+    }
+
+    private static int replayOf(Stored stored) {
+        return stored.delivery().round().replay();
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.subscriptions.SubscriptionCode;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -26,7 +27,8 @@ public final class Signatures {
 
     public static String checkSecret(String secret) {
         if (secret.isBlank() || secret.length() > MAX_SECRET_CHARACTERS) {
-            throw Problem.invalid(
+            throw new Problem(
+                    SubscriptionCode.SECRET_MALFORMED,
                     "secret",
                     "secret must have 1 to " + MAX_SECRET_CHARACTERS
                             + " characters. Leave it out to have one generated.");
@@ -35,7 +37,10 @@ public final class Signatures {
             hmac(standardKey(secret), new byte[0]);
             return secret;
         } catch (IllegalArgumentException e) {
-            throw Problem.invalid("secret", "A secret that starts with whsec_ must go on in base64.");
+            throw new Problem(
+                    SubscriptionCode.SECRET_MALFORMED,
+                    "secret",
+                    "A secret that starts with whsec_ must go on in base64.");
         }
     }
 

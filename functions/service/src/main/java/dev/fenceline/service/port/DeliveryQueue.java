@@ -7,7 +7,7 @@ public interface DeliveryQueue {
     /**
      * The ids are ASCII letters, digits, '_' and '-', at most 128 of them.
      *
-     * @param lane the subscription, so that a queue can share its senders fairly
+     * @param lane a subscription's new deliveries, or its retries, so that a queue can share its senders fairly
      * @param group the subscription and asset
      * @param deduplicationId the same for repeats of a message, which the queue may drop
      */
@@ -19,4 +19,12 @@ public interface DeliveryQueue {
      * @throws StoreUnavailableException if any was not queued; then no later message of its group was either
      */
     void enqueue(List<Message> messages);
+
+    /**
+     * For how long after it was queued a delivery may wait for a retry in the queue, which is more punctual than the
+     * sweep. Nothing can end such a wait early, and it takes room from other subscriptions.
+     */
+    default long longestHoldMillis() {
+        return Long.MAX_VALUE;
+    }
 }

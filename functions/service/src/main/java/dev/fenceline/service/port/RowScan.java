@@ -4,7 +4,9 @@ import dev.fenceline.formats.value.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Pages through several partitions as if they were one. Their sort keys must be ASCII, or there must be only one. */
 public final class RowScan {
@@ -12,6 +14,8 @@ public final class RowScan {
     private static final int MAX_ROWS_EXAMINED = 5_000;
 
     private static final int MIN_CHUNK_ROWS = 20;
+
+    private record Chunk(List<Row> rows, boolean isLast) {}
 
     private RowScan() {}
 
@@ -26,21 +30,25 @@ public final class RowScan {
         String position = paging.after();
         int chunkRows = Math.max(paging.limit() + 1, MIN_CHUNK_ROWS);
         for (int examined = 0; examined < MAX_ROWS_EXAMINED; chunkRows = Math.min(2 * chunkRows, Limits.PAGE_ITEMS)) {
-            List<Row> chunk = new ArrayList<>();
-            for (RowRange range : ranges) {
-                chunk.addAll(rows.range(position == null ? range : range.resumedAt(position), chunkRows));
-            }
-            chunk.sort(order);
-            boolean isLast = chunk.size() < chunkRows;
-            chunk = isLast ? chunk : chunk.subList(0, chunkRows);
-            kept.addAll(keep.apply(chunk));
-            if (isLast || kept.size() > paging.limit()) {
+            Chunk chunk = chunk(rows, resumed(ranges, position), order, chunkRows);
+            kept.addAll(keep.apply(chunk.rows));
+            if (chunk.isLast || kept.size() > paging.limit()) {
                 return Page.of(kept, paging.limit(), RowScan::position);
             }
-            examined += chunk.size();
-            position = position(chunk.get(chunk.size() - 1));
+            examined += chunk.rows.size();
+            position = position(chunk.rows.get(chunk.rows.size() - 1));
         }
         return new Page<>(kept, position);
+    }
+
+    /** Every row of a range that is known to be short. */
+    public static void forEach(RowStore rows, RowRange range, Consumer<Row> action) {
+        List<Row> found = rows.range(range, Limits.PAGE_ITEMS);
+        found.forEach(action);
+        while (found.size() == Limits.PAGE_ITEMS) {
+            found = rows.range(range.resumedAt(position(found.get(found.size() - 1))), Limits.PAGE_ITEMS);
+            found.forEach(action);
+        }
     }
 
     /** A page of one partition, ascending and unfiltered, in one read. */
@@ -51,5 +59,32 @@ public final class RowScan {
 
     public static String position(Row row) {
         return row.key().sort();
+    }
+
+    private static List<RowRange> resumed(List<RowRange> ranges, @Nullable String position) {
+        return position == null
+                ? ranges
+                : ranges.stream().map(range -> range.resumedAt(position)).toList();
+    }
+
+    /**
+     * The next rows of all the ranges, at most {@code maxRows}. Each range is asked for a few times its share, so the
+     * chunk ends early where one of them may have more.
+     */
+    private static Chunk chunk(RowStore rows, List<RowRange> ranges, Comparator<Row> order, int maxRows) {
+        int rowsPerRange = Math.min(maxRows, 3 * maxRows / ranges.size() + 4);
+        List<List<Row>> found = rows.ranges(ranges, rowsPerRange);
+        Row horizon = found.stream()
+                .filter(each -> each.size() == rowsPerRange)
+                .map(each -> each.get(rowsPerRange - 1))
+                .min(order)
+                .orElse(null);
+        List<Row> merged = found.stream()
+                .flatMap(List::stream)
+                .filter(row -> horizon == null || order.compare(row, horizon) <= 0)
+                .sorted(order)
+                .limit(maxRows)
+                .toList();
+        return new Chunk(merged, horizon == null && merged.size() < maxRows);
     }
 }

@@ -13,6 +13,11 @@ public interface RowStore {
     /** The first rows of the range. Fewer than {@code limit} means the end. */
     List<Row> range(RowRange range, int limit);
 
+    /** {@link #range} of each, by position. A remote store reads them side by side. */
+    default List<List<Row>> ranges(List<RowRange> ranges, int limitEach) {
+        return ranges.stream().map(range -> range(range, limitEach)).toList();
+    }
+
     /** Applies writes to distinct keys, each on its own and in any order, and tells by position whether its condition held. */
     List<Boolean> writeAll(List<RowWrite> writes);
 

@@ -1,13 +1,15 @@
 package dev.fenceline.service.subscriptions;
 
-import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.codec.Subscription;
+import dev.fenceline.service.codec.SubscriptionFormat;
+import dev.fenceline.service.codec.SubscriptionOutage;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowScan;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
@@ -16,44 +18,77 @@ import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Stored subscriptions. */
+/**
+ * Stored subscriptions. Health has rows of its own, so that senders never contend with an edit. Where there is an event
+ * bus, every owner also has a subscription for it, which can be released but is not listed.
+ */
 public final class Subscriptions {
+    public static final String EVENT_BUS_ID = "eventbridge";
+
+    private static final Subscription EVENT_BUS = Subscription.of(EVENT_BUS_ID, "", "", 0);
     private static final int MAX_UPDATE_ATTEMPTS = 10;
 
     private final RowStore rows;
+    private final boolean hasEventBus;
 
-    public Subscriptions(RowStore rows) {
+    public Subscriptions(RowStore rows, boolean hasEventBus) {
         this.rows = rows;
+        this.hasEventBus = hasEventBus;
+    }
+
+    public static boolean isEventBus(String id) {
+        return id.equals(EVENT_BUS_ID);
+    }
+
+    public static Problem notFound(String id) {
+        return new Problem(SubscriptionCode.SUBSCRIPTION_NOT_FOUND, null, "There is no subscription '" + id + "'.");
     }
 
     public Optional<Subscription> find(String owner, String id) {
-        return rows.get(key(owner, id)).map(Subscriptions::decode);
+        return subscriptionIn(id, rows.get(key(owner, id)));
     }
 
-    public Subscription get(String owner, String id) {
-        return decode(existing(owner, id));
+    /** In one read. */
+    public Optional<Subscriber> findWithHealth(String owner, String id) {
+        RowKey key = key(owner, id);
+        List<Row> found = rows.getAll(List.of(key, healthKey(owner, id)));
+        Optional<Row> own = found.stream().filter(row -> row.key().equals(key)).findAny();
+        Optional<Row> health =
+                found.stream().filter(row -> !row.key().equals(key)).findAny();
+        return subscriptionIn(id, own)
+                .map(subscription -> new Subscriber(
+                        subscription, health.map(Subscriptions::decodeOutage).orElse(null)));
     }
 
-    public List<Subscription> all(String owner) {
-        Page<Subscription> page = page(owner, new Paging(Limits.PAGE_ITEMS, null));
-        List<Subscription> all = new ArrayList<>(page.items());
-        while (page.next() != null) {
-            page = page(owner, new Paging(Limits.PAGE_ITEMS, page.next()));
-            all.addAll(page.items());
+    /** Everything that the owner's events may go to, paused or not. */
+    public List<Subscription> receiversOf(String owner) {
+        List<Subscription> all = listed(owner);
+        if (hasEventBus) {
+            all.add(EVENT_BUS);
         }
         return all;
     }
 
-    public Page<Subscription> page(String owner, Paging paging) {
-        return RowScan.partition(rows, Table.SUBSCRIPTIONS, owner, paging).map(Subscriptions::decode);
+    public Page<Subscriber> page(String owner, Paging paging) {
+        Page<Subscription> page = storedPage(owner, paging);
+        List<RowKey> healthKeys =
+                page.items().stream().map(each -> healthKey(owner, each.id())).toList();
+        Map<String, SubscriptionOutage> outages = rows.getAll(healthKeys).stream()
+                .collect(Collectors.toMap(RowScan::position, Subscriptions::decodeOutage));
+        return page.map(subscription -> new Subscriber(subscription, outages.get(subscription.id())));
     }
 
     public void create(String owner, Subscription subscription) {
-        if (all(owner).size() >= Limits.OWNER_SUBSCRIPTIONS) {
-            throw Problem.tooLarge(
+        if (listed(owner).size() >= Limits.OWNER_SUBSCRIPTIONS) {
+            throw new Problem(
+                    SubscriptionCode.TOO_MANY_SUBSCRIPTIONS,
                     null,
                     String.format(
                             Locale.ROOT,
@@ -63,35 +98,77 @@ public final class Subscriptions {
         rows.write(RowWrite.put(row(owner, subscription, 1)));
     }
 
-    /** Applies {@code change} again if another update comes first. */
-    public Subscription update(String owner, String id, UnaryOperator<Subscription> change) {
+    /** Applies {@code change} again if another update comes first. Returns nothing if there is no such subscription. */
+    public Optional<Subscription> update(String owner, String id, UnaryOperator<Subscription> change) {
         for (int attempt = 0; attempt < MAX_UPDATE_ATTEMPTS; attempt++) {
-            Row before = existing(owner, id);
-            Subscription after = change.apply(decode(before));
-            if (rows.write(RowWrite.advance(row(owner, after, before.version() + 1)))) {
+            Optional<Row> stored = rows.get(key(owner, id));
+            Optional<Subscription> before = subscriptionIn(id, stored);
+            Optional<Subscription> after = before.map(change);
+            long version = stored.map(Row::version).orElse(0L) + 1;
+            if (after.equals(before) || rows.write(RowWrite.advance(row(owner, after.orElseThrow(), version)))) {
                 return after;
             }
         }
-        throw new StoreUnavailableException("Too many changes to one subscription at once.");
+        throw tooManyChanges();
     }
 
-    public void delete(String owner, String id) {
-        rows.write(RowWrite.delete(existing(owner, id).key()));
+    /** @param precondition throws to keep the subscription as it is found */
+    public void delete(String owner, String id, Consumer<Subscription> precondition) {
+        for (int attempt = 0; attempt < MAX_UPDATE_ATTEMPTS; attempt++) {
+            Row stored = rows.get(key(owner, id)).orElseThrow(() -> notFound(id));
+            precondition.accept(decode(stored));
+            if (rows.write(RowWrite.deleteUnlessNewer(stored.key(), stored.version()))) {
+                rows.write(RowWrite.delete(healthKey(owner, id)));
+                return;
+            }
+        }
+        throw tooManyChanges();
     }
 
-    private Row existing(String owner, String id) {
-        return rows.get(key(owner, id)).orElseThrow(() -> Problem.notFound("subscription", id));
+    public void setHealth(String owner, String id, @Nullable SubscriptionOutage outage) {
+        RowKey key = healthKey(owner, id);
+        rows.write(outage == null ? RowWrite.delete(key) : RowWrite.put(new Row(key, 1, outage.toBytes(), Row.KEEP)));
+    }
+
+    private Optional<Subscription> subscriptionIn(String id, Optional<Row> stored) {
+        Optional<Subscription> found = stored.map(Subscriptions::decode);
+        if (!isEventBus(id)) {
+            return found;
+        }
+        return hasEventBus ? Optional.of(found.orElse(EVENT_BUS)) : Optional.empty();
+    }
+
+    private List<Subscription> listed(String owner) {
+        List<Subscription> all = new ArrayList<>();
+        RowScan.forEach(rows, RowRange.after(Table.SUBSCRIPTIONS, owner, null), row -> all.add(decode(row)));
+        return all;
+    }
+
+    private Page<Subscription> storedPage(String owner, Paging paging) {
+        return RowScan.partition(rows, Table.SUBSCRIPTIONS, owner, paging).map(Subscriptions::decode);
+    }
+
+    private static StoreUnavailableException tooManyChanges() {
+        return new StoreUnavailableException("Too many changes to one subscription at once.");
     }
 
     private static Row row(String owner, Subscription subscription, long version) {
-        return new Row(key(owner, subscription.id()), version, Json.bytes(subscription), Row.KEEP);
+        return new Row(key(owner, subscription.id()), version, SubscriptionFormat.toBytes(subscription), Row.KEEP);
     }
 
     private static RowKey key(String owner, String id) {
-        return new RowKey(Table.SUBSCRIPTIONS, owner, id);
+        return new RowKey(Table.SUBSCRIPTIONS, isEventBus(id) ? RowKey.partitionOf("bus", owner) : owner, id);
+    }
+
+    private static RowKey healthKey(String owner, String id) {
+        return new RowKey(Table.SUBSCRIPTIONS, RowKey.partitionOf("health", owner), id);
     }
 
     private static Subscription decode(Row row) {
-        return StoredJson.read(row.value(), Subscription.class);
+        return SubscriptionFormat.fromBytes(row.value());
+    }
+
+    private static SubscriptionOutage decodeOutage(Row row) {
+        return SubscriptionOutage.fromBytes(row.value());
     }
 }

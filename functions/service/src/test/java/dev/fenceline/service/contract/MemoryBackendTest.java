@@ -1,6 +1,6 @@
 package dev.fenceline.service.contract;
 
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
@@ -87,12 +87,12 @@ class MemoryBackendTest {
 
         @Override
         protected void finish(String body) {
-            memory.queue.settle(inFlight.remove(body), new Verdict(Verdict.Action.DELETE, 0));
+            memory.queue.settle(inFlight.remove(body), SendResult.DELETE);
         }
 
         @Override
         protected void retry(String body) {
-            memory.queue.settle(inFlight.remove(body), new Verdict(Verdict.Action.RETRY, 0));
+            memory.queue.settle(inFlight.remove(body), SendResult.retryAfter(0));
         }
     }
 }

@@ -49,7 +49,6 @@ class SenderTest extends PipelineFixture {
         test.subscriber = url -> WebhookClient.Answer.status(299);
         String replay = "/deliveries/" + failed.get("id").asText() + "/replay";
         api.ok("POST", replay, "");
-        assertThat(api.call("POST", replay, "").status()).isEqualTo(409);
         test.drain();
 
         assertThat(test.webhooks.stream().map(TestService.Webhook::body))

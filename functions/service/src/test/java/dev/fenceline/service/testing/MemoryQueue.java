@@ -1,6 +1,6 @@
 package dev.fenceline.service.testing;
 
-import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.ArrayDeque;
@@ -47,16 +47,16 @@ public final class MemoryQueue implements DeliveryQueue {
 
     /** Does what the sender asked with a message from {@link #ready}, unless that has been settled already. */
     @SuppressWarnings("ReferenceEquality") // An equal message may be queued behind it.
-    public synchronized void settle(Message message, Sender.Verdict verdict) {
+    public synchronized void settle(Message message, SendResult result) {
         Deque<Message> group = groups.get(message.group());
         if (group == null || group.getFirst() != message) {
             return;
         }
-        if (verdict.action() == Sender.Verdict.Action.RETRY) {
-            hiddenUntilMillis.put(message.group(), clock.nowMillis() + verdict.delayMillis());
+        if (result.action() == SendResult.Action.RETRY) {
+            hiddenUntilMillis.put(message.group(), clock.nowMillis() + result.delayMillis());
             return;
         }
-        if (verdict.action() == Sender.Verdict.Action.DEAD_LETTER) {
+        if (result.action() == SendResult.Action.DEAD_LETTER) {
             deadLetters.add(message);
         }
         group.removeFirst();

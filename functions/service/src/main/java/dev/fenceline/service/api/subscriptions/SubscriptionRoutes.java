@@ -4,57 +4,44 @@ import static dev.fenceline.service.api.http.Route.Method.DELETE;
 import static dev.fenceline.service.api.http.Route.Method.GET;
 import static dev.fenceline.service.api.http.Route.Method.PATCH;
 import static dev.fenceline.service.api.http.Route.Method.POST;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.fenceline.engine.EventType;
-import dev.fenceline.formats.value.Times;
-import dev.fenceline.service.Backend;
+import dev.fenceline.formats.value.Code;
+import dev.fenceline.formats.value.Warning;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
+import dev.fenceline.service.api.http.ETags;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Page;
-import dev.fenceline.service.subscriptions.Subscription;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.subscriptions.Subscriber;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiPredicate;
 
-/** {@code /subscriptions}.  */
+/** {@code /subscriptions}. */
 public final class SubscriptionRoutes {
-    private record View(
-            String id,
-            String callbackUrl,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String secret,
-
-            @Nullable String fenceId,
-            @Nullable String consumer,
-            @Nullable List<EventType> eventTypes,
-            boolean active,
-            String createdAt,
-            String updatedAt) {
-        static View of(Subscription from, boolean showSecret) {
-            return new View(
-                    from.id(),
-                    from.callbackUrl(),
-                    showSecret ? from.secret() : null,
-                    from.fenceId(),
-                    from.consumer(),
-                    from.eventTypes(),
-                    from.active(),
-                    Times.iso(from.createdAtMillis()),
-                    Times.iso(from.updatedAtMillis()));
-        }
+    private enum SubscriptionWarning implements Code {
+        UNKNOWN_FENCE
     }
 
-    private final Backend backend;
     private final Subscriptions subscriptions;
+    private final BiPredicate<String, String> ownerHasFence;
+    private final ServiceClock clock;
+    private final boolean allowPrivate;
 
-    public SubscriptionRoutes(Backend backend) {
-        this.backend = backend;
-        this.subscriptions = new Subscriptions(backend.rows());
+    public SubscriptionRoutes(
+            Subscriptions subscriptions,
+            BiPredicate<String, String> ownerHasFence,
+            ServiceClock clock,
+            boolean allowPrivate) {
+        this.subscriptions = subscriptions;
+        this.ownerHasFence = ownerHasFence;
+        this.clock = clock;
+        this.allowPrivate = allowPrivate;
     }
 
     public List<Route> routes() {
@@ -67,33 +54,73 @@ public final class SubscriptionRoutes {
     }
 
     private ApiResponse create(Call call) {
-        Subscription created = SubscriptionChange.created(
-                call.jsonObject(), backend.settings(), backend.clock().nowMillis());
+        Subscription created = new SubscriptionChange(call.jsonObject(), allowPrivate).create(clock.nowMillis());
+        List<Warning> warnings = warnings(call.owner(), created);
         subscriptions.create(call.owner(), created);
-        return ApiResponse.json(201, View.of(created, true));
+        return respond(201, created, SubscriptionView.of(new Subscriber(created, null), call.caller(), true, warnings));
     }
 
     private ApiResponse list(Call call) {
-        Page<Subscription> page =
+        Page<Subscriber> page =
                 subscriptions.page(call.owner(), Pages.requested(call.query().only("limit", "cursor")));
-        return Pages.respond(page, Subscription::id, subscription -> View.of(subscription, false));
+        return Pages.respond(page, each -> each.subscription().id(), each -> SubscriptionView.of(each, call.caller()));
     }
 
     private ApiResponse get(Call call) {
-        return ApiResponse.json(200, View.of(subscriptions.get(call.owner(), call.id()), false));
+        Subscriber found = existing(call);
+        return respond(200, found.subscription(), SubscriptionView.of(found, call.caller()));
     }
 
+    /** Reads all that the answer needs first, so that a new secret is never saved and then not shown. */
     private ApiResponse update(Call call) {
-        SubscriptionChange change = SubscriptionChange.update(call.jsonObject(), backend.settings());
-        Subscription updated = subscriptions.update(
-                call.owner(),
-                call.id(),
-                old -> change.applyTo(old, backend.clock().nowMillis()));
-        return ApiResponse.json(200, View.of(updated, change.generatesSecret()));
+        var change = new SubscriptionChange(call.jsonObject(), allowPrivate);
+        Subscriber before = existing(call);
+        List<Warning> warnings = warnings(call.owner(), change.applyTo(before.subscription(), clock.nowMillis()));
+        Subscription updated = subscriptions
+                .update(call.owner(), call.id(), old -> {
+                    ETags.requireMatch(call, eTag(old));
+                    return change.applyTo(old, clock.nowMillis());
+                })
+                .orElseThrow(() -> Subscriptions.notFound(call.id()));
+        var after = new Subscriber(updated, before.outage());
+        return respond(200, updated, SubscriptionView.of(after, call.caller(), change.generatesSecret(), warnings));
     }
 
     private ApiResponse delete(Call call) {
-        subscriptions.delete(call.owner(), call.id());
+        subscriptions.delete(call.owner(), listedId(call), old -> ETags.requireMatch(call, eTag(old)));
         return ApiResponse.empty(204);
+    }
+
+    private Subscriber existing(Call call) {
+        return subscriptions
+                .findWithHealth(call.owner(), listedId(call))
+                .orElseThrow(() -> Subscriptions.notFound(call.id()));
+    }
+
+    /** The event bus is the operator's, so no owner may change it. */
+    private static String listedId(Call call) {
+        if (Subscriptions.isEventBus(call.id())) {
+            throw Subscriptions.notFound(call.id());
+        }
+        return call.id();
+    }
+
+    private List<Warning> warnings(String owner, Subscription subscription) {
+        String fenceId = subscription.selectors().fenceId();
+        if (fenceId == null || ownerHasFence.test(owner, fenceId)) {
+            return List.of();
+        }
+        return List.of(new Warning(
+                SubscriptionWarning.UNKNOWN_FENCE,
+                "There is no fence '" + fenceId + "', so this subscription gets nothing until there is one."));
+    }
+
+    private static ApiResponse respond(int status, Subscription subscription, SubscriptionView view) {
+        return ApiResponse.json(status, view).withHeader("ETag", eTag(subscription));
+    }
+
+    /** Neither health nor a replay changes it, and it tells nothing of the secrets. */
+    private static String eTag(Subscription subscription) {
+        return ETags.of((subscription.id() + " " + subscription.revision()).getBytes(UTF_8));
     }
 }

@@ -2,7 +2,7 @@ package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.sqlite.SqliteQueue;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue.Head;
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class SendScheduler implements Worker.Step {
     private static final long PAUSE_WHEN_UNSETTLED_MILLIS = 5_000;
 
     private final SqliteQueue queue;
-    private final Function<String, Verdict> sender;
+    private final Function<String, SendResult> sender;
     private final Executor threads;
     private final ServiceClock clock;
     private final Telemetry telemetry;
@@ -39,7 +39,7 @@ final class SendScheduler implements Worker.Step {
 
     SendScheduler(
             SqliteQueue queue,
-            Function<String, Verdict> sender,
+            Function<String, SendResult> sender,
             Executor threads,
             ServiceClock clock,
             Telemetry telemetry) {
@@ -108,9 +108,9 @@ final class SendScheduler implements Worker.Step {
         long startMillis = clock.nowMillis();
         boolean needsRetry = true;
         try {
-            Verdict verdict = sender.apply(head.body());
-            if (verdict.action() == Verdict.Action.RETRY) {
-                queue.postpone(head, verdict.delayMillis());
+            SendResult result = sender.apply(head.body());
+            if (result.action() == SendResult.Action.RETRY) {
+                queue.postpone(head, result.delayMillis());
             } else {
                 // The list of failed deliveries serves as the dead-letter queue.
                 queue.remove(head);

@@ -1,19 +1,19 @@
 package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** The real scheduler, stepped by the test, with senders that hang until the test gives their verdict. */
+/** The real scheduler, stepped by the test, with senders that hang until the test gives their result. */
 final class HeldSends {
-    record Send(String body, CompletableFuture<Verdict> verdict, Thread thread) {
+    record Send(String body, CompletableFuture<SendResult> result, Thread thread) {
         /** Returns once the message has been settled. */
-        void end(Verdict.Action action, long delayMillis) {
-            verdict.complete(new Verdict(action, delayMillis));
+        void end(SendResult.Action action, long delayMillis) {
+            result.complete(new SendResult(action, delayMillis));
             Interruptible.call(() -> {
                 thread.join();
                 return thread;
@@ -58,8 +58,8 @@ final class HeldSends {
     }
 
     void endAll() {
-        all.forEach(send -> send.verdict.complete(new Verdict(Verdict.Action.RETRY, 0)));
-        all.forEach(send -> send.end(Verdict.Action.RETRY, 0));
+        all.forEach(send -> send.result.complete(SendResult.retryAfter(0)));
+        all.forEach(send -> send.end(SendResult.Action.RETRY, 0));
     }
 
     private void start(Runnable send) {
@@ -67,9 +67,9 @@ final class HeldSends {
         all.add(Interruptible.call(arrivals::take));
     }
 
-    private Verdict hang(String body) {
+    private SendResult hang(String body) {
         var send = new Send(body, new CompletableFuture<>(), Thread.currentThread());
         arrivals.add(send);
-        return send.verdict.join();
+        return send.result.join();
     }
 }

@@ -1,8 +1,8 @@
 package dev.fenceline.local.embedded.workers;
 
-import static dev.fenceline.service.delivery.Sender.Verdict.Action.DEAD_LETTER;
-import static dev.fenceline.service.delivery.Sender.Verdict.Action.DELETE;
-import static dev.fenceline.service.delivery.Sender.Verdict.Action.RETRY;
+import static dev.fenceline.service.delivery.SendResult.Action.DEAD_LETTER;
+import static dev.fenceline.service.delivery.SendResult.Action.DELETE;
+import static dev.fenceline.service.delivery.SendResult.Action.RETRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.local.embedded.ScratchStore;

@@ -7,7 +7,7 @@ import dev.fenceline.service.contract.BlobStoreContract;
 import dev.fenceline.service.contract.DeliveryQueueContract;
 import dev.fenceline.service.contract.RecordStreamContract;
 import dev.fenceline.service.contract.RowStoreContract;
-import dev.fenceline.service.delivery.Sender.Verdict;
+import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
@@ -107,12 +107,12 @@ class SqlitePortsTest extends ScratchStore {
 
         @Override
         protected void finish(String body) {
-            taken.remove(body).end(Verdict.Action.DELETE, 0);
+            taken.remove(body).end(SendResult.Action.DELETE, 0);
         }
 
         @Override
         protected void retry(String body) {
-            taken.remove(body).end(Verdict.Action.RETRY, 0);
+            taken.remove(body).end(SendResult.Action.RETRY, 0);
         }
     }
 }

@@ -1,0 +1,119 @@
+package dev.fenceline.service.delivery;
+
+import dev.fenceline.service.codec.Delivery;
+import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Deliveries that wait outside the queue, in one line for each subscription and asset, in order of sequence. Only the
+ * first of a line is attempted, and it always has a message in the queue or an alarm that will send one. When it
+ * leaves, it queues the next.
+ *
+ * <p>The queue gives a line to one sender at a time, but may give a message out again while a slow sender still has it.
+ * So both joining and leaving write first and then look again, and one of two that race sees what the other did.
+ */
+public final class Backlog {
+    private final RowStore rows;
+    private final DeliveryQueue queue;
+    private final Alarms alarms;
+
+    public Backlog(RowStore rows, DeliveryQueue queue, Alarms alarms) {
+        this.rows = rows;
+        this.queue = queue;
+        this.alarms = alarms;
+    }
+
+    /** The id of the delivery that this one waits behind, if there is one. */
+    public Optional<String> blockerOf(DeliveryTicket ticket) {
+        return first(ticket).filter(first -> isAhead(first, ticket)).map(DeliveryTicket::deliveryId);
+    }
+
+    static boolean isAhead(DeliveryTicket one, DeliveryTicket other) {
+        return one.deliveryId().compareTo(other.deliveryId()) < 0;
+    }
+
+    /** The first in the line that the ticket's delivery would wait in. */
+    Optional<DeliveryTicket> first(DeliveryTicket ticket) {
+        return front(ticket, 1).stream().findFirst();
+    }
+
+    List<DeliveryTicket> front(DeliveryTicket ticket, int limit) {
+        return rows.range(RowRange.after(Table.DELIVERIES, lineOf(ticket), null), limit).stream()
+                .map(row -> ticket.sibling(row.key().sort(), (int) row.version()))
+                .toList();
+    }
+
+    /** Returns false if nothing is ahead of it any more, so that it must keep its message. */
+    boolean joinBehind(DeliveryTicket ticket) {
+        join(ticket);
+        return blockerOf(ticket).isPresent();
+    }
+
+    /**
+     * Makes a delivery that has just been told to wait the first of its line. Its message may stay in the queue only
+     * while both the delivery and the outage are new, which bounds what a subscription can pile up there.
+     *
+     * @param version that of the delivery's row
+     * @param outageMillis for how long its subscription has been failing
+     * @return whether its message is to stay in the queue; otherwise an alarm is set
+     */
+    boolean lead(Delivery waiting, long version, long outageMillis) {
+        join(waiting.ticket());
+        long ageWhenDueMillis =
+                waiting.round().nextAttemptAtMillis() - waiting.round().queuedAtMillis();
+        if (Math.max(ageWhenDueMillis, outageMillis) < queue.longestHoldMillis()) {
+            return true;
+        }
+        alarms.set(waiting, version);
+        return false;
+    }
+
+    /** For the first of a line. The next is queued beforehand, because a repeat could not tell that it is owed. */
+    void leave(DeliveryTicket ticket) {
+        Optional<DeliveryTicket> next = front(ticket, 2).stream()
+                .filter(each -> !each.deliveryId().equals(ticket.deliveryId()))
+                .findFirst();
+        next.ifPresent(this::wake);
+        remove(List.of(ticket));
+        first(ticket).filter(first -> !next.equals(Optional.of(first))).ifPresent(this::wake);
+    }
+
+    /** For those that are not first. One that has been replayed meanwhile keeps its place. */
+    void remove(List<DeliveryTicket> tickets) {
+        rows.writeAll(tickets.stream()
+                .map(ticket -> RowWrite.deleteUnlessNewer(keyOf(ticket), ticket.replay()))
+                .toList());
+    }
+
+    /** Takes a delivery out from any place, without a sender's turn. Safe to repeat. */
+    void withdraw(Delivery pending) {
+        DeliveryTicket ticket = pending.ticket();
+        remove(List.of(ticket));
+        first(ticket).filter(first -> isAhead(ticket, first)).ifPresent(this::wake);
+        alarms.cancel(pending);
+    }
+
+    private void join(DeliveryTicket ticket) {
+        rows.write(RowWrite.putUnlessNewer(new Row(keyOf(ticket), ticket.replay(), new byte[0], Row.KEEP)));
+    }
+
+    private void wake(DeliveryTicket ticket) {
+        queue.enqueue(List.of(ticket.toRedrivenMessage()));
+    }
+
+    private static RowKey keyOf(DeliveryTicket ticket) {
+        return new RowKey(Table.DELIVERIES, lineOf(ticket), ticket.deliveryId());
+    }
+
+    private static String lineOf(DeliveryTicket ticket) {
+        return RowKey.partitionOf("line", ticket.owner(), ticket.subscriptionId(), ticket.assetId());
+    }
+}
