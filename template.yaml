@@ -118,6 +118,7 @@ Parameters:
 
 Conditions:
   OnDemand: !Equals [!Ref StreamMode, ON_DEMAND]
+  HasBatchWindow: !Not [!Equals [!Ref BatchWindowSeconds, "0"]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasAlarmTopic: !Not [!Equals [!Ref AlarmTopicArn, ""]]
   KeepData: !Equals [!Ref DataOnStackDeletion, keep]
@@ -503,7 +504,8 @@ Resources:
       FunctionName: !Sub ${EvaluateFunction.Arn}:live
       EventSourceArn: !GetAtt PingStream.Arn
       StartingPosition: TRIM_HORIZON
-      BatchSize: 1000
+      # A full batch ends the window early.
+      BatchSize: !If [HasBatchWindow, 10000, 1000]
       MaximumBatchingWindowInSeconds: !Ref BatchWindowSeconds
       ParallelizationFactor: !Ref BatchesPerShard
       FunctionResponseTypes: [ReportBatchItemFailures]

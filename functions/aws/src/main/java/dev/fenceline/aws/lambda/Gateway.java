@@ -95,7 +95,7 @@ final class Gateway {
                                 + ", but its answer is over the limit of 4.6 MB. Send 'Accept-Encoding: gzip', or less at once."));
     }
 
-    private static byte[] gzip(byte[] body) {
+    static byte[] gzip(byte[] body) {
         var zipped = new ByteArrayOutputStream();
         try (var out = new GZIPOutputStream(zipped)) {
             out.write(body);

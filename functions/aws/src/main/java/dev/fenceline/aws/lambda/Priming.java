@@ -16,6 +16,7 @@ import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StreamPosition;
 import java.math.BigInteger;
@@ -62,7 +63,8 @@ final class Priming {
                         .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(NAME, NAME))),
                 () -> aws);
         var stack = new Stack(clients, resource -> resource.output().toLowerCase(Locale.ROOT));
-        service = new Service(AwsBackend.of(stack, telemetry, Settings.DEFAULTS.withPrivateWebhooks()), null);
+        service = new Service(
+                AwsBackend.of(stack, telemetry, Settings.DEFAULTS.withPrivateWebhooks(), ServiceClock.SYSTEM), null);
         key = service.keys().create(NAME, Scope.ADMIN, null).key();
     }
 

@@ -6,7 +6,6 @@ import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import dev.fenceline.aws.store.LargeStates;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
-import dev.fenceline.service.port.ServiceClock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,7 +31,8 @@ public final class SweepHandler implements RequestStreamHandler {
     public SweepHandler(Wiring wiring) {
         this.wiring = wiring;
         this.sweeper = wiring.service().sweeper();
-        this.largeStates = new LargeStates(wiring.stack(), wiring.backend().telemetry(), ServiceClock.SYSTEM);
+        this.largeStates = new LargeStates(
+                wiring.stack(), wiring.backend().telemetry(), wiring.backend().clock());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.aws.store.AwsBackend;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,10 +21,11 @@ public final class Wiring {
     private final Backend backend;
 
     /** @param log takes whole lines */
-    public Wiring(Function<String, @Nullable String> variables, Clients clients, Consumer<String> log) {
+    public Wiring(
+            Function<String, @Nullable String> variables, Clients clients, Consumer<String> log, ServiceClock clock) {
         stack = new Stack(clients, resource -> required(variables, resource.variable()));
         telemetry = new LogTelemetry(required(variables, STACK_NAME), log);
-        backend = AwsBackend.of(stack, telemetry, Settings.fromEnvironment(variables));
+        backend = AwsBackend.of(stack, telemetry, Settings.fromEnvironment(variables), clock);
     }
 
     static Wiring inLambda(Consumer<Priming> unused) {
@@ -37,7 +39,7 @@ public final class Wiring {
             // Jackson and the SDK both take long to load, and need not wait for each other.
             new Thread(Priming::json, "load-jackson").start();
         }
-        return new Wiring(System::getenv, new Clients(), System.out::println);
+        return new Wiring(System::getenv, new Clients(), System.out::println, ServiceClock.SYSTEM);
     }
 
     Stack stack() {

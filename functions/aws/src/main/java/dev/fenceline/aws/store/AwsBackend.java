@@ -12,15 +12,15 @@ public final class AwsBackend {
     private AwsBackend() {}
 
     /** Calls nothing and builds no client. */
-    public static Backend of(Stack stack, Telemetry telemetry, Settings settings) {
+    public static Backend of(Stack stack, Telemetry telemetry, Settings settings, ServiceClock clock) {
         return new Backend(
                 new KinesisRecordStream(stack, telemetry),
-                new DynamoAssetStore(stack, telemetry),
+                new DynamoAssetStore(stack, telemetry, clock),
                 new DynamoRowStore(stack),
                 new S3BlobStore(stack, Resource.DATA_BUCKET),
                 new SqsDeliveryQueue(stack),
                 telemetry,
-                ServiceClock.SYSTEM,
+                clock,
                 settings);
     }
 }

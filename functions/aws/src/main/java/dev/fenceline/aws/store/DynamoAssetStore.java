@@ -46,9 +46,9 @@ final class DynamoAssetStore implements AssetStore {
     private final LargeStates largeStates;
     private final Telemetry telemetry;
 
-    DynamoAssetStore(Stack stack, Telemetry telemetry) {
+    DynamoAssetStore(Stack stack, Telemetry telemetry, ServiceClock clock) {
         this.table = new DynamoTable(stack, Resource.ASSETS_TABLE);
-        this.largeStates = new LargeStates(stack, telemetry, ServiceClock.SYSTEM);
+        this.largeStates = new LargeStates(stack, telemetry, clock);
         this.telemetry = telemetry;
     }
 

@@ -9,13 +9,16 @@ import com.standardwebhooks.Webhook;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.Subscriber;
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.testing.Samples;
 import java.net.URLEncoder;
 import java.net.http.HttpHeaders;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
 /** From an HTTP event to a webhook through the real handlers, whichever way they run and on whichever emulator. */
@@ -113,6 +116,31 @@ public abstract class WholeFlow extends FlowFixture {
         call("DELETE", "/keys/" + phoneKey.get("id").asText(), "");
         assertThat(items("/keys")).hasSize(1);
         assertThat(pipeline.log()).doesNotContain(phoneKey.get("key").asText());
+    }
+
+    @Test
+    public void gzipIsTakenAsBinaryAndNeverAcknowledgedOnceTheGatewayHasDamagedIt() {
+        saveFence("yard", 0, "");
+        byte[] zipped = Gateway.gzip(Samples.updates(Samples.ping("bus", 0, 1_700_000_000_000L))
+                .replace('\'', '"')
+                .getBytes(UTF_8));
+        BiFunction<String, String, Integer> post = (path, type) -> pipeline.http(
+                        "POST",
+                        path,
+                        Map.of("authorization", "Bearer " + key, "content-type", type, "content-encoding", "gzip"),
+                        zipped)
+                .status();
+
+        for (Route route : direct.ingestApi().routes()) {
+            if (route.method().name().equals("POST")) {
+                assertThat(post.apply(route.path().replace("{key}", key), "application/json"))
+                        .as(route.path())
+                        .isGreaterThanOrEqualTo(400);
+            }
+        }
+
+        assertThat(post.apply("/locations/", "application/octet-stream")).isEqualTo(202);
+        assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.fenceline.service.contract.RowStoreContract;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -114,7 +115,7 @@ class SecondEmulatorCheck {
     class Assets extends AssetStoreContract {
         @Override
         protected AssetStore assets() {
-            return new DynamoAssetStore(dynalite, new RecordingTelemetry());
+            return new DynamoAssetStore(dynalite, new RecordingTelemetry(), ServiceClock.SYSTEM);
         }
 
         @Override

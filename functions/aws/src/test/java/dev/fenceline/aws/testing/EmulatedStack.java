@@ -42,6 +42,7 @@ public final class EmulatedStack {
     };
 
     private final Emulator emulator;
+    private final SkippingClock clock = new SkippingClock();
     private final String name = Ids.random("t").substring(0, 12);
     private final Map<String, String> outputs;
 
@@ -80,6 +81,11 @@ public final class EmulatedStack {
         return emulator;
     }
 
+    /** That of the functions which run in this JVM. The emulator keeps the real time. */
+    public SkippingClock clock() {
+        return clock;
+    }
+
     public String name() {
         return name;
     }
@@ -94,7 +100,7 @@ public final class EmulatedStack {
     }
 
     public Backend backend(ExecutionInterceptor... interceptors) {
-        return AwsBackend.of(access(interceptors), STANDARD_ERROR, Settings.DEFAULTS);
+        return AwsBackend.of(access(interceptors), STANDARD_ERROR, Settings.DEFAULTS, clock);
     }
 
     /** The value of an expression in a function's variables or policy, or null if it names nothing emulated. */

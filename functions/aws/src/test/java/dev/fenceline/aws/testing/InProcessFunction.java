@@ -40,7 +40,8 @@ public final class InProcessFunction implements Invoker {
                     return variables.get(name);
                 },
                 clients,
-                lines::add);
+                lines::add,
+                stack.clock());
         try {
             handler = Class.forName(function.handler())
                     .getConstructor(Wiring.class)

@@ -84,8 +84,8 @@ public final class StreamMapping {
         boolean any = false;
         for (String shard : iteratorsByShard.keySet()) {
             List<JsonNode> backlog = fetch(shard);
-            List<JsonNode> batch = backlog.subList(
-                    0, Math.min(backlog.size(), properties.get("BatchSize").asInt()));
+            List<JsonNode> batch =
+                    backlog.subList(0, Math.min(backlog.size(), Template.number(properties.get("BatchSize"))));
             if (!batch.isEmpty()) {
                 any = true;
                 JsonNode failed = function.apply(Events.batch(batch)).at("/batchItemFailures/0/itemIdentifier");

@@ -106,8 +106,11 @@ public final class Template {
         return JSON.at("/Resources/" + getAtt.at("/Fn::GetAtt/0").asText() + "/Properties");
     }
 
-    /** A literal, or the default of the parameter that it refers to. */
+    /** A literal, or the default of the parameter that it refers to. Of a choice, the one for a false condition. */
     public static int number(JsonNode value) {
+        if (value.has("Fn::If")) {
+            return number(value.at("/Fn::If/2"));
+        }
         return (value.has("Ref") ? JSON.at("/Parameters/" + value.get("Ref").asText() + "/Default") : value).asInt();
     }
 

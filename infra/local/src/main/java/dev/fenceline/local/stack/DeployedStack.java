@@ -13,6 +13,7 @@ import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
 import java.util.Map;
@@ -37,7 +38,7 @@ public final class DeployedStack implements AutoCloseable {
         // Of the settings, only the history's retention bears on what is written from here.
         Settings settings = Settings.fromEnvironment(
                 variable -> variable.equals(Settings.HISTORY_DAYS) ? parameters.get("HistoryDays") : null);
-        this.service = new Service(AwsBackend.of(stack, new Warnings(), settings), null);
+        this.service = new Service(AwsBackend.of(stack, new Warnings(), settings, ServiceClock.SYSTEM), null);
         this.outputs = outputs;
         this.parameters = parameters;
     }
