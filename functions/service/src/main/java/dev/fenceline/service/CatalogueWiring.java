@@ -2,19 +2,35 @@ package dev.fenceline.service;
 
 import dev.fenceline.service.api.fences.FenceRoutes;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.catalogue.Agenda;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.FenceFinder;
+import dev.fenceline.service.catalogue.Publisher;
+import dev.fenceline.service.pipeline.sweep.Chores;
+import dev.fenceline.service.pipeline.sweep.Deletions;
+import dev.fenceline.service.pipeline.sweep.FenceAssets;
+import dev.fenceline.service.pipeline.sweep.SettingsWatch;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
+import dev.fenceline.service.pipeline.sweep.Ticker;
+import dev.fenceline.service.pipeline.sweep.Wakes;
 import java.util.List;
 
 /** Joins the use cases of fences to their ports. */
 final class CatalogueWiring {
     private final Backend backend;
     private final Catalogues catalogues;
+    private final Agenda agenda;
+    private final Publisher publisher;
+    private final CatalogueEditor editor;
 
     CatalogueWiring(Backend backend) {
         this.backend = backend;
-        this.catalogues = new Catalogues(backend);
+        this.catalogues = new Catalogues(backend.rows(), backend.blobs());
+        this.agenda = new Agenda(backend.rows(), backend.telemetry());
+        this.publisher = new Publisher(
+                catalogues, agenda, backend.telemetry(), backend.settings().assetTtl());
+        this.editor = new CatalogueEditor(catalogues, publisher, backend.clock());
     }
 
     Catalogues catalogues() {
@@ -22,14 +38,27 @@ final class CatalogueWiring {
     }
 
     CatalogueEditor editor() {
-        return new CatalogueEditor(backend, catalogues);
+        return editor;
     }
 
     List<Route> routes() {
-        return new FenceRoutes(backend, catalogues).routes();
+        return new FenceRoutes(new FenceFinder(catalogues), editor).routes();
     }
 
     Sweeper sweeper() {
-        return new Sweeper(backend);
+        var ticker = new Ticker(backend.appender(), backend.clock());
+        var fenceAssets = new FenceAssets(catalogues, backend.rows());
+        var chores = new Chores(
+                agenda,
+                catalogues,
+                publisher,
+                new Wakes(fenceAssets, backend.assets()),
+                new Deletions(catalogues, editor, fenceAssets, backend.assets(), backend.downtime()),
+                ticker,
+                backend.clock(),
+                backend.telemetry());
+        var settingsWatch =
+                new SettingsWatch(backend.rows(), backend.assets(), agenda, backend.clock(), backend.settings());
+        return new Sweeper(backend.assets(), ticker, settingsWatch, chores, backend.clock());
     }
 }

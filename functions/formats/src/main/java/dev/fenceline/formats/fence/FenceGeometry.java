@@ -18,7 +18,7 @@ final class FenceGeometry {
 
     FenceGeometry(JsonNode geometry) {
         if (!geometry.isObject()) {
-            throw Problem.invalid("geometry", "geometry is missing, or is not a JSON object.");
+            throw FenceRefusal.MALFORMED_GEOMETRY.of("geometry", "geometry is missing, or is not a JSON object.");
         }
         String given = geometry.path("type").asText();
         JsonNode parts = geometry.path("coordinates");
@@ -40,15 +40,15 @@ final class FenceGeometry {
                 yield Shape.circle(centre, properties.radiusMeters(type));
             }
             case "MultiPoint", "MultiLineString" ->
-                throw Problem.invalid(
+                throw FenceRefusal.UNSUPPORTED_GEOMETRY.of(
                         "geometry",
                         "a circle has one centre and a corridor one line, but this " + type + " has "
                                 + coordinates.size() + ". Split it into single parts.");
             case "" ->
-                throw Problem.invalid(
+                throw FenceRefusal.MALFORMED_GEOMETRY.of(
                         "geometry", "the geometry has no type, so this is not GeoJSON. Export it as GeoJSON.");
             default ->
-                throw Problem.invalid(
+                throw FenceRefusal.UNSUPPORTED_GEOMETRY.of(
                         "geometry",
                         "the geometry's type must be Polygon, MultiPolygon, or Point or LineString with radius_meters,"
                                 + " not '" + Problem.excerpt(type) + "'.");
@@ -77,7 +77,7 @@ final class FenceGeometry {
         boolean repeatsFirst = isRing && count > 1 && positions.path(0).equals(positions.path(count - 1));
         vertexCount += repeatsFirst ? count - 1 : count;
         if (vertexCount > Shape.MAX_VERTICES) {
-            throw Problem.tooLarge(
+            throw FenceRefusal.TOO_MANY_VERTICES.of(
                     "geometry",
                     String.format(
                             Locale.ROOT,
@@ -112,7 +112,7 @@ final class FenceGeometry {
             case "Polygon" -> "[[[lng, lat], ...]]";
             default -> "[[[[lng, lat], ...]]]";
         };
-        return Problem.invalid(
+        return FenceRefusal.MALFORMED_GEOMETRY.of(
                 "coordinates", "the coordinates of a " + type + " must be numbers in the form " + form + ".");
     }
 }

@@ -1,77 +1,77 @@
 package dev.fenceline.formats.fence;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.fenceline.formats.fence.FenceProperty.ACTIVE;
+import static dev.fenceline.formats.fence.FenceProperty.ACTIVE_FROM;
+import static dev.fenceline.formats.fence.FenceProperty.ACTIVE_HOURS;
+import static dev.fenceline.formats.fence.FenceProperty.ACTIVE_UNTIL;
+import static dev.fenceline.formats.fence.FenceProperty.ASSETS;
+import static dev.fenceline.formats.fence.FenceProperty.ASSET_TAGS;
+import static dev.fenceline.formats.fence.FenceProperty.CONSUMERS;
+import static dev.fenceline.formats.fence.FenceProperty.DEBOUNCE_SECONDS;
+import static dev.fenceline.formats.fence.FenceProperty.DELETE_AT;
+import static dev.fenceline.formats.fence.FenceProperty.DETECT_CROSS;
+import static dev.fenceline.formats.fence.FenceProperty.DWELL_SECONDS;
+import static dev.fenceline.formats.fence.FenceProperty.ENTER_MARGIN_METERS;
+import static dev.fenceline.formats.fence.FenceProperty.EVENT_DATA;
+import static dev.fenceline.formats.fence.FenceProperty.EXIT_MARGIN_METERS;
+import static dev.fenceline.formats.fence.FenceProperty.EXPECT_VISIT;
+import static dev.fenceline.formats.fence.FenceProperty.NAME;
+import static dev.fenceline.formats.fence.FenceProperty.ON_EXPIRY;
+import static dev.fenceline.formats.fence.FenceProperty.RADIUS_METERS;
+import static dev.fenceline.formats.fence.FenceProperty.SPEED_LIMIT_KPH;
+import static dev.fenceline.formats.fence.FenceProperty.TRIGGER_ON;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.InvalidFenceException;
 import dev.fenceline.engine.OnExpiry;
 import dev.fenceline.engine.Schedule;
 import dev.fenceline.engine.TriggerOn;
-import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Fields;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
-import dev.fenceline.formats.value.Problem;
-import java.io.IOException;
+import dev.fenceline.formats.value.Warning;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
  * A fence's properties. GIS tools change the case of names, write every column for every feature and keep numbers as
- * text, so our own settings are brought to one name and type. All other properties stay as they came.
+ * text, so each {@link FenceProperty} is brought to one name and type. All other properties stay as they came.
  */
 public final class FenceProperties {
     public static final String RADIUS = "radius_meters";
     public static final Set<String> ADDED_BY_SERVER = Set.of("owner_id", "created_at", "updated_at");
 
-    private static final Map<String, BiFunction<String, JsonNode, JsonNode>> SETTINGS = Map.ofEntries(
-            Map.entry("name", FenceProperties::text),
-            Map.entry("consumers", FenceProperties::ids),
-            Map.entry("trigger_on", FenceProperties::word),
-            Map.entry("active", FenceProperties::flag),
-            Map.entry("enter_margin_meters", FenceProperties::number),
-            Map.entry("exit_margin_meters", FenceProperties::number),
-            Map.entry("debounce_seconds", FenceProperties::number),
-            Map.entry("dwell_seconds", FenceProperties::number),
-            Map.entry("detect_cross", FenceProperties::flag),
-            Map.entry("on_expiry", FenceProperties::word),
-            Map.entry("assets", FenceProperties::ids),
-            Map.entry(RADIUS, FenceProperties::number));
+    /** Weekly hours close at least once in this long, even across a clock change. */
+    private static final long LONGEST_CYCLE_MILLIS = Duration.ofDays(21).toMillis();
 
     private final ObjectNode json = Json.MAPPER.createObjectNode();
 
     FenceProperties(ObjectNode given) {
         given.forEachEntry((name, value) -> {
-            String setting = name.toLowerCase(Locale.ROOT);
-            BiFunction<String, JsonNode, JsonNode> typed = SETTINGS.get(setting);
-            boolean outranked = !name.equals(setting) && (isSet(given.path(setting)) || json.has(setting));
-            if (typed == null || outranked) {
+            FenceProperty property = FenceProperty.named(name);
+            if (property == null || isOutranked(name, property, given)) {
                 json.set(name, value);
             } else if (isSet(value)) {
-                json.set(setting, typed.apply(setting, value));
+                json.set(property.key(), property.typed(value));
             }
         });
         json.remove(ADDED_BY_SERVER);
-        if (Json.bytes(json).length > Limits.FENCE_PROPERTY_BYTES) {
-            throw Problem.tooLarge("properties", "properties are larger than the limit of 16 KB per fence.");
+        if (PropertyValues.sizeBytes(json) > Limits.FENCE_PROPERTY_BYTES) {
+            throw FenceRefusal.FENCE_PROPERTIES_TOO_LARGE.of(
+                    "properties", "properties are larger than the limit of 16 KB per fence.");
         }
     }
 
     /** Whether the service gives this property a meaning. */
     public static boolean isSetting(String name) {
-        return SETTINGS.containsKey(name.toLowerCase(Locale.ROOT));
+        return FenceProperty.named(name) != null;
     }
 
     ObjectNode json() {
@@ -79,42 +79,71 @@ public final class FenceProperties {
     }
 
     boolean active() {
-        return json.path("active").asBoolean(true);
+        return value(ACTIVE).asBoolean(true);
+    }
+
+    long deleteAtMillis() {
+        return instantMillis(DELETE_AT, FenceDraft.NEVER);
     }
 
     double radiusMeters(String geometryType) {
-        if (!json.has(RADIUS)) {
-            throw Problem.invalid(RADIUS, "a " + geometryType + " needs radius_meters to be a fence.");
+        if (!has(RADIUS_METERS)) {
+            throw FenceRefusal.MISSING_RADIUS.of(RADIUS, "a " + geometryType + " needs radius_meters to be a fence.");
         }
-        return json.path(RADIUS).asDouble();
+        return value(RADIUS_METERS).asDouble();
     }
 
     Routing routing(String id) {
-        var routing = new Routing(json.path("name").asText(id), texts("consumers"));
-        if (Json.bytes(routing.name()).length + Json.bytes(routing.consumers()).length > Limits.FENCE_ROUTING_BYTES) {
-            throw Problem.tooLarge("name", "name and consumers together are larger than the limit of 1 KB.");
+        if (PropertyValues.sizeBytes(value(NAME)) + PropertyValues.sizeBytes(value(CONSUMERS))
+                > Limits.FENCE_ROUTING_BYTES) {
+            throw FenceRefusal.FENCE_NAME_TOO_LARGE.of(
+                    (has(NAME) ? NAME : CONSUMERS).key(),
+                    "name and consumers together are larger than the limit of 1 KB.");
         }
-        return routing;
+        return new Routing(
+                value(NAME).asText(id),
+                texts(CONSUMERS),
+                has(EVENT_DATA) ? value(EVENT_DATA).toString() : null);
     }
 
     FenceRules rules(FenceRules defaults) {
         try {
-            return new FenceRules(
-                    choice("trigger_on", TriggerOn.class, defaults.triggerOn()),
-                    json.path("enter_margin_meters").asDouble(defaults.enterMarginMeters()),
-                    json.path("exit_margin_meters").asDouble(defaults.exitMarginMeters()),
-                    millis("debounce_seconds", defaults.debounceMillis()),
-                    millis("dwell_seconds", defaults.dwellMillis()),
-                    json.path("detect_cross").asBoolean(defaults.detectCross()),
-                    choice("on_expiry", OnExpiry.class, defaults.onExpiry()),
-                    json.has("assets") ? Set.copyOf(texts("assets")) : defaults.assets(),
-                    null,
-                    Schedule.ALWAYS,
-                    0,
-                    false);
+            var rules = new FenceRules(
+                    choice(TRIGGER_ON, TriggerOn.class, defaults.triggerOn()),
+                    value(ENTER_MARGIN_METERS).asDouble(defaults.enterMarginMeters()),
+                    value(EXIT_MARGIN_METERS).asDouble(defaults.exitMarginMeters()),
+                    durationMillis(DEBOUNCE_SECONDS, defaults.debounceMillis()),
+                    durationMillis(DWELL_SECONDS, defaults.dwellMillis()),
+                    value(DETECT_CROSS).asBoolean(defaults.detectCross()),
+                    choice(ON_EXPIRY, OnExpiry.class, defaults.onExpiry()),
+                    has(ASSETS) ? Set.copyOf(texts(ASSETS)) : defaults.assets(),
+                    has(ASSET_TAGS) ? Set.copyOf(texts(ASSET_TAGS)) : defaults.assetTags(),
+                    schedule(defaults.schedule()),
+                    value(SPEED_LIMIT_KPH).asDouble(defaults.speedLimitKph()),
+                    value(EXPECT_VISIT).asBoolean(defaults.expectVisit()));
+            if (rules.expectVisit() && has(DELETE_AT)) {
+                requireEndBeforeDeletion(rules.schedule());
+            }
+            return rules;
         } catch (InvalidFenceException e) {
-            throw Problem.invalid(e.property(), String.valueOf(e.getMessage()));
+            throw FenceRefusal.INVALID_FENCE_RULE.of(e.property(), String.valueOf(e.getMessage()));
         }
+    }
+
+    List<Warning> warnings() {
+        boolean selectsNone = (has(ASSETS) || has(ASSET_TAGS))
+                && value(ASSETS).isEmpty()
+                && value(ASSET_TAGS).isEmpty();
+        Stream<Warning> ofSelection = selectsNone
+                ? Stream.of(new Warning(
+                        FenceWarning.APPLIES_TO_NO_ASSET,
+                        (has(ASSETS) ? ASSETS : ASSET_TAGS).key()
+                                + " is an empty list, so the fence applies to no asset. Leave it out to mean all."))
+                : Stream.empty();
+        Stream<Warning> ofNames = json.propertyStream()
+                .filter(property -> isSet(property.getValue()))
+                .flatMap(property -> Misspellings.check(property.getKey()).stream());
+        return Stream.concat(ofSelection, ofNames).toList();
     }
 
     /** The value under this name, or else under the name in another case. */
@@ -135,66 +164,49 @@ public final class FenceProperties {
                 && !(value.isTextual() && value.asText().isBlank());
     }
 
-    static JsonNode number(String name, JsonNode value) {
-        double number = Decimals.read(name, value);
-        return number == (int) number ? IntNode.valueOf((int) number) : DoubleNode.valueOf(number);
+    /** Of one name in several cases, the lower-case one counts, or else the first. */
+    private boolean isOutranked(String name, FenceProperty property, ObjectNode given) {
+        return !name.equals(property.key()) && (isSet(given.path(property.key())) || has(property));
     }
 
-    private <E extends Enum<E>> E choice(String name, Class<E> type, E fallback) {
-        return json.has(name) ? Fields.choice(name, json.path(name).asText(), type) : fallback;
+    private Schedule schedule(Schedule defaults) {
+        var schedule = new Schedule(
+                instantMillis(ACTIVE_FROM, defaults.fromMillis()),
+                instantMillis(ACTIVE_UNTIL, defaults.untilMillis()),
+                has(ACTIVE_HOURS) ? ActiveHours.read(value(ACTIVE_HOURS)) : defaults.hours());
+        return schedule.isAlways() ? Schedule.ALWAYS : schedule;
     }
 
-    private long millis(String name, long fallback) {
-        return json.has(name) ? Math.round(json.path(name).asDouble() * 1000) : fallback;
-    }
-
-    private List<String> texts(String name) {
-        return json.path(name).valueStream().map(JsonNode::asText).distinct().toList();
-    }
-
-    private static JsonNode text(String name, JsonNode value) {
-        if (!value.isTextual() && !value.isNumber()) {
-            throw Problem.invalid(name, name + " must be a string.");
+    private void requireEndBeforeDeletion(Schedule schedule) {
+        long lastMillis = Math.min(schedule.untilMillis(), deleteAtMillis());
+        if (schedule.periodFrom(lastMillis - LONGEST_CYCLE_MILLIS).closesMillis() >= deleteAtMillis()) {
+            throw FenceRefusal.INVALID_FENCE_RULE.of(
+                    DELETE_AT.key(),
+                    "expect_visit needs an active time that ends before delete_at. Move delete_at later.");
         }
-        if (!UTF_8.newEncoder().canEncode(value.asText())) {
-            throw Problem.invalid(name, name + " must not contain broken Unicode.");
-        }
-        return TextNode.valueOf(value.asText());
     }
 
-    private static JsonNode word(String name, JsonNode value) {
-        return TextNode.valueOf(text(name, value).asText().strip().toLowerCase(Locale.ROOT));
+    private boolean has(FenceProperty property) {
+        return json.has(property.key());
     }
 
-    private static JsonNode flag(String name, JsonNode value) {
-        return switch (value.asText().strip().toLowerCase(Locale.ROOT)) {
-            case "true", "t", "yes", "y", "1" -> BooleanNode.TRUE;
-            case "false", "f", "no", "n", "0" -> BooleanNode.FALSE;
-            default -> throw Problem.invalid(name, name + " must be true or false.");
-        };
+    private JsonNode value(FenceProperty property) {
+        return json.path(property.key());
     }
 
-    private static JsonNode ids(String name, JsonNode value) {
-        ArrayNode ids = Json.MAPPER.createArrayNode();
-        members(name, value).forEach(member -> ids.add(GivenFeature.id(name, member)));
-        return ids;
+    private <E extends Enum<E>> E choice(FenceProperty property, Class<E> type, E fallback) {
+        return has(property) ? Fields.choice(property.key(), value(property).asText(), type) : fallback;
     }
 
-    /** A table cell cannot hold a list, so there it is JSON as text, or names between commas or semicolons. */
-    private static Stream<JsonNode> members(String name, JsonNode value) {
-        if (!value.isTextual()) {
-            return value.isArray() ? value.valueStream() : Stream.of(value);
-        }
-        String text = value.asText().strip();
-        if (!text.startsWith("[")) {
-            return Stream.of(text.split("[,;]"))
-                    .filter(part -> !part.isBlank())
-                    .map(part -> TextNode.valueOf(part.strip()));
-        }
-        try {
-            return Json.MAPPER.readTree(text).valueStream();
-        } catch (IOException e) {
-            throw Problem.invalid(name, name + " must be a list, such as [\"a\", \"b\"].");
-        }
+    private long durationMillis(FenceProperty property, long fallback) {
+        return has(property) ? Math.round(value(property).asDouble() * 1000) : fallback;
+    }
+
+    private long instantMillis(FenceProperty property, long fallback) {
+        return has(property) ? Instant.parse(value(property).asText()).toEpochMilli() : fallback;
+    }
+
+    private List<String> texts(FenceProperty property) {
+        return value(property).valueStream().map(JsonNode::asText).distinct().toList();
     }
 }

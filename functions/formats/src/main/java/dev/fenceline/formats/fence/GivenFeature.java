@@ -28,7 +28,7 @@ public record GivenFeature(@Nullable String id, JsonNode geometry, ObjectNode pr
         }
         requireLonLat(body);
         if (!body.path("features").isArray()) {
-            throw Problem.invalid("features", "A FeatureCollection needs a list named features.");
+            throw FenceRefusal.MALFORMED_FEATURE.of("features", "A FeatureCollection needs a list named features.");
         }
         return body.path("features").valueStream().toList();
     }
@@ -64,22 +64,19 @@ public record GivenFeature(@Nullable String id, JsonNode geometry, ObjectNode pr
 
     static Problem labelled(String label, Problem problem) {
         String detail = problem.detail();
-        return new Problem(
-                problem.kind(),
-                problem.field(),
-                label + ": " + detail + (detail.endsWith(".") || detail.endsWith("?") ? "" : "."));
+        return problem.withDetail(label + ": " + detail + (detail.endsWith(".") || detail.endsWith("?") ? "" : "."));
     }
 
     private static GivenFeature takeApart(JsonNode given) {
         if (!given.isObject()) {
-            throw Problem.invalid(null, "it must be a GeoJSON Feature, which is a JSON object.");
+            throw FenceRefusal.MALFORMED_FEATURE.of(null, "it must be a GeoJSON Feature, which is a JSON object.");
         }
         ObjectNode properties = Json.MAPPER.createObjectNode();
         if (given.get("properties") instanceof ObjectNode members) {
             properties.setAll(members);
         } else if (given.hasNonNull("properties") && !isEmptyList(given.get("properties"))) {
             // An empty list passes, since PHP writes an empty object so.
-            throw Problem.invalid("properties", "properties must be a JSON object.");
+            throw FenceRefusal.MALFORMED_FEATURE.of("properties", "properties must be a JSON object.");
         }
         boolean isFeature = given.has("geometry") || given.path("type").asText().equalsIgnoreCase("Feature");
         JsonNode geometry = isFeature ? given.path("geometry") : given;
@@ -125,8 +122,8 @@ public record GivenFeature(@Nullable String id, JsonNode geometry, ObjectNode pr
         String lon = circle.has("center_lon") && !circle.has("center_lng") ? "center_lon" : "center_lng";
         ObjectNode point = Json.MAPPER.createObjectNode().put("type", "Point");
         point.putArray("coordinates")
-                .add(FenceProperties.number(lon, circle.path(lon)))
-                .add(FenceProperties.number("center_lat", circle.path("center_lat")));
+                .add(PropertyValues.number(lon, circle.path(lon)))
+                .add(PropertyValues.number("center_lat", circle.path("center_lat")));
         return point;
     }
 
@@ -138,7 +135,7 @@ public record GivenFeature(@Nullable String id, JsonNode geometry, ObjectNode pr
                 .asText("")
                 .strip();
         if (FenceProperties.isSet(crs) && !LON_LAT_CRS.matcher(name).matches()) {
-            throw Problem.invalid(
+            throw FenceRefusal.UNSUPPORTED_CRS.of(
                     "crs",
                     "crs is '" + Problem.excerpt(name)
                             + "', which is projected or on another datum. Export the layer as WGS84 longitude and"

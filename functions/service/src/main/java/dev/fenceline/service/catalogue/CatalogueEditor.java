@@ -1,153 +1,138 @@
 package dev.fenceline.service.catalogue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.formats.value.Json;
-import dev.fenceline.formats.value.Limits;
-import dev.fenceline.formats.value.Problem;
-import dev.fenceline.formats.value.Times;
-import dev.fenceline.service.Backend;
+import dev.fenceline.formats.fence.FenceReader;
 import dev.fenceline.service.codec.FenceEntry;
-import dev.fenceline.service.codec.Segment;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Saves and deletes fences. An edit is one new segment, published whole by one conditional write; a loser starts again. */
+/** Saves and deletes fences. An edit that another overtakes starts again. Thread-safe. */
 public final class CatalogueEditor {
     private static final int MAX_ATTEMPTS = 30;
     private static final int MAX_WAIT_MILLIS = 200;
-    /** Beyond the asset TTL: the longest that a record can wait in the stream, and as much again. */
-    private static final Duration TOMBSTONE_SLACK = Duration.ofDays(14);
 
-    /** A fence as saved. */
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Saved(FenceDraft draft, byte[] feature) {}
+    /** Refuses an edit, by throwing, from the fence as that edit finds it. */
+    @FunctionalInterface
+    public interface Precondition {
+        Precondition NONE = current -> {};
 
-    private final Backend backend;
+        /** @param current null if there is no such fence */
+        void check(@Nullable FenceEntry current);
+    }
+
     private final Catalogues catalogues;
+    private final Publisher publisher;
+    private final ServiceClock clock;
 
-    public CatalogueEditor(Backend backend, Catalogues catalogues) {
-        this.backend = backend;
+    /** One process's edits of one owner take turns, so that they need not race. No reader waits for these locks. */
+    private final LoadingCache<String, Object> editLocks =
+            Caffeine.newBuilder().executor(Runnable::run).weakValues().build(owner -> new Object());
+
+    public CatalogueEditor(Catalogues catalogues, Publisher publisher, ServiceClock clock) {
         this.catalogues = catalogues;
+        this.publisher = publisher;
+        this.clock = clock;
+    }
+
+    /** Saves all or none. The drafts' ids are distinct. */
+    public List<Saved> save(String owner, List<FenceDraft> drafts) {
+        return save(owner, drafts, Precondition.NONE);
+    }
+
+    /** @param precondition must hold for each of the fences */
+    public List<Saved> save(String owner, List<FenceDraft> drafts, Precondition precondition) {
+        return untilPublished(owner, idsOf(drafts), edit -> saveAll(edit, drafts, precondition));
+    }
+
+    /** What {@link #save} would answer now. Nothing is written. */
+    public List<Saved> preview(String owner, List<FenceDraft> drafts) {
+        return saveAll(begin(owner, idsOf(drafts)), drafts, Precondition.NONE);
+    }
+
+    /** Revises a fence inside the edit, so that two revisions at once both take effect. */
+    public List<Saved> revise(
+            String owner,
+            String fenceId,
+            Function<FenceReader.Stored, FenceDraft> revision,
+            Precondition precondition) {
+        return untilPublished(owner, List.of(fenceId), edit -> {
+            Slot slot = edit.existing(fenceId);
+            precondition.check(slot.entry());
+            byte[] feature =
+                    catalogues.store(owner).withFeatures(List.of(slot)).get(0).feature();
+            var stored = new FenceReader.Stored(
+                    StoredJson.read(feature, ObjectNode.class),
+                    slot.entry().toFence().shape(),
+                    slot.entry().vertexCount());
+            return saveAll(edit, List.of(revision.apply(stored)), Precondition.NONE);
+        });
+    }
+
+    public void delete(String owner, String fenceId, Precondition precondition) {
+        untilPublished(owner, List.of(fenceId), edit -> {
+            precondition.check(edit.existing(fenceId).entry());
+            edit.delete(fenceId);
+            return fenceId;
+        });
     }
 
     /**
-     * Saves all or none. A fence that is already stored as given is left alone.
-     *
-     * @param drafts with distinct ids; asked again if another edit comes first
+     * Deletes those of the fences that nobody has changed since they were read. This waits for no other edit, and so
+     * may lose to one: read the catalogue to see what is left.
      */
-    public List<Saved> save(String owner, Function<Catalogue, List<FenceDraft>> drafts) {
-        return untilPublished(owner, catalogue -> {
-            long nowMillis = backend.clock().nowMillis();
-            List<Saved> saved = new ArrayList<>();
-            List<CatalogueStore.Full> changes = new ArrayList<>();
-            for (FenceDraft draft : drafts.apply(catalogue)) {
-                FenceEntry before = catalogue.entry(draft.id());
-                FenceEntry after = FenceEntry.saved(draft, before, catalogue.version() + 1, nowMillis);
-                if (before != null && !before.isDeleted() && before.featureDigest() == after.featureDigest()) {
-                    saved.add(new Saved(draft, stamped(owner, draft, before)));
-                } else {
-                    byte[] feature = stamped(owner, draft, after);
-                    saved.add(new Saved(draft, feature));
-                    changes.add(new CatalogueStore.Full(after.withFeatureBytes(feature.length), feature));
+    public void tryDelete(String owner, List<FenceEntry> fences) {
+        attempt(owner, fences.stream().map(FenceEntry::id).toList(), edit -> {
+            for (FenceEntry fence : fences) {
+                FenceEntry current = edit.current(fence.id());
+                if (current != null && current.version() == fence.version()) {
+                    edit.delete(fence.id());
                 }
             }
-            requireRoom(catalogue, changes);
-            return changes.isEmpty() || publish(catalogue, changes) ? Optional.of(saved) : Optional.empty();
+            return fences;
         });
     }
 
-    public void delete(String owner, String fenceId) {
-        untilPublished(owner, catalogue -> {
-            FenceEntry tombstone = catalogue
-                    .existing(fenceId)
-                    .entry()
-                    .deleted(catalogue.version() + 1, backend.clock().nowMillis());
-            return publish(catalogue, List.of(new CatalogueStore.Full(tombstone, new byte[0])))
-                    ? Optional.of(tombstone)
-                    : Optional.empty();
-        });
+    private static List<Saved> saveAll(Edit edit, List<FenceDraft> drafts, Precondition precondition) {
+        drafts.forEach(draft -> precondition.check(edit.current(draft.id())));
+        List<Saved> saved = drafts.stream().map(edit::save).toList();
+        edit.totalsAfter().requireWithinLimits();
+        return saved;
     }
 
-    private <T> T untilPublished(String owner, Function<Catalogue, Optional<T>> edit) {
-        for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-            Optional<T> result = catalogues.read(owner, edit);
-            if (result.isPresent()) {
-                return result.get();
+    private <T> T untilPublished(String owner, List<String> fenceIds, Function<Edit, T> change) {
+        synchronized (editLocks.get(owner)) {
+            for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+                Optional<T> result = attempt(owner, fenceIds, change);
+                if (result.isPresent()) {
+                    return result.get();
+                }
+                clock.sleep(Math.round(clock.jitter() * Math.min(20 * attempt, MAX_WAIT_MILLIS)));
             }
-            backend.clock().sleep(Math.round(backend.clock().jitter() * Math.min(20 * attempt, MAX_WAIT_MILLIS)));
         }
         throw new StoreUnavailableException("Too many fence edits at once.");
     }
 
-    private boolean publish(Catalogue catalogue, List<CatalogueStore.Full> changes) {
-        long forgetBeforeMillis = backend.clock().nowMillis()
-                - backend.settings().assetTtl().plus(TOMBSTONE_SLACK).toMillis();
-        var compaction = new Compaction(
-                catalogue,
-                changes.stream()
-                        .mapToLong(change -> change.entry().weightBytes())
-                        .sum(),
-                forgetBeforeMillis);
-        List<CatalogueStore.Full> content = new ArrayList<>(changes);
-        content.addAll(compaction.survivors(
-                changes.stream().map(change -> change.entry().id()).collect(Collectors.toSet())));
-        CatalogueStore store = catalogue.store();
-        Segment added = store.write(content);
-        boolean won = store.publish(
-                catalogue.version() + 1,
-                Stream.concat(compaction.keptSegments().stream(), Stream.of(added))
-                        .toList(),
-                added);
-        store.discard(won ? compaction.rewrittenSegments() : List.of(added));
-        return won;
+    private <T> Optional<T> attempt(String owner, List<String> fenceIds, Function<Edit, T> change) {
+        return catalogues.withStore(owner, store -> {
+            Edit edit = begin(owner, fenceIds);
+            T result = change.apply(edit);
+            return edit.changes().isEmpty() || publisher.publish(edit, store) ? Optional.of(result) : Optional.empty();
+        });
     }
 
-    private static void requireRoom(Catalogue catalogue, List<CatalogueStore.Full> changes) {
-        long fences = catalogue.fenceCount();
-        long vertices = catalogue.vertexCount();
-        long listEntries = catalogue.listEntries();
-        for (CatalogueStore.Full change : changes) {
-            FenceEntry before = catalogue.entry(change.entry().id());
-            fences += before == null || before.isDeleted() ? 1 : 0;
-            vertices += change.entry().vertexCount() - (before == null ? 0 : before.vertexCount());
-            listEntries += change.entry().listEntries() - (before == null ? 0 : before.listEntries());
-        }
-        requireWithin(fences, Limits.OWNER_FENCES, "fences");
-        requireWithin(vertices, Limits.OWNER_VERTICES, "vertices");
-        requireWithin(listEntries, Limits.OWNER_LIST_ENTRIES, "entries in assets and consumers");
+    private Edit begin(String owner, List<String> fenceIds) {
+        return catalogues.read(owner, catalogue -> new Edit(owner, catalogue, fenceIds, clock.nowMillis()));
     }
 
-    private static void requireWithin(long count, int limit, String unit) {
-        if (count > limit) {
-            throw Problem.tooLarge(
-                    null,
-                    String.format(
-                            Locale.ROOT,
-                            "This would make %,d %s, over the limit of %,d %s per owner. Nothing was saved.",
-                            count,
-                            unit,
-                            limit,
-                            unit));
-        }
-    }
-
-    /** The Feature with the properties that the server adds. */
-    private static byte[] stamped(String owner, FenceDraft draft, FenceEntry entry) {
-        ObjectNode feature = Json.MAPPER.createObjectNode().setAll(draft.feature());
-        ObjectNode properties = feature.putObject("properties");
-        draft.feature().path("properties").forEachEntry(properties::set);
-        properties
-                .put("owner_id", owner)
-                .put("created_at", Times.iso(entry.createdAtMillis()))
-                .put("updated_at", Times.iso(entry.updatedAtMillis()));
-        return Json.bytes(feature);
+    private static List<String> idsOf(List<FenceDraft> drafts) {
+        return drafts.stream().map(FenceDraft::id).toList();
     }
 }

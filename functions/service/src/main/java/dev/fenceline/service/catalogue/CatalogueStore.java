@@ -1,24 +1,31 @@
 package dev.fenceline.service.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.Backend;
 import dev.fenceline.service.codec.FenceEntry;
 import dev.fenceline.service.codec.Segment;
 import dev.fenceline.service.codec.SegmentCodec;
 import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /** Where one owner's catalogue lies: a head row, whose version is the catalogue's, and the segments that it names. */
-public final class CatalogueStore {
+final class CatalogueStore {
+    /** Reading on through a gap of this size is quicker than a second request. */
+    private static final int MAX_GAP_BYTES = 1024 * 1024;
+
     /** A segment was merged away after the head was read. */
     static final class SegmentGoneException extends RuntimeException {
         SegmentGoneException(Segment segment) {
@@ -26,76 +33,107 @@ public final class CatalogueStore {
         }
     }
 
-    /** An entry with its Feature, which is empty for a tombstone. */
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Full(FenceEntry entry, byte[] feature) {}
+    record Head(long version, List<Segment> segments) {}
 
-    record Head(List<Segment> segments) {}
+    record HeadValue(List<Segment> segments) {}
 
-    private final Backend backend;
+    private final RowStore rows;
+    private final BlobStore blobs;
     private final String owner;
     private final RowKey headKey;
 
-    CatalogueStore(Backend backend, String owner) {
-        this.backend = backend;
+    CatalogueStore(RowStore rows, BlobStore blobs, String owner) {
+        this.rows = rows;
+        this.blobs = blobs;
         this.owner = owner;
         this.headKey = new RowKey(Table.CATALOGUES, owner, "head");
     }
 
-    Optional<Row> readHead() {
-        return backend.rows().get(headKey);
+    Head readHead() {
+        return rows.get(headKey)
+                .map(row -> new Head(row.version(), StoredJson.read(row.value(), HeadValue.class).segments))
+                .orElse(new Head(0, List.of()));
     }
 
-    static List<Segment> segmentsOf(Optional<Row> head) {
-        return head.map(row -> StoredJson.read(row.value(), Head.class).segments())
-                .orElse(List.of());
+    /** Returns false if the version is taken, which a write that is retried after it succeeded also finds. */
+    boolean advanceHead(Head head) {
+        return rows.write(
+                RowWrite.advance(new Row(headKey, head.version, Json.bytes(new HeadValue(head.segments)), Row.KEEP)));
     }
 
-    /** Returns false if another edit took this version first. */
-    boolean publish(long version, List<Segment> segments, Segment added) {
-        // A write that was retried after it succeeded reports a conflict with itself.
-        return backend.rows()
-                        .write(RowWrite.advance(new Row(headKey, version, Json.bytes(new Head(segments)), Row.KEEP)))
-                || segmentsOf(readHead()).contains(added);
-    }
-
-    Segment write(List<Full> fences) {
-        List<Full> sorted = fences.stream()
-                .sorted(Comparator.comparing(full -> full.entry.id()))
+    Segment write(List<StoredFence> fences, long nowMillis) {
+        List<StoredFence> sorted = fences.stream()
+                .sorted(Comparator.comparing(fence -> fence.entry().id()))
                 .toList();
-        byte[] index = SegmentCodec.encode(sorted.stream().map(Full::entry).toList());
-        ByteBuffer blob = ByteBuffer.allocate(index.length
-                        + sorted.stream().mapToInt(full -> full.feature.length).sum())
-                .put(index);
-        sorted.forEach(full -> blob.put(full.feature));
-        String name = Ids.random("fences/" + Ids.derive(owner) + "/");
-        backend.blobs().put(name, blob.array());
+        List<FenceEntry> entries = sorted.stream().map(StoredFence::entry).toList();
+        byte[] index = SegmentCodec.encode(entries);
+        int featureBytes = entries.stream().mapToInt(FenceEntry::featureBytes).sum();
+        ByteBuffer blob = ByteBuffer.allocate(index.length + featureBytes).put(index);
+        sorted.forEach(fence -> blob.put(fence.feature()));
+        String name = Ids.random(namePrefix());
+        blobs.put(name, blob.array());
         return new Segment(
-                name,
-                index.length,
-                blob.capacity(),
-                backend.clock().nowMillis(),
-                sorted.stream().anyMatch(full -> full.entry.isDeleted()));
+                name, index.length, blob.capacity(), nowMillis, entries.stream().anyMatch(FenceEntry::isDeleted));
     }
 
     List<FenceEntry> readEntries(Segment segment) {
         return SegmentCodec.decode(read(segment, 0, segment.indexBytes()));
     }
 
-    byte[] read(Segment segment, int offsetBytes, int lengthBytes) {
+    /** Fetches neighbouring Features with one read, and keeps the order. */
+    List<StoredFence> withFeatures(List<Slot> wanted) {
+        Map<Segment, Integer> firstSeen = new HashMap<>();
+        wanted.forEach(slot -> firstSeen.putIfAbsent(slot.segment(), firstSeen.size()));
+        List<Slot> asStored = wanted.stream()
+                .sorted(Comparator.comparing((Slot slot) -> requireNonNull(firstSeen.get(slot.segment())))
+                        .thenComparingInt(Slot::featureOffsetBytes)
+                        .thenComparingInt(Slot::featureEndBytes))
+                .toList();
+        Map<String, byte[]> features = new HashMap<>();
+        int runStart = 0;
+        for (int i = 1; i <= asStored.size(); i++) {
+            if (i == asStored.size() || !areNeighbours(asStored.get(i - 1), asStored.get(i))) {
+                readRun(asStored.subList(runStart, i), features);
+                runStart = i;
+            }
+        }
+        return wanted.stream()
+                .map(slot -> new StoredFence(slot.entry(), requireNonNull(features.get(slot.id()))))
+                .toList();
+    }
+
+    /** Those in storage, whether or not the head names them. */
+    List<String> segmentNames() {
+        return blobs.list(namePrefix());
+    }
+
+    void delete(String segmentName) {
+        blobs.delete(segmentName);
+    }
+
+    private static boolean areNeighbours(Slot first, Slot second) {
+        return first.segment().equals(second.segment())
+                && second.featureOffsetBytes() - first.featureEndBytes() <= MAX_GAP_BYTES;
+    }
+
+    private void readRun(List<Slot> run, Map<String, byte[]> features) {
+        int start = run.get(0).featureOffsetBytes();
+        byte[] span = read(run.get(0).segment(), start, run.get(run.size() - 1).featureEndBytes() - start);
+        for (Slot slot : run) {
+            features.put(
+                    slot.id(),
+                    Arrays.copyOfRange(span, slot.featureOffsetBytes() - start, slot.featureEndBytes() - start));
+        }
+    }
+
+    private byte[] read(Segment segment, int offsetBytes, int lengthBytes) {
         return lengthBytes == 0
                 ? new byte[0]
-                : backend.blobs()
-                        .getPart(segment.name(), offsetBytes, lengthBytes)
+                : blobs.getPart(segment.name(), offsetBytes, lengthBytes)
                         .orElseThrow(() -> new SegmentGoneException(segment));
     }
 
-    /** A segment left behind costs only its storage, so a failure here does not fail the edit. */
-    void discard(List<Segment> segments) {
-        try {
-            segments.forEach(segment -> backend.blobs().delete(segment.name()));
-        } catch (StoreUnavailableException e) {
-            backend.telemetry().warn("An unused segment of a fence catalogue was left in storage.", e);
-        }
+    private String namePrefix() {
+        return "fences/" + Ids.derive(owner) + "/";
     }
 }

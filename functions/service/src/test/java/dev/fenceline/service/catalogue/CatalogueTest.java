@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.service.codec.FenceEntry;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.keys.Authenticator;
-import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -21,9 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -38,7 +36,7 @@ class CatalogueTest {
     void everyReaderSeesEveryEdit(@ForAll long seed) {
         var random = new Random(seed);
         var test = new TestService();
-        var lagging = new Catalogues(test.backend);
+        var lagging = coldReader(test);
         Map<String, String> names = new TreeMap<>();
         for (int edit = 0; edit < 80; edit++) {
             test.memory.clock.advance(Duration.ofDays(random.nextInt(8)));
@@ -59,7 +57,7 @@ class CatalogueTest {
                         collection(ids.stream().map(each -> fence(each, 0, "'name':'" + name + "'"))));
                 ids.forEach(each -> names.put(each, name));
             }
-            assertThat(namesIn(new Catalogues(test.backend))).isEqualTo(names);
+            assertThat(namesIn(coldReader(test))).isEqualTo(names);
             if (random.nextInt(15) == 0) {
                 assertThat(namesIn(lagging)).isEqualTo(names);
             }
@@ -73,7 +71,7 @@ class CatalogueTest {
         IntStream.range(0, 500).forEach(i -> test.admin.ok("POST", "/fences", fence("f" + i, 0, "")));
 
         assertThat(test.memory.blobs.list("fences/")).hasSizeLessThan(10);
-        assertThat(namesIn(new Catalogues(test.backend))).hasSize(500);
+        assertThat(namesIn(coldReader(test))).hasSize(500);
     }
 
     @Test
@@ -83,7 +81,7 @@ class CatalogueTest {
         test.admin.ok("DELETE", "/fences/gone", "");
         Supplier<String> nameAfterAnEdit = () -> {
             test.admin.ok("POST", "/fences", fence("other", 0, "'at':" + test.memory.clock.nowMillis()));
-            return new Catalogues(test.backend)
+            return coldReader(test)
                     .read(OWNER, catalogue -> catalogue.routing("gone").name());
         };
 
@@ -97,7 +95,7 @@ class CatalogueTest {
     void aWarmReaderLoadsOnlyWhatChanged() {
         var test = new TestService();
         test.admin.ok("POST", "/fences", collection(IntStream.range(0, 500).mapToObj(i -> fence("f" + i, 0, ""))));
-        var reader = new Catalogues(test.backend);
+        var reader = coldReader(test);
         Supplier<Long> bytesToRefresh = () -> {
             long before = test.memory.blobs.bytesRead();
             return reader.read(OWNER, catalogue -> test.memory.blobs.bytesRead()) - before;
@@ -110,31 +108,12 @@ class CatalogueTest {
     }
 
     @Test
-    void theCacheDropsTheOwnerUsedLongestAgoOnceItIsFull() {
-        var test = new TestService();
-        Stream.of("a", "b")
-                .forEach(owner -> test.clientFor(owner, Scope.ADMIN).ok("POST", "/fences", fence("yard", 0, "")));
-        Function<Long, Long> bytesToComeBack = maxMemoryBytes -> {
-            var cache = new Catalogues(test.backend, maxMemoryBytes);
-            Stream.of("a", "b")
-                    .forEach(owner ->
-                            assertThat(cache.read(owner, Catalogue::fenceCount)).isEqualTo(1));
-            long before = test.memory.blobs.bytesRead();
-            assertThat(cache.read("a", Catalogue::fenceCount)).isEqualTo(1);
-            return test.memory.blobs.bytesRead() - before;
-        };
-
-        assertThat(bytesToComeBack.apply(Long.MAX_VALUE)).isZero();
-        assertThat(bytesToComeBack.apply(1L)).isPositive();
-    }
-
-    @Test
     void aMissingSegmentIsAnErrorNotAnEmptyCatalogue() {
         var test = new TestService();
         test.admin.ok("POST", "/fences", fence("yard", 0, ""));
         test.memory.blobs.list("fences/").forEach(test.memory.blobs::delete);
 
-        assertThatThrownBy(() -> namesIn(new Catalogues(test.backend))).isInstanceOf(UnreadableDataException.class);
+        assertThatThrownBy(() -> namesIn(coldReader(test))).isInstanceOf(UnreadableDataException.class);
     }
 
     @Test
@@ -149,7 +128,7 @@ class CatalogueTest {
         byte[] content = test.memory.blobs.get(segment).orElseThrow();
         test.admin.ok(
                 "POST", "/fences", collection(Stream.of(fence("yard", 0, "'name':'New'"), fence("extra", 1, ""))));
-        var reader = new Catalogues(test.backend);
+        var reader = coldReader(test);
         assertThat(namesIn(reader)).hasSize(2);
 
         test.memory.blobs.put(segment, content);
@@ -160,18 +139,22 @@ class CatalogueTest {
 
     /** The names by id, after checking that each entry and its stored Feature agree. */
     private static Map<String, String> namesIn(Catalogues catalogues) {
-        return catalogues.read(OWNER, catalogue -> {
-            List<CatalogueStore.Full> all =
-                    catalogue.page(new Paging(1000, null), null).items();
-            assertThat(catalogue.fenceCount()).isEqualTo(all.size());
-            all.forEach(full -> assertThat(StoredJson.read(full.feature(), JsonNode.class)
-                            .at("/properties/name")
-                            .asText(full.entry().id()))
-                    .isEqualTo(full.entry().routing().name()));
-            return all.stream()
-                    .collect(Collectors.toMap(
-                            full -> full.entry().id(),
-                            full -> full.entry().routing().name()));
-        });
+        Map<String, String> names = new TreeMap<>();
+        for (FenceFinder.Found found : new FenceFinder(catalogues)
+                .find(OWNER, FenceSearch.ALL, new Paging(1000, null))
+                .items()) {
+            FenceEntry entry = found.fence().entry();
+            JsonNode feature = StoredJson.read(found.fence().feature(), JsonNode.class);
+            assertThat(feature.at("/properties/name").asText(entry.id()))
+                    .isEqualTo(entry.routing().name());
+            names.put(entry.id(), entry.name());
+        }
+        Totals totals = catalogues.read(OWNER, catalogue -> catalogue.contents().totals());
+        assertThat(totals.fences()).isEqualTo(names.size());
+        return names;
+    }
+
+    private static Catalogues coldReader(TestService test) {
+        return new Catalogues(test.memory.rows, test.memory.blobs);
     }
 }

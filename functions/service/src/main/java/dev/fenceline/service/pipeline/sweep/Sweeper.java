@@ -1,30 +1,48 @@
 package dev.fenceline.service.pipeline.sweep;
 
-import dev.fenceline.service.Backend;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.pipeline.stream.RecordAppender;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.ServiceClock;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
-/** Puts a tick on the stream for each asset whose wake time has come. The evaluator decides what, if anything, is due. */
+/** Does all that waits for the clock: it ticks the assets whose wake time has come, and then works through the agenda. */
 public final class Sweeper {
-    private final Backend backend;
+    private final AssetStore assets;
+    private final Ticker ticker;
+    private final SettingsWatch settingsWatch;
+    private final Chores chores;
+    private final ServiceClock clock;
 
-    public Sweeper(Backend backend) {
-        this.backend = backend;
+    public Sweeper(AssetStore assets, Ticker ticker, SettingsWatch settingsWatch, Chores chores, ServiceClock clock) {
+        this.assets = assets;
+        this.ticker = ticker;
+        this.settingsWatch = settingsWatch;
+        this.chores = chores;
+        this.clock = clock;
     }
 
-    /** Returns the number of ticks. Assets not reached within {@code budget} are still due at the next sweep. */
+    /** Returns the number of ticks. What is not reached within {@code budget} is still due at the next sweep. */
     public long sweep(Duration budget) {
-        long nowMillis = backend.clock().nowMillis();
-        var appender = new RecordAppender(backend.stream(), backend.clock());
+        long startMillis = clock.nowMillis();
+        // A flood of timers must leave the agenda some time.
+        long ticks = tickDueAssets(
+                startMillis, lasts(startMillis, budget.multipliedBy(3).dividedBy(4)));
+        settingsWatch.check();
+        return ticks + chores.doDue(lasts(startMillis, budget));
+    }
+
+    private long tickDueAssets(long nowMillis, BooleanSupplier hasTime) {
         var ticks = new AtomicLong();
-        backend.assets().forEachDue(nowMillis, due -> {
-            appender.append(
-                    due.stream().map(key -> AssetRecord.tick(key, nowMillis)).toList());
+        assets.forEachDue(nowMillis, due -> {
+            ticker.tick(due);
             ticks.addAndGet(due.size());
-            return backend.clock().nowMillis() - nowMillis < budget.toMillis();
+            return hasTime.getAsBoolean();
         });
         return ticks.get();
+    }
+
+    private BooleanSupplier lasts(long startMillis, Duration time) {
+        return () -> clock.nowMillis() - startMillis < time.toMillis();
     }
 }

@@ -133,7 +133,8 @@ class FenceReaderTest {
             'type':'Point','coordinates':[2,48],'radius_meters':99,'assets':[] | applies to no asset
             """)
     void warns(String members, String warning) {
-        assertThat(read("{" + members + "}").warnings()).anyMatch(text -> text.contains(warning));
+        assertThat(read("{" + members + "}").warnings())
+                .anyMatch(each -> each.message().contains(warning));
     }
 
     @ParameterizedTest

@@ -171,7 +171,7 @@ class FenceRoutesTest {
         String oneMore = fence("extra", 0, "'consumers':['ops']");
 
         assertThat(api.call("POST", "/fences", oneMore).detail())
-                .contains("limit of 2,000,000 entries in assets and consumers");
+                .contains("limit of 2,000,000 entries in assets, asset_tags and consumers");
         api.ok("DELETE", "/fences/f0", "");
         api.ok("POST", "/fences", oneMore);
     }

@@ -1,0 +1,113 @@
+package dev.fenceline.service.pipeline.sweep;
+
+import dev.fenceline.engine.Downtime;
+import dev.fenceline.service.catalogue.CatalogueEditor;
+import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.codec.Chore;
+import dev.fenceline.service.codec.FenceEntry;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Deletes fences at their {@code delete_at}, but not before the timers that came due under them have run. */
+public final class Deletions {
+    private static final int MAX_FENCES_PER_TURN = 5_000;
+    private static final long RETRY_MILLIS = Duration.ofSeconds(2).toMillis();
+
+    /** An asset whose timers cannot be run must not keep a fence for ever. */
+    private static final long MAX_WAIT_MILLIS = Duration.ofDays(1).toMillis();
+
+    private final Catalogues catalogues;
+    private final CatalogueEditor editor;
+    private final FenceAssets fenceAssets;
+    private final AssetStore assets;
+    private final Supplier<Downtime> downtime;
+
+    public Deletions(
+            Catalogues catalogues,
+            CatalogueEditor editor,
+            FenceAssets fenceAssets,
+            AssetStore assets,
+            Supplier<Downtime> downtime) {
+        this.catalogues = catalogues;
+        this.editor = editor;
+        this.fenceAssets = fenceAssets;
+        this.assets = assets;
+        this.downtime = downtime;
+    }
+
+    /** Also leaves a chore for the owner's next deletion. */
+    void deleteDue(Turn turn) {
+        List<FenceEntry> due = catalogues.read(
+                turn.owner(),
+                catalogue -> catalogue
+                        .byDeletion()
+                        .takeWhile(fence -> fence.deleteAtMillis() <= turn.nowMillis())
+                        .limit(MAX_FENCES_PER_TURN)
+                        .toList());
+        Downtime outages = downtime.get();
+        List<FenceEntry> ready = new ArrayList<>();
+        for (int i = 0; i < due.size() && (i == 0 || !turn.isOver()); i++) {
+            if (isReady(due.get(i), turn, outages)) {
+                ready.add(due.get(i));
+            }
+        }
+        if (!ready.isEmpty()) {
+            editor.tryDelete(turn.owner(), ready);
+        }
+        next(turn).ifPresent(turn::doLater);
+    }
+
+    private Optional<Chore> next(Turn turn) {
+        return catalogues.read(
+                turn.owner(),
+                catalogue -> catalogue
+                        .byDeletion()
+                        .findFirst()
+                        .map(FenceEntry::deleteAtMillis)
+                        .map(atMillis -> atMillis > turn.nowMillis() ? atMillis : turn.nowMillis() + RETRY_MILLIS)
+                        .map(dueMillis ->
+                                new Chore(turn.owner(), Chore.Kind.DELETE_FENCES, dueMillis, catalogue.version())));
+    }
+
+    /** A {@code missed}, or an exit at closing time, would be lost with the fence. */
+    private boolean isReady(FenceEntry fence, Turn turn, Downtime outages) {
+        long atMillis = afterCatchingUp(fence.deleteAtMillis(), outages);
+        if (turn.nowMillis() < atMillis || turn.hasWoken(fence.id())) {
+            return false;
+        }
+        return fence.rules().schedule().isAlways()
+                || turn.nowMillis() - atMillis > MAX_WAIT_MILLIS
+                || !hasTimersDueBy(atMillis, fence, turn);
+    }
+
+    /** After an outage, devices get the same time to send their backlogs that timers give them. */
+    private static long afterCatchingUp(long deleteAtMillis, Downtime downtime) {
+        return downtime.outages().stream()
+                .filter(outage -> outage.fromMillis() <= deleteAtMillis)
+                .mapToLong(outage -> downtime.releaseMillis(outage.untilMillis()))
+                .reduce(deleteAtMillis, Math::max);
+    }
+
+    /** Of a crowd of occupants, the first page stands for all. */
+    private boolean hasTimersDueBy(long atMillis, FenceEntry fence, Turn turn) {
+        List<AssetKey> keys = Stream.concat(
+                        fenceAssets.expected(turn, fence.id()).stream(),
+                        fenceAssets.occupants(turn, fence.id(), null).items().stream())
+                .distinct()
+                .map(asset -> new AssetKey(turn.owner(), asset))
+                .toList();
+        if (keys.isEmpty()) {
+            return false;
+        }
+        turn.countRequest();
+        turn.countAssets(keys.size());
+        AssetStore.Read read = assets.read(keys);
+        return !read.unread().isEmpty() || read.found().stream().anyMatch(item -> item.wakeAtMillis() <= atMillis);
+    }
+}

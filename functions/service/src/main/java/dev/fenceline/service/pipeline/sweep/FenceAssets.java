@@ -1,0 +1,42 @@
+package dev.fenceline.service.pipeline.sweep;
+
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.ledger.Occupancy;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.port.RowStore;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the assets that can have a timer of a fence. */
+public final class FenceAssets {
+    private final Catalogues catalogues;
+    private final RowStore rows;
+
+    public FenceAssets(Catalogues catalogues, RowStore rows) {
+        this.catalogues = catalogues;
+        this.rows = rows;
+    }
+
+    /** Those that the fence expects a visit of. None if it is gone or inactive. */
+    List<String> expected(Turn turn, String fenceId) {
+        turn.countRequest();
+        return catalogues.read(turn.owner(), catalogue -> {
+            if (!catalogue.has(fenceId) || !catalogue.isActive(fenceId)) {
+                return List.of();
+            }
+            var rules = catalogue.fence(fenceId).rules();
+            Set<String> listed = rules.assets();
+            return rules.expectVisit() && listed != null
+                    ? listed.stream().sorted().toList()
+                    : List.of();
+        });
+    }
+
+    Page<String> occupants(Turn turn, String fenceId, @Nullable String afterAsset) {
+        turn.countRequest();
+        return Occupancy.assetIds(rows, turn.owner(), fenceId, new Paging(Limits.PAGE_ITEMS, afterAsset));
+    }
+}
