@@ -5,6 +5,7 @@ import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.EventBus;
 import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.RowStore;
@@ -12,6 +13,7 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything outside the use cases. AWS, the embedded runner and the fault simulation each supply one. Only the wiring
@@ -28,7 +30,22 @@ public record Backend(
         Telemetry telemetry,
         ServiceClock clock,
         Settings settings,
-        Supplier<Downtime> downtime) {
+        Supplier<Downtime> downtime,
+        @Nullable EventBus eventBus) {
+    /** For a service with no event bus. */
+    public Backend(
+            RecordStream stream,
+            AssetStore assets,
+            RowStore rows,
+            BlobStore blobs,
+            DeliveryQueue queue,
+            Telemetry telemetry,
+            ServiceClock clock,
+            Settings settings,
+            Supplier<Downtime> downtime) {
+        this(stream, assets, rows, blobs, queue, telemetry, clock, settings, downtime, null);
+    }
+
     /** For a service that is always running. */
     public Backend(
             RecordStream stream,
@@ -40,6 +57,10 @@ public record Backend(
             ServiceClock clock,
             Settings settings) {
         this(stream, assets, rows, blobs, queue, telemetry, clock, settings, () -> Downtime.NONE);
+    }
+
+    public Backend withEventBus(EventBus bus) {
+        return new Backend(stream, assets, rows, blobs, queue, telemetry, clock, settings, downtime, bus);
     }
 
     RecordAppender appender() {

@@ -1,5 +1,6 @@
 package dev.fenceline.service;
 
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.deliveries.DeliveryRoutes;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.subscriptions.SubscriptionRoutes;
@@ -13,28 +14,23 @@ import dev.fenceline.service.delivery.Fanout;
 import dev.fenceline.service.delivery.Replays;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
-import dev.fenceline.service.port.EventBus;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the use cases of subscriptions and webhooks to their ports. */
 final class DeliveryWiring {
     private final Backend backend;
-    private final BiPredicate<String, String> ownerHasFence;
-    private final @Nullable EventBus bus;
+    private final CatalogueWiring fences;
     private final Subscriptions subscriptions;
     private final Alarms alarms;
     private final Backlog backlog;
     private final Deliveries deliveries;
 
-    DeliveryWiring(Backend backend) {
+    DeliveryWiring(Backend backend, CatalogueWiring fences) {
         this.backend = backend;
-        this.ownerHasFence = (owner, id) -> true;
-        this.bus = null;
-        this.subscriptions = new Subscriptions(backend.rows(), bus != null);
+        this.fences = fences;
+        this.subscriptions = new Subscriptions(backend.rows(), backend.eventBus() != null);
         this.alarms = new Alarms(backend.rows(), backend.queue());
         this.backlog = new Backlog(backend.rows(), backend.queue(), alarms);
         this.deliveries = new Deliveries(
@@ -51,7 +47,7 @@ final class DeliveryWiring {
 
     Sender sender(WebhookClient client) {
         var attempts = new Attempts(
-                new Courier(client, bus),
+                new Courier(client, backend.eventBus()),
                 subscriptions,
                 backend.clock(),
                 backend.telemetry(),
@@ -67,12 +63,21 @@ final class DeliveryWiring {
     List<Route> routes() {
         var subscriptionRoutes = new SubscriptionRoutes(
                 subscriptions,
-                ownerHasFence,
+                this::hasFence,
                 backend.clock(),
                 backend.settings().allowPrivateWebhooks());
         var replays = new Replays(subscriptions, deliveries, backend.queue(), backend.clock());
         var deliveryRoutes = new DeliveryRoutes(deliveries, subscriptions, backlog, replays, backend.clock());
         return Stream.concat(subscriptionRoutes.routes().stream(), deliveryRoutes.routes().stream())
                 .toList();
+    }
+
+    private boolean hasFence(String owner, String fenceId) {
+        try {
+            fences.catalogues().read(owner, catalogue -> catalogue.isActive(fenceId));
+            return true;
+        } catch (Problem noSuchFence) {
+            return false;
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.keys.KeyRoutes;
 import dev.fenceline.service.api.ledger.EventRoutes;
+import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Authenticator;
@@ -36,7 +37,7 @@ public final class Service {
     public Service(Backend backend, @Nullable String operatorKey) {
         this.backend = backend;
         this.fences = new CatalogueWiring(backend);
-        this.deliveries = new DeliveryWiring(backend);
+        this.deliveries = new DeliveryWiring(backend, fences);
         this.ingest = new IngestWiring(backend);
         this.keys = new Keys(backend.rows(), backend.clock());
         this.authenticator = new Authenticator(keys, backend.clock(), operatorKey);
@@ -67,6 +68,10 @@ public final class Service {
 
     public Sender sender(WebhookClient client) {
         return deliveries.sender(client);
+    }
+
+    public BacklogSweeper backlogSweeper() {
+        return deliveries.backlogSweeper();
     }
 
     public Sweeper sweeper() {

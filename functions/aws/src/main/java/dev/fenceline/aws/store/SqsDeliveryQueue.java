@@ -64,4 +64,9 @@ final class SqsDeliveryQueue implements DeliveryQueue {
         }
         return response;
     }
+
+    @Override
+    public long longestHoldMillis() {
+        return Long.MAX_VALUE;
+    }
 }

@@ -25,6 +25,6 @@ public interface DeliveryQueue {
      * sweep. Nothing can end such a wait early, and it takes room from other subscriptions.
      */
     default long longestHoldMillis() {
-        return Long.MAX_VALUE;
+        return 60_000;
     }
 }

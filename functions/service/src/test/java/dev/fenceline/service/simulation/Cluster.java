@@ -114,6 +114,7 @@ final class Cluster {
 
     void sweep() {
         on(process -> process.service.sweeper().sweep(Duration.ofMinutes(1)));
+        on(process -> process.service.backlogSweeper().sweep(Duration.ofMinutes(1)));
     }
 
     /** Works until nothing is left that does not wait for the clock. */

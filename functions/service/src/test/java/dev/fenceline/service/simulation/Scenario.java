@@ -3,16 +3,12 @@ package dev.fenceline.service.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.RecordStream;
-import dev.fenceline.service.port.Row;
-import dev.fenceline.service.port.RowKey;
-import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.port.Table;
+import dev.fenceline.service.subscriptions.Subscriptions;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
@@ -65,11 +61,8 @@ final class Scenario {
     }
 
     void play(int steps) {
-        Subscribers.ALL.forEach(each -> cluster.memory.rows.write(RowWrite.put(new Row(
-                new RowKey(Table.SUBSCRIPTIONS, Authenticator.DEFAULT_OWNER, each.id()),
-                1,
-                Json.bytes(each),
-                Row.KEEP))));
+        var subscriptions = new Subscriptions(cluster.memory.rows, false);
+        Subscribers.ALL.forEach(each -> subscriptions.create(Authenticator.DEFAULT_OWNER, each));
         // Now and then, enough fences on one plot that a ping needs several writes.
         int crowd = script.nextInt(12) == 0 ? 28 : 0;
         IntStream.range(0, PLOTS + 1 + crowd).forEach(i -> fences.put("f" + i, i < PLOTS ? i : 1));

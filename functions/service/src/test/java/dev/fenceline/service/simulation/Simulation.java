@@ -8,13 +8,13 @@ import dev.fenceline.engine.Stay;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.codec.Outbox;
+import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.codec.TrackedAsset;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
@@ -125,12 +125,19 @@ final class Simulation {
 
     /** Also lets every asset expire. Subscribers that are down stay down for as long as they meant to. */
     private void waitOutRetries() {
-        for (int round = 0; round < 3 || !memory.queue.isEmpty(); round++) {
-            assertThat(round).as("rounds until the queue is empty").isLessThan(200);
+        for (int round = 0; round < 3 || hasWebhooksWaiting(); round++) {
+            assertThat(round).as("rounds until no webhook waits").isLessThan(200);
             memory.clock.advance(Duration.ofMinutes(40));
             cluster.sweep();
             cluster.drain();
         }
+    }
+
+    private boolean hasWebhooksWaiting() {
+        return !memory.queue.isEmpty()
+                || !cluster.observer
+                        .items("/deliveries?status=pending&limit=1000")
+                        .isEmpty();
     }
 
     private void checkEvents(List<Event> events) {
@@ -210,9 +217,9 @@ final class Simulation {
     }
 
     private static boolean selects(Subscription subscription, Event event) {
-        return (subscription.consumer() == null || event.consumers().contains(subscription.consumer()))
-                && (subscription.eventTypes() == null
-                        || subscription.eventTypes().contains(event.eventType()));
+        Subscription.Selectors selectors = subscription.selectors();
+        return (selectors.consumer() == null || event.consumers().contains(selectors.consumer()))
+                && (selectors.eventTypes() == null || selectors.eventTypes().contains(event.eventType()));
     }
 
     private List<String> fencesOf(String asset) {

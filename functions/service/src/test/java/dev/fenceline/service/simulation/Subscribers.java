@@ -2,10 +2,10 @@ package dev.fenceline.service.simulation;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.subscriptions.Subscription;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Subscribers implements WebhookClient {
     @Override
     public Answer post(String url, Map<String, String> headers, byte[] body) {
         for (Fault kind : List.of(Fault.SUBSCRIBER_ERROR, Fault.SUBSCRIBER_HANG)) {
-            if (!url.equals(ALL.get(0).callbackUrl()) && chaos.strikes(kind, 1)) {
+            if (!url.equals(ALL.get(0).target().url()) && chaos.strikes(kind, 1)) {
                 outages.put(
                         url,
                         new Outage(
@@ -56,12 +56,13 @@ final class Subscribers implements WebhookClient {
 
     /** In order of first arrival. */
     List<Event> received(Subscription subscription) {
-        return List.copyOf(receivedByUrl.getOrDefault(subscription.callbackUrl(), Set.of()));
+        return List.copyOf(receivedByUrl.getOrDefault(subscription.target().url(), Set.of()));
     }
 
     /** Fixed ids, because generated ones would make the order of deliveries differ between runs of one seed. */
     private static Subscription subscription(String id, String consumer, List<EventType> types) {
-        return new Subscription(
-                "sub_" + id, "https://" + id + ".invalid/", "secret", List.of(), null, consumer, types, true, 0, 0);
+        Subscription plain = Subscription.of("sub_" + id, "https://" + id + ".invalid/", "secret", 0);
+        var selectors = new Subscription.Selectors(null, consumer, null, null, types);
+        return plain.edited(plain.target(), plain.secrets(), selectors, true, 0);
     }
 }

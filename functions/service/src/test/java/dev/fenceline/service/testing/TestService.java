@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The whole service on a {@link MemoryBackend}, with a pipeline that runs when told to and subscribers that the test plays. */
 public final class TestService {
@@ -45,7 +46,12 @@ public final class TestService {
     }
 
     public TestService(Settings settings) {
-        backend = memory.backend(settings);
+        this(settings, UnaryOperator.identity());
+    }
+
+    /** @param adjust may replace ports of the memory backend */
+    public TestService(Settings settings, UnaryOperator<Backend> adjust) {
+        backend = adjust.apply(memory.backend(settings));
         service = new Service(backend, ADMIN_KEY);
         admin = new ApiClient(service.wholeApi(), ADMIN_KEY);
         sender = service.sender((url, headers, body) -> {
@@ -79,6 +85,7 @@ public final class TestService {
         for (long left = time.toMillis(); left > 0; left -= step.toMillis()) {
             memory.clock.sleep(Math.min(left, step.toMillis()));
             service.sweeper().sweep(Duration.ofMinutes(1));
+            service.backlogSweeper().sweep(Duration.ofMinutes(1));
             drain();
         }
     }

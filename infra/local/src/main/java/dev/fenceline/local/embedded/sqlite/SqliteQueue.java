@@ -81,4 +81,9 @@ public final class SqliteQueue implements DeliveryQueue {
         long readyAtMillis = clock.nowMillis() + delayMillis;
         database.write(sql -> sql.update("UPDATE messages SET ready_at = ? WHERE id = ?", readyAtMillis, head.id));
     }
+
+    @Override
+    public long longestHoldMillis() {
+        return Long.MAX_VALUE;
+    }
 }
