@@ -1,9 +1,15 @@
 package dev.fenceline.service;
 
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.api.ingest.IngestRoutes;
+import dev.fenceline.service.api.ingest.DeviceRoutes;
+import dev.fenceline.service.api.ingest.LocationRoutes;
+import dev.fenceline.service.api.profiles.ProfileRoutes;
 import dev.fenceline.service.ledger.Profiles;
+import dev.fenceline.service.pipeline.ingest.Intake;
+import dev.fenceline.service.pipeline.ingest.OwnerGate;
+import dev.fenceline.service.pipeline.ingest.ProfileEditor;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Joins what takes pings and profiles to its ports. */
 final class IngestWiring {
@@ -18,10 +24,16 @@ final class IngestWiring {
     }
 
     List<Route> ingestRoutes() {
-        return new IngestRoutes(backend).routes();
+        var gate = new OwnerGate(backend.stream());
+        var intake = new Intake(backend.appender(), backend.clock(), backend.telemetry());
+        return Stream.concat(
+                        new LocationRoutes(gate, intake).routes().stream(),
+                        new DeviceRoutes(gate, intake).routes().stream())
+                .toList();
     }
 
     List<Route> adminRoutes() {
-        return List.of();
+        var editor = new ProfileEditor(profiles(), backend.appender(), backend.clock());
+        return new ProfileRoutes(new OwnerGate(backend.stream()), editor).routes();
     }
 }

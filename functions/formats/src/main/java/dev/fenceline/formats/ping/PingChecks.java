@@ -16,6 +16,9 @@ public final class PingChecks {
     private static final long EARLIEST_MILLIS =
             Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
     private static final long MAX_AHEAD_MILLIS = Duration.ofMinutes(5).toMillis();
+    private static final long ROLLOVER_MILLIS = Duration.ofDays(1024 * 7).toMillis();
+    private static final long MAX_ROLLED_OVER_AGE_MILLIS = Duration.ofDays(30).toMillis();
+    private static final double NEAR_ZERO_DEGREES = 0.00001;
 
     /** Follows one asset's pings in order of time, and lets a limited number of each second through. */
     public static final class Density {
@@ -33,7 +36,8 @@ public final class PingChecks {
 
     public static void requireFewEnough(String field, int pingCount) {
         if (pingCount > Limits.PINGS_PER_REQUEST) {
-            throw Problem.tooLarge(
+            throw new Problem(
+                    PingProblem.TOO_MANY_PINGS,
                     field,
                     String.format(
                             Locale.ROOT,
@@ -45,9 +49,25 @@ public final class PingChecks {
 
     /** @param valid a tracker's own verdict on its fix, or empty */
     public static void requireNotMarkedInvalid(String valid) {
-        if (valid.equalsIgnoreCase("false") || valid.equalsIgnoreCase("f") || valid.equals("0")) {
-            throw Problem.invalid("valid", "The device marked the fix as not valid.");
+        if (marksInvalid(valid)) {
+            throw markedInvalid();
         }
+    }
+
+    public static boolean marksInvalid(String valid) {
+        return valid.equalsIgnoreCase("false") || valid.equalsIgnoreCase("f") || valid.equals("0");
+    }
+
+    public static Problem markedInvalid() {
+        return new Problem(PingProblem.INVALID_FIX, "valid", "The device marked the fix as not valid.");
+    }
+
+    /** GPS counts weeks in ten bits, so a receiver with old firmware is exactly 1,024 weeks behind. */
+    public static long withoutWeekRollover(long timeMillis, long nowMillis) {
+        long ageMillis = nowMillis - (timeMillis + ROLLOVER_MILLIS);
+        return ageMillis >= -MAX_AHEAD_MILLIS && ageMillis <= MAX_ROLLED_OVER_AGE_MILLIS
+                ? timeMillis + ROLLOVER_MILLIS
+                : timeMillis;
     }
 
     /**
@@ -57,21 +77,29 @@ public final class PingChecks {
     public static Ping checked(double lat, double lon, long timeMillis, double accuracyMeters, long nowMillis) {
         if (!(Math.abs(lat) <= 90)) {
             boolean swapped = Math.abs(lat) <= 180 && Math.abs(lon) <= 90;
-            throw Problem.invalid(
-                    "lat", "lat is out of the range -90 to 90." + (swapped ? " Are lat and lng swapped?" : ""));
+            throw new Problem(
+                    PingProblem.POSITION_OUT_OF_RANGE,
+                    "lat",
+                    "lat is out of the range -90 to 90." + (swapped ? " Are lat and lng swapped?" : ""));
         }
         if (!(Math.abs(lon) <= 180)) {
-            throw Problem.invalid("lng", "lng is out of the range -180 to 180.");
+            throw new Problem(PingProblem.POSITION_OUT_OF_RANGE, "lng", "lng is out of the range -180 to 180.");
         }
-        if (lat == 0 && lon == 0) {
-            throw Problem.invalid("lat", "The position is exactly 0,0, which a receiver reports when it has no fix.");
+        if (Math.abs(lat) <= NEAR_ZERO_DEGREES && Math.abs(lon) <= NEAR_ZERO_DEGREES) {
+            throw new Problem(
+                    PingProblem.ZERO_POSITION,
+                    "lat",
+                    "The position is at 0,0, which a receiver reports when it has no fix.");
         }
         if (timeMillis < EARLIEST_MILLIS) {
-            throw Problem.invalid("ts", "ts is before the year 2000. Is the device's clock set?");
+            throw new Problem(
+                    PingProblem.TIME_BEFORE_2000, "ts", "ts is before the year 2000. Is the device's clock set?");
         }
         if (timeMillis > nowMillis + MAX_AHEAD_MILLIS) {
-            throw Problem.invalid(
-                    "ts", "ts is more than 5 minutes ahead of the present, which is " + Times.iso(nowMillis) + ".");
+            throw new Problem(
+                    PingProblem.TIME_IN_FUTURE,
+                    "ts",
+                    "ts is more than 5 minutes ahead of the present, which is " + Times.iso(nowMillis) + ".");
         }
         return new Ping(lon, lat, timeMillis, Math.max(0, accuracyMeters));
     }

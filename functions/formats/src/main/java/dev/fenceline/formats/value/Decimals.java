@@ -11,13 +11,19 @@ public final class Decimals {
 
     /** A finite number, from a JSON number or string. */
     public static double read(String field, JsonNode value) {
-        double number = value.isNumber()
-                ? value.asDouble()
-                : value.isTextual() ? parse(value.asText().strip()) : Double.NaN;
+        double number = of(value);
         if (!Double.isFinite(number)) {
             throw new Problem(ValueProblem.INVALID_NUMBER, field, field + " must be a finite number.");
         }
         return number;
+    }
+
+    /** NaN unless the value is a JSON number, or a string that holds one. */
+    public static double of(JsonNode value) {
+        if (value.isNumber()) {
+            return value.asDouble();
+        }
+        return value.isTextual() ? parse(value.asText().strip()) : Double.NaN;
     }
 
     /** NaN unless the text is a decimal number. Java alone would also take "50d" and "0x1p3". */

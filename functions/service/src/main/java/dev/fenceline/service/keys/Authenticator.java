@@ -2,11 +2,11 @@ package dev.fenceline.service.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.fenceline.service.port.ServiceClock;
 import java.security.MessageDigest;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Tells who holds a key. Thread-safe. */
@@ -14,17 +14,24 @@ public final class Authenticator {
     /** The owner of the operator's own admin key. */
     public static final String DEFAULT_OWNER = "default";
 
+    private static final Caller OPERATOR = new Caller(DEFAULT_OWNER, Scope.ADMIN, null);
+
     /** Within the minute in which a revoked key must stop working. */
     private static final long CACHE_MILLIS = 50_000;
 
     private static final int MAX_CACHED_KEYS = 50_000;
 
-    private record Cached(ApiKey key, long readAtMillis) {}
+    private record Known(String keyId, Caller caller, long readAtMillis) {}
 
     private final Keys keys;
     private final ServiceClock clock;
     private final @Nullable String operatorKeyHash;
-    private final Map<String, Cached> cache = new ConcurrentHashMap<>();
+
+    /** By the key's hash, so that the time a look-up takes tells nothing of any key. */
+    private final Cache<String, Known> known = Caffeine.newBuilder()
+            .maximumSize(MAX_CACHED_KEYS)
+            .executor(Runnable::run)
+            .build();
 
     /** @param operatorKey an admin key of the default owner that is valid without being stored */
     public Authenticator(Keys keys, ServiceClock clock, @Nullable String operatorKey) {
@@ -36,31 +43,26 @@ public final class Authenticator {
     public Optional<Caller> identify(String key) {
         String hash = Keys.hash(key);
         if (operatorKeyHash != null && sameHash(hash, operatorKeyHash)) {
-            return Optional.of(new Caller(DEFAULT_OWNER, Scope.ADMIN, null));
+            return Optional.of(OPERATOR);
         }
-        return Keys.idOf(key)
-                .flatMap(this::find)
+        long nowMillis = clock.nowMillis();
+        Known cached = known.getIfPresent(hash);
+        // Not Caffeine's own expiry, which would keep a revoked key for longer when the clock is set back.
+        if (cached != null && Math.abs(nowMillis - cached.readAtMillis) < CACHE_MILLIS) {
+            return Optional.of(cached.caller);
+        }
+        Optional<Known> found = Keys.idOf(key)
+                .flatMap(keys::find)
                 .filter(stored -> sameHash(hash, stored.sha256Hex()))
-                .map(stored -> new Caller(stored.owner(), stored.scope(), stored.assetId()));
+                .map(stored -> new Known(
+                        stored.id(), new Caller(stored.owner(), stored.scope(), stored.assetId()), nowMillis));
+        found.ifPresent(fresh -> known.put(hash, fresh));
+        return found.map(Known::caller);
     }
 
     /** Makes a revocation take effect at once in this process. */
     public void forget(String id) {
-        cache.remove(id);
-    }
-
-    private Optional<ApiKey> find(String id) {
-        long nowMillis = clock.nowMillis();
-        Cached cached = cache.get(id);
-        if (cached != null && Math.abs(nowMillis - cached.readAtMillis) < CACHE_MILLIS) {
-            return Optional.of(cached.key);
-        }
-        if (cache.size() >= MAX_CACHED_KEYS) {
-            cache.clear();
-        }
-        Optional<ApiKey> found = keys.find(id);
-        found.ifPresent(key -> cache.put(id, new Cached(key, nowMillis)));
-        return found;
+        known.asMap().values().removeIf(each -> each.keyId.equals(id));
     }
 
     private static boolean sameHash(String a, String b) {

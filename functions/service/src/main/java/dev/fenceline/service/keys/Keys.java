@@ -44,7 +44,8 @@ public final class Keys {
 
     public Issued create(String owner, Scope scope, @Nullable String assetId) {
         if (assetId != null && scope != Scope.INGEST) {
-            throw Problem.invalid("asset_id", "Only an ingest key can be bound to an asset.");
+            throw new Problem(
+                    KeyProblem.ASSET_NEEDS_INGEST_SCOPE, "asset_id", "Only an ingest key can be bound to an asset.");
         }
         String id = Ids.random("");
         String key = "fl_" + id + "_" + HexFormat.of().formatHex(Ids.randomBytes(32));
@@ -64,7 +65,7 @@ public final class Keys {
     public void revoke(String owner, String id) {
         if (rows.get(listed(owner, id)).isEmpty()) {
             // The id is not repeated: people paste the key itself here.
-            throw new Problem(Problem.Kind.NOT_FOUND, null, "There is no key with that id.");
+            throw new Problem(KeyProblem.NO_SUCH_KEY, null, "There is no key with that id.");
         }
         rows.write(RowWrite.delete(valid(id)));
         rows.write(RowWrite.delete(listed(owner, id)));

@@ -2,8 +2,9 @@ package dev.fenceline.service.ledger;
 
 import dev.fenceline.formats.value.Problem;
 
-/** Why a profile that is valid was not saved. */
+/** Which limit on the number of profiles a request would pass. */
 public enum ProfileProblem implements Problem.Cause {
+    TOO_MANY_ITEMS,
     TOO_MANY_PROFILES;
 
     @Override

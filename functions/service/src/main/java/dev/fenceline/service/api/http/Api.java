@@ -12,6 +12,7 @@ import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,25 +20,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Routes a request, checks its key, and turns every failure into a problem document. Thread-safe. */
 public final class Api {
-    private final List<Route> routes;
+    /** A route with its path already split. */
+    private record Entry(Route route, List<String> pattern) {}
+
+    private final List<Entry> entries;
     private final Authenticator authenticator;
     private final Telemetry telemetry;
 
     public Api(List<Route> routes, Authenticator authenticator, Telemetry telemetry) {
-        this.routes = List.copyOf(routes);
+        this.entries = routes.stream()
+                .map(route -> new Entry(route, List.of(route.path().split("/", 0))))
+                .toList();
         this.authenticator = authenticator;
         this.telemetry = telemetry;
     }
 
     public List<Route> routes() {
-        return routes;
+        return entries.stream().map(Entry::route).toList();
     }
 
     public ApiResponse handle(ApiRequest request) {
-        ApiResponse response = answer(request).withHeader("X-Content-Type-Options", "nosniff");
-        return response.headers().containsKey("Cache-Control")
-                ? response
-                : response.withHeader("Cache-Control", "no-store");
+        ApiResponse response = answer(request);
+        Map<String, String> headers = new LinkedHashMap<>(response.headers());
+        headers.put("X-Content-Type-Options", "nosniff");
+        headers.putIfAbsent("Cache-Control", "no-store");
+        return new ApiResponse(response.status(), headers, response.body());
     }
 
     private ApiResponse answer(ApiRequest request) {
@@ -48,7 +55,7 @@ public final class Api {
         } catch (StoreUnavailableException e) {
             telemetry.warn("A request failed because storage is unavailable.", e);
             return ApiResponse.problem(new Problem(
-                    Problem.Kind.UNAVAILABLE, null, "Storage is unavailable or full. Send the request again."));
+                    HttpProblem.STORAGE_UNAVAILABLE, null, "Storage is unavailable or full. Send the request again."));
         } catch (RuntimeException e) {
             telemetry.warn("A request failed unexpectedly.", e);
             return ApiResponse.problem(
@@ -59,8 +66,9 @@ public final class Api {
     private ApiResponse route(ApiRequest request) {
         String[] segments = request.rawPath().split("/", 0);
         List<String> otherMethods = new ArrayList<>();
-        for (Route route : routes) {
-            Map<String, String> parameters = match(route.path().split("/", 0), segments);
+        for (Entry entry : entries) {
+            Route route = entry.route;
+            Map<String, String> parameters = match(entry.pattern, segments);
             if (parameters == null) {
                 continue;
             }
@@ -73,22 +81,23 @@ public final class Api {
         }
         // Neither answer repeats the path, which may hold a key.
         if (otherMethods.isEmpty()) {
-            throw new Problem(Problem.Kind.NOT_FOUND, null, "There is no such route. GET /openapi.yaml lists them.");
+            throw new Problem(HttpProblem.NO_SUCH_ROUTE, null, "There is no such route. GET /openapi.yaml lists them.");
         }
         String allowed = String.join(", ", otherMethods);
         return ApiResponse.problem(new Problem(Problem.Kind.WRONG_METHOD, null, "This route takes " + allowed + "."))
                 .withHeader("Allow", allowed);
     }
 
-    private static @Nullable Map<String, String> match(String[] pattern, String[] segments) {
-        if (pattern.length != segments.length) {
+    private static @Nullable Map<String, String> match(List<String> pattern, String[] segments) {
+        if (pattern.size() != segments.length) {
             return null;
         }
         Map<String, String> parameters = new HashMap<>();
-        for (int i = 0; i < pattern.length; i++) {
-            if (pattern[i].startsWith("{")) {
-                parameters.put(pattern[i].substring(1, pattern[i].length() - 1), percentDecode(segments[i]));
-            } else if (!pattern[i].equals(segments[i])) {
+        for (int i = 0; i < segments.length; i++) {
+            String part = pattern.get(i);
+            if (part.startsWith("{")) {
+                parameters.put(part.substring(1, part.length() - 1), percentDecode(segments[i]));
+            } else if (!part.equals(segments[i])) {
                 return null;
             }
         }
@@ -99,7 +108,10 @@ public final class Api {
         try {
             return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw Problem.invalid(null, "The path has a '%' that starts no escape. Write a literal one as %25.");
+            throw new Problem(
+                    HttpProblem.INVALID_PATH,
+                    null,
+                    "The path has a '%' that starts no escape. Write a literal one as %25.");
         }
     }
 
@@ -117,14 +129,14 @@ public final class Api {
         };
         if (key.isEmpty()) {
             throw new Problem(
-                    Problem.Kind.UNAUTHENTICATED, null, "A key is needed. Send it as 'Authorization: Bearer <key>'.");
+                    HttpProblem.KEY_MISSING, null, "A key is needed. Send it as 'Authorization: Bearer <key>'.");
         }
         Caller caller = authenticator
                 .identify(key)
-                .orElseThrow(() -> new Problem(Problem.Kind.UNAUTHENTICATED, null, "The key is unknown or revoked."));
+                .orElseThrow(() -> new Problem(HttpProblem.KEY_UNKNOWN, null, "The key is unknown or revoked."));
         if (!caller.scope().covers(needed)) {
             throw new Problem(
-                    Problem.Kind.FORBIDDEN,
+                    HttpProblem.WRONG_SCOPE,
                     null,
                     "This needs a key with the scope '" + needed.name().toLowerCase(Locale.ROOT) + "'.");
         }

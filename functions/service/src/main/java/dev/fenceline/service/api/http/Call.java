@@ -6,13 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.keys.Caller;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.util.Map;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has been routed and authorised, as its handler sees it. Accessors throw a {@link Problem} for bad input. */
@@ -50,6 +46,12 @@ public final class Call {
                         : inPath);
     }
 
+    /** False if {@link #id} came in the query. */
+    public boolean idIsInPath() {
+        return !pathParameter("id").equals("-")
+                || Query.parse(request.rawQuery()).get("id") == null;
+    }
+
     public @Nullable String header(String lowerCaseName) {
         return request.headers().get(lowerCaseName);
     }
@@ -61,26 +63,15 @@ public final class Call {
 
     /** The body, unzipped. */
     public byte[] body() {
-        byte[] body = withinLimit(request.body());
-        if (!"gzip".equalsIgnoreCase(header("content-encoding"))) {
-            return body;
-        }
-        try (var unzipped = new GZIPInputStream(new ByteArrayInputStream(body))) {
-            return withinLimit(unzipped.readNBytes(Limits.REQUEST_BYTES + 1));
-        } catch (IOException e) {
-            throw Problem.invalid(null, "The body is labelled as gzip, but is not valid gzip.");
-        }
+        return Bodies.unpacked(request.body(), header("content-encoding"));
+    }
+
+    /** As {@link #body}, where it must be text, so that gzip without its label is not mistaken for nonsense. */
+    public byte[] textBody() {
+        return Bodies.requireNotZipped(body());
     }
 
     public ObjectNode jsonObject() {
-        return Json.parseObject(body());
-    }
-
-    private static byte[] withinLimit(byte[] body) {
-        if (body.length > Limits.REQUEST_BYTES) {
-            throw Problem.tooLarge(
-                    null, "The body is larger than the limit of 4 MB per request, which also applies after gzip.");
-        }
-        return body;
+        return Json.parseObject(textBody());
     }
 }

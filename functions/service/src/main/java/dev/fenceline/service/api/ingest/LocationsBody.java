@@ -4,27 +4,24 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.fenceline.formats.ping.PingChecks;
+import dev.fenceline.formats.ping.PingProblem;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.pipeline.ingest.Report;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Parses {@code {"updates": [ping, ...]}} as a stream, so that it builds no tree and stops at the limit. */
+/**
+ * Parses a ping, a list of pings or {@code {"updates": [ping, ...]}}. It reads a stream of tokens, so that it builds no
+ * tree and stops at the limit.
+ */
 final class LocationsBody {
-    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-
     private final JsonParser parser;
     private final List<Report> reports = new ArrayList<>();
-
-    /** Set when the ping being read gives one field two values, such as a lng and another lon. */
-    private @Nullable String contradicted;
 
     private LocationsBody(JsonParser parser) {
         this.parser = parser;
@@ -40,96 +37,60 @@ final class LocationsBody {
     }
 
     private List<Report> readBody() throws IOException {
-        if (parser.nextToken() != JsonToken.START_OBJECT) {
-            throw notAList();
-        }
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            if (parser.nextToken() == JsonToken.START_ARRAY && name.equals("updates")) {
-                readUpdates();
-            } else {
-                parser.skipChildren();
-            }
+        JsonToken first = parser.nextToken();
+        if (first == JsonToken.START_ARRAY) {
+            readList();
+        } else if (first == JsonToken.START_OBJECT) {
+            readUpdatesOrPing();
         }
         if (parser.nextToken() != null) {
             throw new JsonParseException(parser, "more after the end");
         }
         if (reports.isEmpty()) {
-            throw notAList();
+            throw new Problem(
+                    PingProblem.NO_PINGS,
+                    "updates",
+                    "The body must be a ping, a list of pings, or an object whose updates is a list of at least one ping.");
         }
         return reports;
     }
 
-    private void readUpdates() throws IOException {
+    private void readUpdatesOrPing() throws IOException {
+        var ping = new PingFields(parser);
+        boolean hasUpdates = false;
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            if (parser.nextToken() == JsonToken.START_ARRAY && name.equals("updates")) {
+                hasUpdates = true;
+                readList();
+            } else {
+                ping.read(name);
+            }
+        }
+        if (!hasUpdates && ping.looksLikeAPing()) {
+            reports.add(ping.report());
+        }
+    }
+
+    private void readList() throws IOException {
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             PingChecks.requireFewEnough("updates", reports.size() + 1);
             if (parser.isExpectedStartObjectToken()) {
                 reports.add(readPing());
             } else {
                 parser.skipChildren();
-                reports.add(new Report.Unusable(Problem.invalid("updates", "A ping must be a JSON object.")));
+                reports.add(new Report.Unusable(
+                        MissingNode.getInstance(),
+                        new Problem(ValueProblem.WRONG_TYPE, "updates", "A ping must be a JSON object.")));
             }
         }
     }
 
     private Report readPing() throws IOException {
-        JsonNode absent = MissingNode.getInstance();
-        JsonNode asset = absent;
-        JsonNode lat = absent;
-        JsonNode lon = absent;
-        JsonNode time = absent;
-        JsonNode timestamp = absent;
-        JsonNode accuracy = absent;
-        contradicted = null;
+        var ping = new PingFields(parser);
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
-            switch (name) {
-                case "device_id", "asset_id" -> asset = readOnce(name, asset);
-                case "lat" -> lat = readOnce(name, lat);
-                case "lng", "lon" -> lon = readOnce(name, lon);
-                case "ts" -> time = readOnce(name, time);
-                // Ignoring it would silently give a backlog the time of its arrival.
-                case "timestamp" -> timestamp = readOnce(name, timestamp);
-                case "accuracy" -> accuracy = readOnce(name, accuracy);
-                default -> parser.skipChildren();
-            }
+            ping.read(name);
         }
-        if (contradicted != null) {
-            return new Report.Unusable(Problem.invalid(
-                    contradicted, contradicted + " is given twice, or beside its synonym, with different values."));
-        }
-        return new Report.Position(asset, lat, lon, Report.firstOf(time, timestamp), accuracy);
-    }
-
-    private JsonNode readOnce(String name, JsonNode earlier) throws IOException {
-        JsonNode value = readScalar();
-        if (Report.isAbsent(earlier)) {
-            return value;
-        }
-        if (!Report.isAbsent(value) && !value.asText().equals(earlier.asText())) {
-            contradicted = name;
-        }
-        return earlier;
-    }
-
-    /** No field takes a list, an object or a boolean, so an empty list stands for them all. */
-    private JsonNode readScalar() throws IOException {
-        return switch (parser.currentToken()) {
-            case VALUE_STRING -> NODES.textNode(parser.getText());
-            case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDoubleValue());
-            case VALUE_NUMBER_INT ->
-                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                        ? NODES.numberNode(parser.getBigIntegerValue())
-                        : NODES.numberNode(parser.getLongValue());
-            case VALUE_NULL -> NODES.nullNode();
-            default -> {
-                parser.skipChildren();
-                yield NODES.arrayNode();
-            }
-        };
-    }
-
-    private static Problem notAList() {
-        return Problem.invalid(
-                "updates", "The body must be a JSON object whose updates is a list of at least one ping.");
+        return ping.report();
     }
 }

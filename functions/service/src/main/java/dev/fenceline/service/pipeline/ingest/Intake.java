@@ -1,20 +1,20 @@
 package dev.fenceline.service.pipeline.ingest;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.formats.ping.PingChecks;
+import dev.fenceline.formats.ping.PingProblem;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.Backend;
+import dev.fenceline.formats.value.Warning;
 import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.keys.Caller;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.Telemetry;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 
 /** Takes one request's pings: each is either made durable or refused with a reason. Thread-safe. */
 public final class Intake {
@@ -22,104 +22,91 @@ public final class Intake {
             + Limits.REQUESTS_PER_ASSET_SECOND + " requests per second, with a burst of "
             + Limits.REQUEST_BURST_PER_ASSET + ". Send the ping again later.";
 
+    /** With the largest {@code event_data}, this many stay under the 1 MiB of a Kinesis record. */
+    private static final int PINGS_PER_RECORD = 2_500;
+
     public record Rejection(int index, Problem problem) {
         public boolean isRateLimit() {
             return problem.kind() == Problem.Kind.RATE_LIMITED;
         }
     }
 
-    /** @param rejected in request order */
-    public record Result(int accepted, List<Rejection> rejected) {}
+    /** A warning about a ping that was accepted. */
+    public record Remark(int index, Warning warning) {}
 
-    private record Listed(int index, Ping ping, boolean hasTime) {
-        Listed at(long timeMillis) {
-            return new Listed(index, new Ping(ping.lon(), ping.lat(), timeMillis, ping.accuracyMeters()), true);
+    /** Both lists are in request order. */
+    public record Result(int accepted, List<Rejection> rejected, List<Remark> remarks) {
+        public Optional<Problem> rateLimit() {
+            return rejected.stream()
+                    .filter(Rejection::isRateLimit)
+                    .map(Rejection::problem)
+                    .findFirst();
         }
     }
 
-    private static final Comparator<Listed> BY_TIME = Comparator.comparingLong(listed -> listed.ping.timeMillis());
-
-    private final Backend backend;
     private final RecordAppender appender;
+    private final ServiceClock clock;
+    private final Telemetry telemetry;
+    private final DroppedPings dropped;
     private final AssetThrottle throttle = new AssetThrottle();
+    private final ArrivalStamps stamps = new ArrivalStamps();
 
-    public Intake(Backend backend) {
-        this.backend = backend;
-        this.appender = new RecordAppender(backend.stream(), backend.clock());
+    public Intake(RecordAppender appender, ServiceClock clock, Telemetry telemetry) {
+        this.appender = appender;
+        this.clock = clock;
+        this.telemetry = telemetry;
+        this.dropped = new DroppedPings(appender, telemetry);
     }
 
     /** Throws {@code StoreUnavailableException} unless every accepted ping is durable. */
     public Result take(Caller caller, List<Report> reports) {
-        long nowMillis = backend.clock().nowMillis();
-        List<Rejection> rejected = new ArrayList<>();
-        List<AssetRecord> records = new ArrayList<>();
-        validByAsset(caller, reports, nowMillis, rejected).forEach((asset, listed) -> {
-            var key = new AssetKey(caller.owner(), asset);
-            if (throttle.admits(key, nowMillis)) {
-                stampUntimed(key, listed, nowMillis);
-                records.add(AssetRecord.pings(key, nowMillis, inOrderOfTime(listed, rejected)));
-            } else {
-                var problem = new Problem(Problem.Kind.RATE_LIMITED, null, RATE_LIMITED);
-                listed.forEach(each -> rejected.add(new Rejection(each.index, problem)));
-            }
-        });
-        if (!records.isEmpty()) {
-            appender.append(records);
-        }
-        if (!rejected.isEmpty()) {
-            rejected.sort(Comparator.comparingInt(Rejection::index));
-            backend.telemetry().record(Metric.PINGS_REFUSED, rejected.size());
-        }
-        return new Result(reports.size() - rejected.size(), rejected);
+        return store(caller, new PingBatch(reports, caller.assetId(), clock.nowMillis(), false));
     }
 
-    private static Map<String, List<Listed>> validByAsset(
-            Caller caller, List<Report> reports, long nowMillis, List<Rejection> rejected) {
-        Map<String, List<Listed>> byAsset = new LinkedHashMap<>();
-        for (int index = 0; index < reports.size(); index++) {
-            if (reports.get(index) instanceof Report.Unusable unusable) {
-                rejected.add(new Rejection(index, unusable.problem()));
-            } else if (reports.get(index) instanceof Report.Position position) {
-                try {
-                    String asset = position.assetId(caller.assetId());
-                    var listed = new Listed(index, position.ping(nowMillis), position.hasTime());
-                    byAsset.computeIfAbsent(asset, unused -> new ArrayList<>(1)).add(listed);
-                } catch (Problem problem) {
-                    rejected.add(new Rejection(index, problem));
-                }
-            }
+    /** As {@link #take}, for a device, whose clock may have rolled over and which cannot be told what was wrong. */
+    public Result takeFromDevice(Caller caller, List<Report> reports) {
+        long nowMillis = clock.nowMillis();
+        Result result = store(caller, new PingBatch(reports, caller.assetId(), nowMillis, true));
+        dropped.note(
+                caller,
+                reports,
+                result.rejected.stream().filter(each -> !each.isRateLimit()).toList(),
+                nowMillis);
+        if (!result.remarks.isEmpty()) {
+            telemetry.warn(
+                    "Dropped part of a ping from a device of owner '" + caller.owner() + "': "
+                            + result.remarks.get(0).warning.message(),
+                    null);
         }
-        return byAsset;
+        return result;
     }
 
-    private void stampUntimed(AssetKey key, List<Listed> listed, long nowMillis) {
-        int untimed = 0;
-        for (Listed each : listed) {
-            untimed += each.hasTime ? 0 : 1;
-        }
-        if (untimed == 0) {
-            return;
-        }
-        long stampMillis = throttle.firstStampMillis(key, untimed, nowMillis);
-        for (int i = 0; i < listed.size(); i++) {
-            if (!listed.get(i).hasTime) {
-                listed.set(i, listed.get(i).at(stampMillis++));
+    private Result store(Caller caller, PingBatch batch) {
+        long nowMillis = batch.arrivalMillis();
+        List<AssetRecord> records = new ArrayList<>(batch.assets().size());
+        List<AssetRecord> overflow = new ArrayList<>();
+        for (PingBatch.OfAsset asset : batch.assets()) {
+            var key = new AssetKey(caller.owner(), asset.id());
+            if (!throttle.admits(key, nowMillis)) {
+                asset.refuse(new Problem(PingProblem.ASSET_RATE_LIMITED, null, RATE_LIMITED));
+                continue;
+            }
+            if (asset.untimedCount() > 0) {
+                asset.stampUntimedFrom(stamps.firstMillis(key, asset.untimedCount(), nowMillis));
+            }
+            List<Ping> pings = asset.acceptInOrderOfTime();
+            for (int from = 0; from < pings.size(); from += PINGS_PER_RECORD) {
+                List<Ping> part = pings.subList(from, Math.min(from + PINGS_PER_RECORD, pings.size()));
+                (from == 0 ? records : overflow).add(AssetRecord.pings(key, nowMillis, part));
             }
         }
-    }
-
-    /** The sort is stable, so equal times stay as listed. */
-    private static List<Ping> inOrderOfTime(List<Listed> listed, List<Rejection> rejected) {
-        listed.sort(BY_TIME);
-        var density = new PingChecks.Density();
-        List<Ping> pings = new ArrayList<>(listed.size());
-        for (Listed each : listed) {
-            if (density.admits(each.ping.timeMillis())) {
-                pings.add(each.ping);
-            } else {
-                rejected.add(new Rejection(each.index, Problem.invalid("ts", PingChecks.TOO_DENSE)));
-            }
+        appender.append(records);
+        // Only successive calls keep an asset's records in order.
+        overflow.forEach(record -> appender.append(List.of(record)));
+        Result result = batch.result();
+        if (!result.rejected.isEmpty()) {
+            telemetry.record(Metric.PINGS_REFUSED, result.rejected.size());
         }
-        return pings;
+        return result;
     }
 }

@@ -56,8 +56,11 @@ class DamagedRequestsTest {
     }
 
     @Property(tries = 2_000, seed = "42", shrinking = ShrinkingMode.OFF)
-    void aPhoneIsAlwaysAcknowledged(@ForAll @IntRange(max = 3) int request, @ForAll long seed) {
-        assertThat(sendDamaged(PHONES.get(request), seed).status()).isEqualTo(200);
+    void aPhoneIsAcknowledgedUnlessItsBodyLooksZipped(@ForAll @IntRange(max = 3) int request, @ForAll long seed) {
+        Reply reply = sendDamaged(PHONES.get(request), seed);
+
+        assertThat(reply.status() == 200 || reply.json().path("code").asText().equals("body_not_unpacked"))
+                .isTrue();
     }
 
     /** Whatever was accepted must also get through the evaluator. */

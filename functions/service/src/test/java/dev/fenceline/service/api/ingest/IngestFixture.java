@@ -1,9 +1,12 @@
 package dev.fenceline.service.api.ingest;
 
 import dev.fenceline.engine.Ping;
+import dev.fenceline.service.Backend;
+import dev.fenceline.service.Service;
 import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.TestService;
 import java.util.List;
@@ -34,5 +37,28 @@ abstract class IngestFixture {
 
     String keyBoundTo(String asset) {
         return test.service.keys().create("default", Scope.INGEST, asset).key();
+    }
+
+    /** A client of the same service on another stream. */
+    ApiClient clientOver(RecordStream stream) {
+        Backend good = test.backend;
+        var backend = new Backend(
+                stream,
+                good.assets(),
+                good.rows(),
+                good.blobs(),
+                good.queue(),
+                good.telemetry(),
+                good.clock(),
+                good.settings());
+        return new ApiClient(new Service(backend, TestService.ADMIN_KEY).ingestApi(), TestService.ADMIN_KEY);
+    }
+
+    /** Each as "asset code". */
+    List<String> refusalNotes() {
+        return records().stream()
+                .filter(record -> record.content() instanceof AssetRecord.Refusal)
+                .map(record -> record.key().asset() + " " + ((AssetRecord.Refusal) record.content()).code())
+                .toList();
     }
 }

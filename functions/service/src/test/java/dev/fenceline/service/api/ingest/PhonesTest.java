@@ -3,14 +3,22 @@ package dev.fenceline.service.api.ingest;
 import static dev.fenceline.service.testing.TestService.ADMIN_KEY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.engine.Ping;
+import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.testing.ApiClient.Reply;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PhonesTest extends IngestFixture {
     private static final Ping FIX = new Ping(13.4, 52.5, 1_699_999_200_000L, 6);
@@ -99,6 +107,8 @@ class PhonesTest extends IngestFixture {
             /owntracks      | {'_type':'encrypted','data':'AA=='}                | 1
             /owntracks      | {'_type':'location','lat':1,'lon':2,'tst':7000000} | 1
             /owntracks      | not json                                           | 1
+            /traccar/KEY    | {'device':{'uniqueId':'cab'},'event':{}}           | 0
+            /traccar/KEY    | {'lat':1,'lon':2}                                  | 1
             /overland       | {'locations':[]}                                   | 0
             /overland       | {'locations':[{'geometry':null},7]}                | 2
             /overland       | {}                                                 | 1
@@ -108,7 +118,10 @@ class PhonesTest extends IngestFixture {
 
         assertThat(test.client(key).call("POST", path.replace("KEY", key), body).status())
                 .isEqualTo(200);
-        assertThat(records()).isEmpty();
+        assertThat(pings()).isEmpty();
+        assertThat(assets())
+                .as("the refusal is noted on the key's own asset")
+                .isEqualTo(counted == 0 ? List.of() : List.of("cab"));
         assertThat(refused()).isEqualTo(counted);
         assertThat(test.memory.telemetry.warnings())
                 .hasSize(Math.min(counted, 1))
@@ -117,15 +130,15 @@ class PhonesTest extends IngestFixture {
 
     @Test
     void aRateLimitIsAnErrorEvenForPartOfABatchSoThatThePhoneKeepsIt() {
-        for (int i = 0; i < 100; i++) {
+        for (int i = 0; i < 10_000; i++) {
             api.ok("GET", "/osmand/" + ADMIN_KEY + "?id=cab&lat=1&lon=2&timestamp=1699999200", "");
         }
 
         assertThat(api.call("POST", "/owntracks?d=cab", "{" + OWNTRACKS_FIX + "}")
                         .status())
-                .isEqualTo(429);
+                .isEqualTo(503);
         String batch = "{'locations':[" + overland("'device_id':'cab'") + "," + overland("'device_id':'calm'") + "]}";
-        assertThat(api.call("POST", "/overland", batch).status()).isEqualTo(429);
+        assertThat(api.call("POST", "/overland", batch).status()).isEqualTo(503);
     }
 
     @Test
@@ -134,6 +147,103 @@ class PhonesTest extends IngestFixture {
 
         assertThat(reply.status()).isEqualTo(413);
         assertThat(reply.detail()).contains("5,000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/traccar/", "/osmand/"})
+    void aTraccarServerForwardsItsDevices(String route) {
+        api.ok("POST", route + ADMIN_KEY, forwarded("'valid':true,'outdated':false"));
+
+        assertOneFixOf("356");
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void eachProtocolHasItsUnitOfSpeed(String target, String body, Double kph) {
+        api.ok("POST", target, body);
+
+        assertThat(pings())
+                .singleElement()
+                .extracting(ping -> ping.details().speedKph())
+                .isEqualTo(kph);
+        assertThat(test.memory.telemetry.warnings()).isEmpty();
+    }
+
+    static Stream<Arguments> eachProtocolHasItsUnitOfSpeed() {
+        String osmand = "/osmand/" + ADMIN_KEY + "?id=cab&lat=1&lon=2";
+        return Stream.of(
+                arguments(osmand, "speed=10", 18.52),
+                arguments(osmand + "&speed=10", "{}", 18.52),
+                arguments(osmand, "speed=-1", null),
+                arguments(osmand, "speed=1&speed_mps=10", 36.0),
+                arguments(osmand, "speed_kph=10", 10.0),
+                arguments(osmand, "{'speed':10}", 36.0),
+                arguments(osmand, "{'location':{'coords':{'latitude':1,'longitude':2,'speed':1.1}}}", 3.96),
+                arguments("/traccar/" + ADMIN_KEY, forwarded("'speed':10.0"), 18.52),
+                arguments("/owntracks/?d=cab", "{" + OWNTRACKS_FIX + ",'vel':10}", 10.0),
+                arguments("/overland", "{'locations':[" + overland("'device_id':'cab','speed':10") + "]}", 36.0));
+    }
+
+    @Test
+    void aTrackerMaySendDataAndAnUnusablePartIsLogged() {
+        api.ok("GET", "/osmand/" + ADMIN_KEY + "?id=cab&lat=1&lon=2&speed=fast&event_data=%7B%22job%22:7%7D", "");
+
+        assertThat(pings().get(0).details()).isEqualTo(new Ping.Details(null, "{\"job\":7}", true, 0));
+        assertThat(test.memory.telemetry.warnings()).singleElement().asString().contains("speed");
+    }
+
+    @Test
+    void aFixThatTheDeviceDisownsIsDroppedAndNoted() {
+        api.ok("POST", "/owntracks?d=ios", "{" + OWNTRACKS_FIX.replace("'acc':6", "'acc':-1") + "}");
+        api.ok(
+                "POST",
+                "/overland",
+                "{'locations':[" + overland("'device_id':'walker'").replace(":6}", ":-1}") + "]}");
+        api.ok("POST", "/traccar/" + ADMIN_KEY, forwarded("'valid':false"));
+        api.ok("POST", "/owntracks?d=secretive", "{'_type':'encrypted'}");
+        api.ok("POST", "/owntracks", "{" + OWNTRACKS_FIX + "}");
+
+        assertThat(pings()).isEmpty();
+        assertThat(refusalNotes())
+                .containsExactly(
+                        "ios invalid_fix", "walker invalid_fix", "356 invalid_fix", "secretive encrypted_message");
+    }
+
+    @Test
+    void anAssetsRefusalsAreNotedOnceAMinute() {
+        for (int second = 0; second <= 120; second += 10) {
+            api.ok("GET", "/osmand/" + ADMIN_KEY + "?id=cab&lat=0&lon=0", "");
+            test.memory.clock.advance(Duration.ofSeconds(10));
+        }
+
+        assertThat(records()).extracting(AssetRecord::arrivalMillis).containsExactly(now, now + 60_000, now + 120_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, true", "2592000, true", "2592001, false", "-300, true", "-301, false"})
+    void aClockThatRolledOverIsMended(long ageSeconds, boolean mended) {
+        long trueMillis = now - 1000 * ageSeconds;
+        long sentMillis = trueMillis - Duration.ofDays(1024 * 7).toMillis();
+        api.ok("GET", "/osmand/" + ADMIN_KEY + "?id=cab&lat=1&lon=2&timestamp=" + sentMillis / 1000, "");
+
+        assertThat(pings()).extracting(Ping::timeMillis).containsExactly(mended ? trueMillis : sentMillis);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/osmand/" + ADMIN_KEY, "/traccar/" + ADMIN_KEY, "/owntracks", "/overland"})
+    void aBodyThatCannotBeUnpackedIsNeverAcknowledged(String route) {
+        byte[] gzipPassedOnAsText = "\u001f\ufffd\b\0".getBytes(UTF_8);
+        for (String encoding : List.of("gzip", "br", "identity")) {
+            Reply reply = api.call("POST", route, Map.of("content-encoding", encoding), gzipPassedOnAsText);
+
+            assertThat(reply.status()).isEqualTo(400);
+            assertThat(reply.json().get("code").asText()).isEqualTo("body_not_unpacked");
+        }
+    }
+
+    private static String forwarded(String more) {
+        return "{'position':{'deviceId':3,'fixTime':'2023-11-14T22:00:00.000+00:00','deviceTime':'2023-11-14T22:09:00Z',"
+                + "'latitude':52.5,'longitude':13.4,'accuracy':6.0," + more + "},'device':{'id':3,'uniqueId':'356'}}";
     }
 
     private void assertOneFixOf(String asset) {

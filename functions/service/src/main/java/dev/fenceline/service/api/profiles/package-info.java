@@ -1,0 +1,5 @@
+/** The routes that set the profiles of assets. */
+@NullMarked
+package dev.fenceline.service.api.profiles;
+
+import org.jspecify.annotations.NullMarked;
