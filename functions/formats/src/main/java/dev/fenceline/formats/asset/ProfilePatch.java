@@ -43,11 +43,6 @@ public final class ProfilePatch implements UnaryOperator<AssetProfile> {
                 read(json, OFFLINE_AFTER_SECONDS, ProfilePatch::offlineAfterSeconds));
     }
 
-    /** The change as the API takes it. */
-    public ObjectNode toJson() {
-        return json.deepCopy();
-    }
-
     @Override
     public AssetProfile apply(AssetProfile stored) {
         return new AssetProfile(

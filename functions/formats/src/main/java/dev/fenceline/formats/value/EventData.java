@@ -26,8 +26,13 @@ public final class EventData {
 
     /** As {@link #read}, from JSON in a table's cell or a query. */
     public static String parse(String field, String json, int maxBytes) {
+        return read(field, parseTree(field, json), maxBytes);
+    }
+
+    /** What {@link #read} takes, from JSON as text. */
+    public static JsonNode parseTree(String field, String json) {
         try {
-            return read(field, Json.MAPPER.readTree(json), maxBytes);
+            return Json.MAPPER.readTree(json);
         } catch (IOException e) {
             throw notAnObject(field);
         }

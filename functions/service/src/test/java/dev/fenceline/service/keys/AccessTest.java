@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Walks every route with no key, each scope, and another owner's key. */
 class AccessTest extends PipelineFixture {
-    private static final Set<String> INGEST_PATHS = Set.of("/locations", "/osmand/{key}", "/owntracks", "/overland");
+    private static final Set<String> INGEST_PATHS =
+            Set.of("/locations", "/osmand/{key}", "/traccar/{key}", "/owntracks", "/overland");
 
     @BeforeEach
     void somethingOfEveryKind() {
@@ -90,15 +91,9 @@ class AccessTest extends PipelineFixture {
         for (Route route : keyedRoutes()) {
             ApiClient.Reply reply = call(route, stranger);
             if (route.path().contains("{id}")) {
-                // Removing an asset is always accepted, and PUT creates.
                 assertThat(reply.status())
                         .as("%s %s", route.method(), route.path())
-                        .isIn(
-                                route.method() == Route.Method.PUT
-                                        ? 400
-                                        : route.path().startsWith("/assets") && route.method() == Route.Method.DELETE
-                                                ? 202
-                                                : 404);
+                        .isEqualTo(statusForAStranger(route));
             } else if (route.path().equals("/me")) {
                 assertThat(reply.json().get("owner").asText()).isEqualTo("stranger");
             } else if (route.method() == Route.Method.GET && !INGEST_PATHS.contains(route.path())) {
@@ -153,6 +148,16 @@ class AccessTest extends PipelineFixture {
         assertThat(api.call("POST", "/keys", "{'scope':'admin','asset_id':'van'}")
                         .detail())
                 .contains("ingest");
+    }
+
+    /** PUT creates, and an asset need not exist to be removed or given a profile. */
+    private static int statusForAStranger(Route route) {
+        return switch (route.method() + " " + route.path()) {
+            case "PUT /fences/{id}" -> 400;
+            case "DELETE /assets/{id}" -> 202;
+            case "PATCH /assets/{id}" -> 200;
+            default -> 404;
+        };
     }
 
     private List<Route> keyedRoutes() {

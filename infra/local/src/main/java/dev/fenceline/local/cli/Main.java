@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.local.client.AssetsCommand;
 import dev.fenceline.local.client.DeliveriesCommand;
 import dev.fenceline.local.client.EventsCommand;
 import dev.fenceline.local.client.FencesCommand;
 import dev.fenceline.local.client.KeysCommand;
 import dev.fenceline.local.client.PingsCommand;
 import dev.fenceline.local.client.RedriveCommand;
+import dev.fenceline.local.client.TracksCommand;
+import dev.fenceline.local.client.VisitsCommand;
 import dev.fenceline.local.demo.DemoCommand;
 import dev.fenceline.local.demo.ListenCommand;
+import dev.fenceline.local.doctor.DoctorCommand;
 import dev.fenceline.local.embedded.ServeCommand;
 import dev.fenceline.local.replay.ReplayCommand;
 import java.io.FileDescriptor;
@@ -41,11 +45,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ListenCommand.class,
             ReplayCommand.class,
             FencesCommand.class,
+            AssetsCommand.class,
             PingsCommand.class,
             EventsCommand.class,
+            VisitsCommand.class,
+            TracksCommand.class,
             DeliveriesCommand.class,
             KeysCommand.class,
             RedriveCommand.class,
+            DoctorCommand.class,
             InstallCommand.class,
             CommandLine.HelpCommand.class,
         })

@@ -28,17 +28,15 @@ public final class EventsCommand extends ClientCommand {
     @Nullable
     String fence;
 
-    @Option(names = "--type", paramLabel = "TYPE", description = "Only enter, exit, dwell or cross.")
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            description = "Only enter, exit, dwell, cross, speeding, missed, offline, online or correction.")
     @Nullable
     String type;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "ISO 8601 (UTC without an offset) or epoch seconds.")
-    @Nullable
-    String since;
-
-    @Option(names = "--until", paramLabel = "TIME", description = "Written as --since is.")
-    @Nullable
-    String until;
+    @Mixin
+    TimeOptions times = new TimeOptions();
 
     @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
     RecordWriter.Format format = RecordWriter.Format.JSON;
@@ -49,7 +47,7 @@ public final class EventsCommand extends ClientCommand {
     @Override
     void execute() {
         String target = with(with(list.ordered("/events"), "asset_id", asset), "fence_id", fence);
-        target = with(with(with(target, "event_type", type), "since", since), "until", until);
+        target = times.within(with(target, "event_type", type));
         if (format == RecordWriter.Format.JSON) {
             printItems(target, list.most());
             return;

@@ -1,5 +1,6 @@
 package dev.fenceline.local.output;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
@@ -23,7 +24,7 @@ public final class RecordWriter<T> implements AutoCloseable {
         CSV
     }
 
-    /** A column of the CSV form. Its value is text, a number, an enum constant or null. */
+    /** A column of the CSV form. Its value is text, a number, a boolean, a JSON object, an enum constant or null. */
     public record Column<T>(String name, Function<T, @Nullable Object> value) {}
 
     private static final Pattern FORMULA_START = Pattern.compile("[\\t\\r\\n]|[\\s\\p{Z}]*[-=+@－＝＋＠]");
@@ -82,7 +83,7 @@ public final class RecordWriter<T> implements AutoCloseable {
         if (value instanceof Double real) {
             return BigDecimal.valueOf(real).stripTrailingZeros().toPlainString();
         }
-        return value == null ? "" : value.toString();
+        return value == null || value instanceof NullNode ? "" : value.toString();
     }
 
     /** A spreadsheet in another locale splits at semicolons or tabs, where a formula could then begin. */

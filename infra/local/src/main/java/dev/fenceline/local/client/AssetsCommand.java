@@ -1,0 +1,77 @@
+package dev.fenceline.local.client;
+
+import dev.fenceline.formats.asset.ProfileTable;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.local.files.LayerFlag;
+import dev.fenceline.local.files.LocalFile;
+import dev.fenceline.local.output.Words;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fenceline assets}. */
+@Command(
+        name = "assets",
+        header = "List assets, and set their profiles from a table.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {AssetsCommand.Listing.class, AssetsCommand.Import.class},
+        footerHeading = "%nExamples:%n",
+        footer = {"  fenceline assets import fleet.csv", "  fenceline assets list --tag refrigerated"})
+public final class AssetsCommand {
+    private AssetsCommand() {}
+
+    @Command(
+            name = "list",
+            header = "Print each asset, one JSON object a line.",
+            footer = "  fenceline assets list --tag refrigerated")
+    static final class Listing extends ClientCommand {
+        @Option(names = "--tag", paramLabel = "TAG", description = "Only those with this tag.")
+        @Nullable
+        String tag;
+
+        @Override
+        void execute() {
+            printItems(ServiceClient.with("/assets", "tag", tag), Long.MAX_VALUE);
+        }
+    }
+
+    @Command(
+            name = "import",
+            header = "Set profiles from a CSV file or a workbook, one asset a row.",
+            description = "The columns are asset_id and any of name, tags, event_data, max_speed_kph and"
+                    + " offline_after_seconds. An empty cell clears that field, and a field with no column stays as it"
+                    + " is. If any row is unusable, nothing is saved.",
+            footer = {
+                "  fenceline assets import fleet.csv --dry-run",
+                "  fenceline assets import fleet.xlsx --layer Vans"
+            })
+    @SuppressWarnings("NullAway.Init") // picocli sets the fields.
+    static final class Import extends ClientCommand {
+        @Parameters(paramLabel = "FILE", description = "CSV, TSV or xlsx.")
+        Path path;
+
+        @Mixin
+        LayerFlag layers;
+
+        @Option(names = "--dry-run", description = "Print the changes, one JSON object a line, and save nothing.")
+        boolean dryRun;
+
+        @Override
+        void execute() {
+            ProfileTable table = LocalFile.read(path, source -> ProfileTable.read(source, layers.names()));
+            table.notes().forEach(note -> err().println(note.message()));
+            var upload = new ProfileUpload(table);
+            String assets = Words.count(table.profiles().size(), "asset");
+            if (dryRun) {
+                upload.forEachItem(item -> out().print(Json.text(item) + "\n"));
+            } else {
+                upload.sendTo(connection.open());
+            }
+            err().println((dryRun ? "Would set " : "Set ") + String.join(", ", table.fields()) + " for " + assets
+                    + ".");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.fenceline.local.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.ping.TrackIds;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.local.output.RecordWriter;
+import dev.fenceline.local.output.RecordWriter.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code fenceline tracks}. */
+@Command(
+        name = "tracks",
+        header = "Print the pings that the service has kept, as CSV that 'fenceline replay' reads.",
+        description = "They come asset by asset, each in order of time. Assets that have expired are included.",
+        footer = {
+            "  fenceline tracks --asset van-7 --since 2024-05-20",
+            "  fenceline tracks --since 2024-05-13 --until 2024-05-20 > week.csv"
+        })
+public final class TracksCommand extends ClientCommand {
+    private record TrackPing(
+            String ts,
+            double lat,
+            double lng,
+            @Nullable Double accuracy,
+            @Nullable Double speedKph,
+            @Nullable JsonNode eventData,
+            @Nullable Boolean stray,
+            @Nullable Boolean untimed,
+            @Nullable String heardUntil) {}
+
+    private record Line(String assetCell, TrackPing ping) {}
+
+    private static final List<Column<Line>> COLUMNS = List.of(
+            new Column<>("asset_id", Line::assetCell),
+            new Column<>("ts", line -> line.ping.ts),
+            new Column<>("lat", line -> line.ping.lat),
+            new Column<>("lng", line -> line.ping.lng),
+            new Column<>("accuracy", line -> line.ping.accuracy),
+            new Column<>("speed_kph", line -> line.ping.speedKph),
+            new Column<>("event_data", line -> line.ping.eventData),
+            new Column<>("stray", line -> line.ping.stray),
+            new Column<>("untimed", line -> line.ping.untimed),
+            new Column<>("heard_until", line -> line.ping.heardUntil));
+
+    @Option(names = "--asset", paramLabel = "ID", description = "Only this asset's.")
+    @Nullable
+    String asset;
+
+    @Mixin
+    TimeOptions times = new TimeOptions();
+
+    @Override
+    void execute() {
+        ServiceClient client = connection.open();
+        String track = times.within("/assets/{id}/track");
+        try (var writer = new RecordWriter<>(out(), RecordWriter.Format.CSV, COLUMNS)) {
+            if (asset != null) {
+                print(client, track, Ids.check("--asset", asset), writer);
+                return;
+            }
+            client.forEachItem("/assets?expired=true", Long.MAX_VALUE, listed -> {
+                try {
+                    print(client, track, listed.path("id").asText(), writer);
+                } catch (ServiceFailure failure) {
+                    // It was removed after it was listed.
+                    if (failure.status() != 404) {
+                        throw failure;
+                    }
+                }
+            });
+        }
+    }
+
+    private static void print(ServiceClient client, String track, String assetId, RecordWriter<Line> writer) {
+        String assetCell = TrackIds.toCell(assetId);
+        client.forEachItem(
+                ServiceClient.withId(track, assetId),
+                Long.MAX_VALUE,
+                item -> writer.write(new Line(assetCell, Json.MAPPER.convertValue(item, TrackPing.class))));
+    }
+}
