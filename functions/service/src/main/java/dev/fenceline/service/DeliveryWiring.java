@@ -1,6 +1,5 @@
 package dev.fenceline.service;
 
-import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.deliveries.DeliveryRoutes;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.subscriptions.SubscriptionRoutes;
@@ -73,11 +72,6 @@ final class DeliveryWiring {
     }
 
     private boolean hasFence(String owner, String fenceId) {
-        try {
-            fences.catalogues().read(owner, catalogue -> catalogue.isActive(fenceId));
-            return true;
-        } catch (Problem noSuchFence) {
-            return false;
-        }
+        return fences.catalogues().read(owner, catalogue -> catalogue.has(fenceId));
     }
 }

@@ -5,6 +5,8 @@ import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.service.delivery.SendResult;
+import dev.fenceline.service.port.Backoff;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import java.time.Duration;
@@ -15,8 +17,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.BatchResultErrorEntry;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 
@@ -88,31 +92,56 @@ final class FifoBatch {
 
     /** Those behind the first come back with it. Left alone, they would block the group for the queue's long default. */
     private void hide(List<SQSMessage> messages, long delayMillis) {
-        List<ChangeMessageVisibilityBatchRequestEntry> entries = messages.stream()
-                .map(message -> ChangeMessageVisibilityBatchRequestEntry.builder()
-                        .id(message.getMessageId())
-                        .receiptHandle(message.getReceiptHandle())
-                        .visibilityTimeout(Math.toIntExact((delayMillis + 999) / 1000))
-                        .build())
-                .toList();
-        succeeds(
-                "A retry will wait for the queue's default visibility timeout.",
-                () -> sqs().changeMessageVisibilityBatch(
-                                request -> request.queueUrl(stack.name(queue)).entries(entries)));
+        int seconds = Math.toIntExact((delayMillis + 999) / 1000);
+        forEach(messages, "A retry will wait for the queue's default visibility timeout.", left -> {
+            List<ChangeMessageVisibilityBatchRequestEntry> entries = left.stream()
+                    .map(message -> ChangeMessageVisibilityBatchRequestEntry.builder()
+                            .id(message.getMessageId())
+                            .receiptHandle(message.getReceiptHandle())
+                            .visibilityTimeout(seconds)
+                            .build())
+                    .toList();
+            return sqs().changeMessageVisibilityBatch(
+                            request -> request.queueUrl(stack.name(queue)).entries(entries))
+                    .failed();
+        });
     }
 
     /** Frees a group's next messages while another subscriber hangs. Lambda's own deletion, later, is harmless. */
     private void delete(List<SQSMessage> messages) {
-        List<DeleteMessageBatchRequestEntry> entries = messages.stream()
-                .map(message -> DeleteMessageBatchRequestEntry.builder()
-                        .id(message.getMessageId())
-                        .receiptHandle(message.getReceiptHandle())
-                        .build())
-                .toList();
-        succeeds(
-                "Finished messages will be deleted only when their batch ends.",
-                () -> sqs().deleteMessageBatch(
-                                request -> request.queueUrl(stack.name(queue)).entries(entries)));
+        forEach(messages, "Finished messages will be deleted only when their batch ends.", left -> {
+            List<DeleteMessageBatchRequestEntry> entries = left.stream()
+                    .map(message -> DeleteMessageBatchRequestEntry.builder()
+                            .id(message.getMessageId())
+                            .receiptHandle(message.getReceiptHandle())
+                            .build())
+                    .toList();
+            return sqs().deleteMessageBatch(
+                            request -> request.queueUrl(stack.name(queue)).entries(entries))
+                    .failed();
+        });
+    }
+
+    /** A batch call can fail in part and still succeed, so it is made again for the entries that failed. */
+    private void forEach(
+            List<SQSMessage> messages,
+            String otherwise,
+            Function<List<SQSMessage>, List<BatchResultErrorEntry>> batchCall) {
+        UnaryOperator<List<SQSMessage>> attempt = left -> {
+            List<String> failedIds = batchCall.apply(left).stream()
+                    .map(BatchResultErrorEntry::id)
+                    .toList();
+            return left.stream()
+                    .filter(message -> failedIds.contains(message.getMessageId()))
+                    .toList();
+        };
+        succeeds(otherwise, () -> {
+            List<SQSMessage> left = Backoff.drain(ServiceClock.SYSTEM, messages, attempt);
+            if (!left.isEmpty()) {
+                throw new StoreUnavailableException("SQS kept turning away " + left.size() + " entries.");
+            }
+            return left;
+        });
     }
 
     private boolean succeeds(String otherwise, Supplier<?> call) {

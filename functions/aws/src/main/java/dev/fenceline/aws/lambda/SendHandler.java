@@ -8,7 +8,6 @@ import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.service.delivery.HttpWebhookClient;
 import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.delivery.Sender;
-import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
 
 /**
@@ -20,7 +19,7 @@ public final class SendHandler implements RequestHandler<SQSEvent, SQSBatchRespo
 
     private final Wiring wiring;
     private final Sender sender;
-    private final SlowLanes slowLanes = new SlowLanes(ServiceClock.SYSTEM);
+    private final SlowLanes slowLanes;
 
     public SendHandler() {
         this(Wiring.inLambda());
@@ -28,6 +27,7 @@ public final class SendHandler implements RequestHandler<SQSEvent, SQSBatchRespo
 
     public SendHandler(Wiring wiring) {
         this.wiring = wiring;
+        this.slowLanes = new SlowLanes(wiring.backend().clock());
         this.sender =
                 wiring.service().sender(new HttpWebhookClient(wiring.backend().settings()));
     }
@@ -41,7 +41,7 @@ public final class SendHandler implements RequestHandler<SQSEvent, SQSBatchRespo
                 wiring.backend().telemetry(),
                 context::getRemainingTimeInMillis);
         List<String> kept = wiring.invoke(
-                () -> batch.run(event.getRecords(), dead ? this::abandon : slowLanes.forOneBatch(sender::send)));
+                () -> batch.run(event.getRecords(), dead ? this::abandon : slowLanes.forOneBatch(sender::sendAfter)));
         return new SQSBatchResponse(
                 kept.stream().map(SQSBatchResponse.BatchItemFailure::new).toList());
     }

@@ -7,6 +7,7 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.UnreadableDataException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -16,9 +17,6 @@ import java.util.function.Function;
 final class SlowLanes {
     private static final long SLOW_ATTEMPT_MILLIS = 2_000;
 
-    /** At this pace, the queue's thousand receives last a message for 16 hours. */
-    private static final long MAX_DEFERRAL_MILLIS = 60_000;
-
     private final ServiceClock clock;
     private final Map<String, Long> restEndsBySubscription = new ConcurrentHashMap<>();
 
@@ -27,21 +25,15 @@ final class SlowLanes {
     }
 
     /** Who rests is settled when the batch starts, so that a slow subscriber's messages still move several at a time. */
-    Function<SQSMessage, SendResult> forOneBatch(Function<String, SendResult> send) {
+    Function<SQSMessage, SendResult> forOneBatch(BiFunction<String, Long, SendResult> sendAfter) {
         long batchStartMillis = clock.nowMillis();
         restEndsBySubscription.values().removeIf(endMillis -> endMillis <= batchStartMillis);
         Map<String, Long> resting = Map.copyOf(restEndsBySubscription);
         return message -> {
             String subscription = subscriptionOf(message);
             long startMillis = clock.nowMillis();
-            Long restEndMillis = resting.get(subscription);
-            if (restEndMillis != null) {
-                long ageMillis =
-                        startMillis - Long.parseLong(message.getAttributes().getOrDefault("SentTimestamp", "0"));
-                return SendResult.retryAfter(Math.min(
-                        Math.max(Math.max(0, restEndMillis - startMillis), ageMillis / 2), MAX_DEFERRAL_MILLIS));
-            }
-            SendResult result = send.apply(message.getBody());
+            long restMillis = Math.max(0, resting.getOrDefault(subscription, 0L) - startMillis);
+            SendResult result = sendAfter.apply(message.getBody(), restMillis);
             long endMillis = clock.nowMillis();
             if (endMillis - startMillis >= SLOW_ATTEMPT_MILLIS) {
                 restEndsBySubscription.merge(subscription, endMillis + (endMillis - batchStartMillis), Math::max);

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchRequest;
+import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityBatchResponse;
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequest;
 import software.amazon.awssdk.services.sqs.model.SendMessageRequest;
 
@@ -56,6 +57,27 @@ class SendHandlerTest extends FlowFixture {
         assertThat(received()).containsExactly("enter b yard", "exit b yard");
         assertThat(hiddenSeconds).hasSize(2).allMatch(seconds -> seconds == 1 || seconds == 2);
         assertThat(awaitWebhooks(4)).endsWith("enter a yard", "exit a yard");
+    }
+
+    @Test
+    void entriesThatSqsTurnsAwayAreOfferedAgain() {
+        var refusedOnce = new AtomicBoolean();
+        subscriber.answer(event -> isOf("a", event) && !refusedOnce.getAndSet(true) ? 500 : 204);
+        List<List<String>> offered = new CopyOnWriteArrayList<>();
+        faults.answer(ChangeMessageVisibilityBatchRequest.class, (request, response) -> {
+            offered.add(request.entries().stream().map(entry -> entry.id()).toList());
+            return offered.size() > 1
+                    ? response
+                    : ChangeMessageVisibilityBatchResponse.builder()
+                            .failed(entry -> entry.id(offered.get(0).get(0)).code("InternalError"))
+                            .build();
+        });
+
+        assertThat(keptOfOneBatch(60_000)).isEqualTo(2);
+
+        assertThat(offered).hasSize(2);
+        assertThat(offered.get(1)).containsExactly(offered.get(0).get(0));
+        assertThat(awaitWebhooks(4)).hasSize(4);
     }
 
     @Test

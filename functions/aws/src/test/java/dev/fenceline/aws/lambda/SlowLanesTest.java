@@ -6,7 +6,6 @@ import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
 import dev.fenceline.service.codec.DeliveryTicket;
 import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.testing.FakeClock;
-import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -19,38 +18,32 @@ class SlowLanesTest {
     @Test
     void aSlowSubscriptionFinishesItsBatchAndThenRestsAsLongAgain() {
         Function<SQSMessage, SendResult> first = batch();
-        assertThat(first.apply(message("slow", 0))).isEqualTo(SENT);
-        assertThat(first.apply(message("slow", 0))).isEqualTo(SENT);
+        assertThat(first.apply(message("slow"))).isEqualTo(SENT);
+        assertThat(first.apply(message("slow"))).isEqualTo(SENT);
 
-        assertThat(batch().apply(message("slow", 0))).isEqualTo(SendResult.retryAfter(18_000));
-        assertThat(batch().apply(message("quick", 0))).isEqualTo(SENT);
-        assertThat(batch().apply(message("quick", 0))).isEqualTo(SENT);
+        assertThat(batch().apply(message("slow"))).isEqualTo(SendResult.retryAfter(18_000));
+        assertThat(batch().apply(message("quick"))).isEqualTo(SENT);
+        assertThat(batch().apply(message("quick"))).isEqualTo(SENT);
 
         clock.sleep(18_000);
-        assertThat(batch().apply(message("slow", 0))).isEqualTo(SENT);
-    }
-
-    @Test
-    void olderMessagesAreDeferredForLonger() {
-        assertThat(batch().apply(message("slow", 0))).isEqualTo(SENT);
-
-        assertThat(batch().apply(message("slow", 50_000)).delayMillis()).isEqualTo(25_000);
-        assertThat(batch().apply(message("slow", 3_600_000)).delayMillis()).isEqualTo(60_000);
+        assertThat(batch().apply(message("slow"))).isEqualTo(SENT);
     }
 
     private Function<SQSMessage, SendResult> batch() {
-        return lanes.forOneBatch(body -> {
+        return lanes.forOneBatch((body, restMillis) -> {
+            if (restMillis > 0) {
+                return SendResult.retryAfter(restMillis);
+            }
             clock.sleep(body.contains("slow") ? 9_000 : 100);
             return SENT;
         });
     }
 
-    private SQSMessage message(String subscription, long ageMillis) {
+    private static SQSMessage message(String subscription) {
         var message = new SQSMessage();
-        message.setBody(new DeliveryTicket(1, "owner", "dlv", subscription, "bus", 0)
+        message.setBody(new DeliveryTicket("owner", "dlv", subscription, "bus", 0)
                 .toMessage()
                 .body());
-        message.setAttributes(Map.of("SentTimestamp", Long.toString(clock.nowMillis() - ageMillis)));
         return message;
     }
 }

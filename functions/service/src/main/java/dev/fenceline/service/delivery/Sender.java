@@ -128,8 +128,12 @@ public final class Sender {
 
     private SendResult attempt(Stored stored, long restMillis) {
         Delivery delivery = stored.delivery();
+        long nowMillis = clock.nowMillis();
+        // One that has waited may be here because of a release, which a reading from before would not show.
+        long sinceMillis =
+                delivery.round().nextAttemptAtMillis() == 0 ? delivery.round().queuedAtMillis() : nowMillis;
         Subscriber subscriber = subscriptions
-                .findWithHealth(delivery.owner(), delivery.subscriptionId())
+                .findRecent(delivery.owner(), delivery.subscriptionId(), sinceMillis, nowMillis)
                 .orElse(null);
         if (subscriber == null) {
             return finishLine(stored, Status.CANCELLED, "The subscription was deleted.");

@@ -1,5 +1,7 @@
 package dev.fenceline.service.subscriptions;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.codec.Subscription;
@@ -34,9 +36,17 @@ public final class Subscriptions {
 
     private static final Subscription EVENT_BUS = Subscription.of(EVENT_BUS_ID, "", "", 0);
     private static final int MAX_UPDATE_ATTEMPTS = 10;
+    private static final long MAX_REUSE_MILLIS = 1_000;
+    private static final int MAX_READINGS_KEPT = 1_000;
+
+    private record Reading(Subscriber subscriber, long atMillis) {}
 
     private final RowStore rows;
     private final boolean hasEventBus;
+    private final Cache<RowKey, Reading> readings = Caffeine.newBuilder()
+            .maximumSize(MAX_READINGS_KEPT)
+            .executor(Runnable::run)
+            .build();
 
     public Subscriptions(RowStore rows, boolean hasEventBus) {
         this.rows = rows;
@@ -65,6 +75,24 @@ public final class Subscriptions {
         return subscriptionIn(id, own)
                 .map(subscription -> new Subscriber(
                         subscription, health.map(Subscriptions::decodeOutage).orElse(null)));
+    }
+
+    /**
+     * As it was at some time after {@code sinceMillis}, and in the last second. One item can be read only 3,000 times a
+     * second on DynamoDB, so a busy sender shares one reading among deliveries that were all queued before it.
+     */
+    public Optional<Subscriber> findRecent(String owner, String id, long sinceMillis, long nowMillis) {
+        RowKey key = key(owner, id);
+        Reading last = readings.getIfPresent(key);
+        if (last != null
+                && last.atMillis > Math.max(sinceMillis, nowMillis - MAX_REUSE_MILLIS)
+                && last.atMillis <= nowMillis) {
+            return Optional.of(last.subscriber);
+        }
+        Optional<Subscriber> found = findWithHealth(owner, id);
+        found.ifPresentOrElse(
+                subscriber -> readings.put(key, new Reading(subscriber, nowMillis)), () -> readings.invalidate(key));
+        return found;
     }
 
     /** Everything that the owner's events may go to, paused or not. */
@@ -106,6 +134,7 @@ public final class Subscriptions {
             Optional<Subscription> after = before.map(change);
             long version = stored.map(Row::version).orElse(0L) + 1;
             if (after.equals(before) || rows.write(RowWrite.advance(row(owner, after.orElseThrow(), version)))) {
+                readings.invalidate(key(owner, id));
                 return after;
             }
         }
@@ -118,6 +147,7 @@ public final class Subscriptions {
             Row stored = rows.get(key(owner, id)).orElseThrow(() -> notFound(id));
             precondition.accept(decode(stored));
             if (rows.write(RowWrite.deleteUnlessNewer(stored.key(), stored.version()))) {
+                readings.invalidate(stored.key());
                 rows.write(RowWrite.delete(healthKey(owner, id)));
                 return;
             }
@@ -128,6 +158,7 @@ public final class Subscriptions {
     public void setHealth(String owner, String id, @Nullable SubscriptionOutage outage) {
         RowKey key = healthKey(owner, id);
         rows.write(outage == null ? RowWrite.delete(key) : RowWrite.put(new Row(key, 1, outage.toBytes(), Row.KEEP)));
+        readings.invalidate(key(owner, id));
     }
 
     private Optional<Subscription> subscriptionIn(String id, Optional<Row> stored) {

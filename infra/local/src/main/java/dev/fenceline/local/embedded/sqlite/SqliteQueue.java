@@ -3,6 +3,7 @@ package dev.fenceline.local.embedded.sqlite;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -12,6 +13,8 @@ import java.util.function.Consumer;
 public final class SqliteQueue implements DeliveryQueue {
     /** The first message of its group. */
     public record Head(long id, String lane, String group, long readyAtMillis, String body) {}
+
+    private record Follower(long id, String lane) {}
 
     private final Database database;
     private final ServiceClock clock;
@@ -69,11 +72,27 @@ public final class SqliteQueue implements DeliveryQueue {
     /** Removes the message, and makes the next of its group ready. */
     public void remove(Head head) {
         long nowMillis = clock.nowMillis();
-        database.write(sql -> sql.update("DELETE FROM messages WHERE id = ?", head.id)
-                + sql.update(
-                        "UPDATE messages SET ready_at = ? WHERE id = (SELECT min(id) FROM messages WHERE group_id = ?)",
-                        nowMillis,
-                        head.group));
+        Optional<String> nextLane = database.write(sql -> {
+            sql.update("DELETE FROM messages WHERE id = ?", head.id);
+            Optional<Follower> next = sql.one(
+                    "SELECT id, lane FROM messages WHERE group_id = ? ORDER BY id LIMIT 1",
+                    row -> new Follower(row.getLong(1), row.getString(2)),
+                    head.group);
+            if (next.isPresent()) {
+                sql.update("UPDATE messages SET ready_at = ? WHERE id = ?", nowMillis, next.get().id);
+            }
+            return next.map(Follower::lane);
+        });
+        nextLane.filter(lane -> !lane.equals(head.lane)).ifPresent(listener);
+    }
+
+    /**
+     * Makes every group ready. The sender knows what is not yet due, and moves it to the backlog, where a release can
+     * reach it. Format version 1 kept waits of hours here.
+     */
+    public void endWaits() {
+        long nowMillis = clock.nowMillis();
+        database.write(sql -> sql.update("UPDATE messages SET ready_at = ?1 WHERE ready_at > ?1", nowMillis));
     }
 
     /** Holds back the message, and with it its group. */

@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.sqlite.SqliteQueue;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue.Head;
+import dev.fenceline.service.delivery.SendResult;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -9,11 +10,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** One subscription's share of the senders. Only the scheduling thread touches it. */
+/** The share of the senders for one subscription's new deliveries, or for its retries. Only the scheduling thread touches it. */
 final class Lane {
     static final int MAX_IN_FLIGHT = 32;
 
-    /** Spreads out the retries of a dead subscriber's backlog, which would otherwise take the CPU in bursts. */
+    /** Slows a lane whose messages keep coming back, as when the store fails. A delivery that is set aside costs no rest. */
     private static final long REST_PER_RETRY_MILLIS = 5;
 
     private static final long PROMPT_MILLIS = 1_000;
@@ -72,10 +73,12 @@ final class Lane {
         return head;
     }
 
-    void ended(Head head, boolean needsRetry, long tookMillis, long nowMillis) {
+    void ended(Head head, SendResult result, long tookMillis, long nowMillis) {
         inFlight.remove(head.id());
-        standing = needsRetry || tookMillis > PROMPT_MILLIS ? Standing.TROUBLED : Standing.HEALTHY;
-        restUntilMillis = needsRetry ? Math.max(restUntilMillis, nowMillis) + REST_PER_RETRY_MILLIS : 0;
+        standing = result.isUnfinished() || tookMillis > PROMPT_MILLIS ? Standing.TROUBLED : Standing.HEALTHY;
+        restUntilMillis = result.action() == SendResult.Action.RETRY
+                ? Math.max(restUntilMillis, nowMillis) + REST_PER_RETRY_MILLIS
+                : 0;
         lastUsedMillis = nowMillis;
         markChanged();
     }

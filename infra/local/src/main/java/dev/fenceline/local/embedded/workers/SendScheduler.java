@@ -24,6 +24,7 @@ import java.util.function.Function;
 final class SendScheduler implements Worker.Step {
     private static final long FORGET_IDLE_LANE_MILLIS = 3_600_000;
     private static final long PAUSE_WHEN_UNSETTLED_MILLIS = 5_000;
+    private static final SendResult UNSETTLED = SendResult.retryAfter(0);
 
     private final SqliteQueue queue;
     private final Function<String, SendResult> sender;
@@ -36,6 +37,7 @@ final class SendScheduler implements Worker.Step {
     private volatile Runnable listener = () -> {};
     private int inFlight;
     private long surveyedAtMillis;
+    private boolean hasBegun;
 
     SendScheduler(
             SqliteQueue queue,
@@ -59,6 +61,10 @@ final class SendScheduler implements Worker.Step {
     /** Gives each lane one turn. */
     @Override
     public long run() {
+        if (!hasBegun) {
+            queue.endWaits();
+            hasBegun = true;
+        }
         for (Runnable change = news.poll(); change != null; change = news.poll()) {
             change.run();
         }
@@ -98,7 +104,7 @@ final class SendScheduler implements Worker.Step {
         try {
             threads.execute(() -> send(lane, head.get()));
         } catch (RuntimeException | Error noThread) {
-            report(lane, head.get(), true, 0);
+            report(lane, head.get(), UNSETTLED, 0);
             throw noThread;
         }
         return true;
@@ -106,7 +112,7 @@ final class SendScheduler implements Worker.Step {
 
     private void send(Lane lane, Head head) {
         long startMillis = clock.nowMillis();
-        boolean needsRetry = true;
+        SendResult settled = UNSETTLED;
         try {
             SendResult result = sender.apply(head.body());
             if (result.action() == SendResult.Action.RETRY) {
@@ -114,20 +120,20 @@ final class SendScheduler implements Worker.Step {
             } else {
                 // The list of failed deliveries serves as the dead-letter queue.
                 queue.remove(head);
-                needsRetry = false;
             }
+            settled = result;
         } catch (RuntimeException | Error failure) {
             telemetry.warn("A queued message could not be settled, and will come again.", failure);
             clock.sleep(PAUSE_WHEN_UNSETTLED_MILLIS);
         } finally {
-            report(lane, head, needsRetry, clock.nowMillis() - startMillis);
+            report(lane, head, settled, clock.nowMillis() - startMillis);
         }
     }
 
-    private void report(Lane lane, Head head, boolean needsRetry, long tookMillis) {
+    private void report(Lane lane, Head head, SendResult result, long tookMillis) {
         tell(() -> {
             inFlight--;
-            lane.ended(head, needsRetry, tookMillis, clock.nowMillis());
+            lane.ended(head, result, tookMillis, clock.nowMillis());
         });
     }
 

@@ -3,11 +3,13 @@ package dev.fenceline.local.embedded.workers;
 import static dev.fenceline.service.delivery.SendResult.Action.DEAD_LETTER;
 import static dev.fenceline.service.delivery.SendResult.Action.DELETE;
 import static dev.fenceline.service.delivery.SendResult.Action.RETRY;
+import static dev.fenceline.service.delivery.SendResult.Action.SET_ASIDE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.workers.HeldSends.Send;
+import dev.fenceline.service.codec.DeliveryTicket;
 import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.time.Duration;
 import java.util.List;
@@ -75,15 +77,50 @@ class SendSchedulerTest extends ScratchStore {
     }
 
     @Test
-    void aRetryWaitsItsDelayAlsoAcrossARestart() {
+    void aRetryWaitsItsDelay() {
         store.queue().enqueue(messages("lane", 1));
         sends.schedule().get(0).end(RETRY, 30_000);
+
+        clock.advance(Duration.ofSeconds(29));
+        assertThat(sends.schedule()).isEmpty();
+        clock.advance(Duration.ofSeconds(1));
+        assertThat(sends.schedule()).hasSize(1);
+    }
+
+    @Test
+    void afterARestartTheSenderSeesEveryWaitAgain() {
+        store.queue().enqueue(messages("lane", 1));
+        sends.schedule().get(0).end(RETRY, 6_480_000);
+
         sends = new HeldSends(store);
 
-        clock.advance(Duration.ofMillis(29_999));
-        assertThat(sends.schedule()).isEmpty();
-        clock.advance(Duration.ofMillis(1));
         assertThat(sends.schedule()).hasSize(1);
+    }
+
+    @Test
+    void aNewDeliveryWaitsNeitherForRetriesNorForFailuresBeforeIt() {
+        store.queue()
+                .enqueue(IntStream.range(0, 3_000)
+                        .mapToObj(n -> ticket("retried" + n).toRedrivenMessage())
+                        .toList());
+        assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT);
+        store.queue().enqueue(List.of(ticket("bad").toMessage()));
+        sends.schedule().get(0).end(SET_ASIDE, 0);
+
+        store.queue().enqueue(List.of(ticket("good").toMessage()));
+
+        assertThat(sends.schedule())
+                .extracting(Send::body)
+                .containsExactly(ticket("good").toMessage().body());
+    }
+
+    @Test
+    void aGroupGoesOnAtOnceInAnotherLane() {
+        store.queue().enqueue(List.of(new Message("one", "g", "1", "first"), new Message("other", "g", "2", "second")));
+
+        sends.schedule().get(0).end(DELETE, 0);
+
+        assertThat(sends.schedule()).extracting(Send::body).containsExactly("second");
     }
 
     @Test
@@ -116,6 +153,10 @@ class SendSchedulerTest extends ScratchStore {
         clock.advance(Duration.ofMillis(Workers.OTHER_PROCESS_POLL_MILLIS));
 
         assertThat(sends.schedule()).hasSize(1);
+    }
+
+    private static DeliveryTicket ticket(String asset) {
+        return new DeliveryTicket("owner", "dlv_" + asset, "sub_1", asset, 0);
     }
 
     private static List<Message> messages(String lane, int groups) {
