@@ -10,6 +10,7 @@ import dev.fenceline.service.delivery.HttpWebhookClient;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.Telemetry;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
@@ -18,6 +19,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +29,20 @@ public final class EmbeddedServer implements AutoCloseable {
      * @param address port 0 takes a free one
      * @param adminKey an admin key of the default owner that is valid without being stored
      * @param log gets one JSON object a line
+     * @param metricsAddress where Prometheus may read, if anywhere
      */
     public record Options(
             InetSocketAddress address,
             Path folder,
             Settings settings,
             @Nullable String adminKey,
-            PrintWriter log) {
+            PrintWriter log,
+            @Nullable InetSocketAddress metricsAddress) {
+        public Options(
+                InetSocketAddress address, Path folder, Settings settings, @Nullable String adminKey, PrintWriter log) {
+            this(address, folder, settings, adminKey, log, null);
+        }
+
         @Override
         public String toString() {
             return folder + " on " + address;
@@ -46,6 +55,7 @@ public final class EmbeddedServer implements AutoCloseable {
     private final JsonLog log;
     private final Keys keys;
     private final URI url;
+    private @Nullable URI metricsUrl;
 
     /** Starts on a free loopback port, and logs to standard error. */
     public static EmbeddedServer start(Path folder, Settings settings, String adminKey) throws IOException {
@@ -68,10 +78,20 @@ public final class EmbeddedServer implements AutoCloseable {
             parts.push(FolderFiles.lock(options.folder));
             // Closed after the store, so that a send which the shutdown cuts off is not recorded as an attempt.
             HttpWebhookClient client = opened(new HttpWebhookClient(options.settings));
-            SqliteStore store = opened(new SqliteStore(database, log, ServiceClock.SYSTEM, options.settings));
+            Metrics metrics = options.metricsAddress == null ? null : new Metrics(log);
+            Telemetry telemetry = metrics == null ? log : metrics;
+            SqliteStore store = opened(new SqliteStore(database, telemetry, ServiceClock.SYSTEM, options.settings));
             var service = new Service(store.backend(), options.adminKey);
             Workers workers = opened(new Workers(store, service, client));
-            HttpFront front = opened(new HttpFront(options.address, service.wholeApi(), log));
+            var health = new Health(service.wholeApi()::handle, workers::stuck);
+            HttpFront front = opened(new HttpFront(options.address, "--port", health::answer, telemetry));
+            if (metrics != null && options.metricsAddress != null) {
+                metrics.watch(store, workers);
+                HttpFront scraped =
+                        opened(new HttpFront(options.metricsAddress, "--metrics-port", metrics::answer, log));
+                metricsUrl = urlOf(options.metricsAddress.getAddress(), scraped.port())
+                        .resolve("/metrics");
+            }
             workers.start();
             keys = service.keys();
             url = urlOf(options.address.getAddress(), front.port());
@@ -84,6 +104,10 @@ public final class EmbeddedServer implements AutoCloseable {
     /** Where a client on this machine reaches it, with no slash at the end. */
     public URI url() {
         return url;
+    }
+
+    Optional<URI> metricsUrl() {
+        return Optional.ofNullable(metricsUrl);
     }
 
     public int port() {

@@ -30,6 +30,9 @@ import picocli.CommandLine.Spec;
             "  FENCELINE_ADMIN_KEY      The admin key. If unset, one is shown once.",
             "  FENCELINE_RETRY_SECONDS  The waits between a webhook's attempts.",
             "  FENCELINE_HISTORY_DAYS   How long events and deliveries are kept.",
+            "  FENCELINE_TRACK_DAYS     How long pings are kept. 0 keeps none.",
+            "  FENCELINE_MAX_SPEED_KPH  The speed past which a fix is a jump.",
+            "  FENCELINE_OFFLINE_AFTER_SECONDS  The silence that publishes 'offline'.",
             "",
             "Examples:",
             "  fenceline serve --allow-private-webhooks",
@@ -64,6 +67,16 @@ public final class ServeCommand implements Callable<Integer> {
     @Nullable
     Long assetTtlSeconds;
 
+    @Option(names = "--metrics-port", paramLabel = "PORT", description = "Serve /metrics for Prometheus on this port.")
+    @Nullable
+    Integer metricsPort;
+
+    @Option(
+            names = "--metrics-host",
+            paramLabel = "HOST",
+            description = "The address for metrics, which need no key (default: ${DEFAULT-VALUE}).")
+    String metricsHost = "127.0.0.1";
+
     @Override
     @SuppressWarnings("try") // The signal is only held.
     public Integer call() throws IOException {
@@ -74,7 +87,10 @@ public final class ServeCommand implements Callable<Integer> {
                 folder,
                 settings(),
                 adminKey,
-                spec.commandLine().getErr());
+                spec.commandLine().getErr(),
+                metricsPort == null
+                        ? null
+                        : HttpFront.address("--metrics-host", metricsHost, "--metrics-port", metricsPort));
         try (var signal = new StopSignal();
                 EmbeddedServer server = EmbeddedServer.start(options)) {
             // Only now, so that a start that fails cannot use up the one showing.
@@ -85,6 +101,7 @@ public final class ServeCommand implements Callable<Integer> {
                                 .key());
             }
             out.println("Fenceline is listening on " + server.url());
+            server.metricsUrl().ifPresent(url -> out.println("Metrics are at " + url));
             server.logMetricsUntilInterrupted();
         }
         return 0;

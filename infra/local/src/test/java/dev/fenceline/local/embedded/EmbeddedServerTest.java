@@ -136,6 +136,37 @@ class EmbeddedServerTest {
     }
 
     @Test
+    void metricsAreOnAPortOfTheirOwnAndOnlyIfAskedFor() throws IOException {
+        var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        try (var measured = EmbeddedServer.start(new EmbeddedServer.Options(
+                anyPort,
+                scratch.resolve("other"),
+                Settings.DEFAULTS,
+                ADMIN_KEY,
+                new PrintWriter(Writer.nullWriter()),
+                anyPort))) {
+            var service = new Remote(measured.url(), ADMIN_KEY);
+            var metrics = new Remote(measured.metricsUrl().orElseThrow(), "none");
+
+            service.ok("POST", "/locations", updates(ping("van", 0, T), ping("bus", 0, T)));
+
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(metrics.call("GET", "", "").body().lines())
+                                    .contains(
+                                            "fenceline_pings_accepted_total 2.0",
+                                            "fenceline_backlog_seconds{stage=\"evaluate\"} 0.0",
+                                            "fenceline_backlog_bytes{stage=\"dispatch\"} 0.0",
+                                            "fenceline_queued_webhooks 0.0",
+                                            "fenceline_stuck_workers 0.0",
+                                            "fenceline_webhook_delay_seconds_bucket{le=\"0.25\"} 0"));
+            assertThat(metrics.call("GET", "/../fences", "").statusCode()).isEqualTo(404);
+            assertThat(service.call("GET", "/metrics", "").statusCode()).isEqualTo(404);
+        }
+        assertThat(server.metricsUrl()).isEmpty();
+    }
+
+    @Test
     void aKeyMadeBesideARunningServerWorks() {
         try (DataFolder data = DataFolder.open(folder)) {
             var acme = new Remote(

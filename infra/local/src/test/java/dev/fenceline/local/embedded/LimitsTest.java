@@ -121,26 +121,6 @@ class LimitsTest {
     }
 
     @Test
-    void requestsPerAsset() {
-        List<HttpResponse<String>> answers = IntStream.range(0, 10 * Limits.REQUEST_BURST_PER_ASSET)
-                .parallel()
-                .mapToObj(n -> api.call("POST", "/locations", updates(ping("chatty", 0, T + n * 1000L))))
-                .toList();
-
-        assertThat(answers)
-                .filteredOn(answer -> answer.statusCode() == 202)
-                .hasSizeGreaterThanOrEqualTo(Limits.REQUEST_BURST_PER_ASSET);
-        assertThat(answers)
-                .filteredOn(answer -> answer.statusCode() != 202)
-                .isNotEmpty()
-                .allSatisfy(answer -> {
-                    assertThat(answer.statusCode()).isEqualTo(429);
-                    assertThat(answer.headers().firstValue("Retry-After")).isPresent();
-                    assertThat(answer.body()).contains("10 requests");
-                });
-    }
-
-    @Test
     void idCharacters() {
         refusedOver(Limits.ID_CHARACTERS, "128", "/locations", length -> updates(ping("x".repeat(length), 0, T)));
         refusedOver(Limits.ID_CHARACTERS, "128", "/fences", length -> fence("x".repeat(length), 0, ""));

@@ -1,10 +1,15 @@
 package dev.fenceline.local.embedded;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.FakeClock;
 import dev.fenceline.service.testing.RecordingTelemetry;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +30,21 @@ public abstract class ScratchStore {
     @AfterEach
     void close() {
         store.close();
+    }
+
+    /** Leaves what is only in memory unsaved, as a crash does. */
+    protected void restart() {
+        store.close();
+        store = openAgain();
+    }
+
+    /** The bytes of the database and the files beside it, one character for each. */
+    protected String bytesOnDisk() throws IOException {
+        var bytes = new StringBuilder();
+        for (Path each : List.of(file, Path.of(file + "-wal"), Path.of(file + "-journal"))) {
+            bytes.append(Files.exists(each) ? Files.readString(each, ISO_8859_1) : "");
+        }
+        return bytes.toString();
     }
 
     protected SqliteStore openAgain() {

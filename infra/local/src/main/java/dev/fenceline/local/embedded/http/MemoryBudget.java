@@ -1,34 +1,87 @@
 package dev.fenceline.local.embedded.http;
 
-import dev.fenceline.formats.value.Problem;
-import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** A share of the heap that large requests take in turn, first come first served. Thread-safe. */
+/**
+ * A part of the heap that requests share, and wait for without a thread. One share at a time may go over the budget, the
+ * longest waiting first: so any size gets its turn, and shares that are all half grown cannot wait for each other.
+ * Thread-safe.
+ */
 final class MemoryBudget {
-    private static final Duration MAX_WAIT = Duration.ofSeconds(25);
+    private static final CompletableFuture<Void> GRANTED = CompletableFuture.completedFuture(null);
 
-    interface Share extends AutoCloseable {
+    final class Share implements AutoCloseable {
+        private long heldBytes;
+        private long wantedBytes;
+        private CompletableFuture<Void> grant = GRANTED;
+
+        /** Completes once the share has that size. Ask again only after that. */
+        CompletableFuture<Void> growTo(long bytes) {
+            synchronized (MemoryBudget.this) {
+                wantedBytes = bytes;
+                if (bytes <= heldBytes || tryToGrant()) {
+                    return GRANTED;
+                }
+                grant = new CompletableFuture<>();
+                waiting.add(this);
+                return grant;
+            }
+        }
+
+        private boolean tryToGrant() {
+            long moreBytes = wantedBytes - heldBytes;
+            if (!equals(overBudget) && moreBytes > freeBytes) {
+                if (overBudget != null) {
+                    return false;
+                }
+                overBudget = this;
+                freeBytes += heldBytes;
+            }
+            freeBytes -= equals(overBudget) ? 0 : moreBytes;
+            heldBytes = wantedBytes;
+            return true;
+        }
+
         @Override
-        void close();
+        public void close() {
+            release(this).forEach(granted -> granted.complete(null));
+        }
     }
 
-    private final int totalBytes;
-    private final Semaphore freeBytes;
+    private final Set<Share> waiting = new LinkedHashSet<>();
+    private long freeBytes;
+    private @Nullable Share overBudget;
 
     MemoryBudget(long bytes) {
-        totalBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
-        freeBytes = new Semaphore(totalBytes, true);
+        freeBytes = bytes;
     }
 
-    /** Whoever wants more than there is gets all of it. Nobody waits for 0 bytes. */
-    Share take(long wantedBytes) throws InterruptedException {
-        int bytes = (int) Math.min(wantedBytes, totalBytes);
-        if (bytes > 0 && !freeBytes.tryAcquire(bytes, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-            throw new Problem(
-                    Problem.Kind.UNAVAILABLE, null, "Too many large requests are waiting. Send this one again.");
+    Share newShare() {
+        return new Share();
+    }
+
+    private synchronized List<CompletableFuture<Void>> release(Share share) {
+        waiting.remove(share);
+        if (share.equals(overBudget)) {
+            overBudget = null;
+        } else {
+            freeBytes += share.heldBytes;
         }
-        return () -> freeBytes.release(bytes);
+        share.heldBytes = 0;
+        List<CompletableFuture<Void>> granted = new ArrayList<>();
+        for (Iterator<Share> each = waiting.iterator(); each.hasNext(); ) {
+            Share next = each.next();
+            if (next.tryToGrant()) {
+                each.remove();
+                granted.add(next.grant);
+            }
+        }
+        return granted;
     }
 }

@@ -3,34 +3,42 @@ package dev.fenceline.local.embedded.sqlite;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.port.StoreUnavailableException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
 
 /** One SQLite file, with one writer and a few readers. Thread-safe. Every failure is a {@link StoreUnavailableException}. */
 final class Database implements AutoCloseable {
     static final int READERS = 4;
 
-    /** FULL syncs the log at every commit, and fullfsync makes macOS mean it. The sizes are 32 MB, 32 MB and 64 MB. */
     private static final String WRITER_SETTINGS = """
             PRAGMA journal_mode = WAL;
-            PRAGMA synchronous = FULL;
-            PRAGMA fullfsync = ON;
             PRAGMA cache_size = -32768;
-            PRAGMA wal_autocheckpoint = 8192;
-            PRAGMA journal_size_limit = 67108864;
-            """;
+            PRAGMA wal_autocheckpoint = 0;
+            PRAGMA journal_size_limit =
+            """ + WriteAheadLog.USUAL_BYTES;
+
+    interface FileWork {
+        void run(Sql sql) throws SQLException, IOException;
+    }
 
     private final GroupCommit writer;
+    private final WriteAheadLog log;
     private final BlockingQueue<Sql> readers = new ArrayBlockingQueue<>(READERS);
+    private final ReadWriteLock reads = new ReentrantReadWriteLock();
 
     Database(Path file) {
         try {
-            writer = new GroupCommit(openWriter(file));
+            Sql writing = openWriter(file);
+            log = new WriteAheadLog(file, reads.writeLock());
+            writer = new GroupCommit(writing, log);
             for (int i = 0; i < READERS; i++) {
                 readers.add(new Sql(file));
             }
@@ -40,9 +48,11 @@ final class Database implements AutoCloseable {
     }
 
     private static Sql openWriter(Path file) throws SQLException {
+        long lastWrittenMillis = Math.max(
+                file.toFile().lastModified(), WriteAheadLog.fileOf(file).lastModified());
         var sql = new Sql(file);
         try {
-            Schema.prepare(sql, file);
+            Schema.prepare(sql, file, lastWrittenMillis);
             sql.script(WRITER_SETTINGS);
             return sql;
         } catch (SQLException | RuntimeException e) {
@@ -51,14 +61,16 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Sees every write that has returned. */
+    /** Sees every write that has returned. The work must not wait for a write. */
     <T> T read(Sql.Work<T> work) {
         Sql reader = takeReader();
+        reads.readLock().lock();
         try {
             return reader.reading(work);
         } catch (SQLException e) {
             throw unavailable(e);
         } finally {
+            reads.readLock().unlock();
             readers.add(reader);
         }
     }
@@ -75,6 +87,39 @@ final class Database implements AutoCloseable {
     /** For housekeeping that a later write makes up for, should this one fail. */
     void writeLater(Sql.Work<?> work) {
         writer.submitForLater(work);
+    }
+
+    /**
+     * Runs the work while the write-ahead log is empty and no process can write, so that the file is the whole database
+     * and stays as it is. Returns false instead if another process is in the way.
+     */
+    boolean whileFileIsStill(FileWork work) {
+        try {
+            return writer.betweenCommits(sql -> {
+                boolean ran = log.empty(sql) && sql.writing(locked -> runIfLogIsEmpty(work, locked));
+                // A page in the cache would be written back as it was.
+                sql.script("PRAGMA shrink_memory");
+                return ran;
+            });
+        } catch (SQLException e) {
+            throw unavailable(e);
+        }
+    }
+
+    private boolean runIfLogIsEmpty(FileWork work, Sql sql) throws SQLException {
+        if (log.bytes() > 0) {
+            return false;
+        }
+        try {
+            work.run(sql);
+            return true;
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    long writeAheadLogBytes() {
+        return log.bytes();
     }
 
     private Sql takeReader() {

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** The one writing thread. The writes that arrive during a commit share the next transaction, and so its fsync. */
 final class GroupCommit implements AutoCloseable {
@@ -18,13 +20,16 @@ final class GroupCommit implements AutoCloseable {
     }
 
     private final Sql sql;
+    private final WriteAheadLog log;
+    private final Lock connection = new ReentrantLock(true);
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
     private final BlockingQueue<Job<?>> riders = new LinkedBlockingQueue<>();
     private final Thread thread = new Thread(this::commitUntilClosed, "sqlite-writer");
     private boolean closed;
 
-    GroupCommit(Sql sql) {
+    GroupCommit(Sql sql, WriteAheadLog log) {
         this.sql = sql;
+        this.log = log;
         thread.setDaemon(true);
         thread.start();
     }
@@ -44,6 +49,16 @@ final class GroupCommit implements AutoCloseable {
         riders.add(new Job<>(work, new CompletableFuture<>()));
     }
 
+    /** Lends the connection to the calling thread, outside a transaction. */
+    <T> T betweenCommits(Sql.Work<T> work) throws SQLException {
+        connection.lock();
+        try {
+            return work.run(sql);
+        } finally {
+            connection.unlock();
+        }
+    }
+
     private void commitUntilClosed() {
         try {
             while (true) {
@@ -55,6 +70,18 @@ final class GroupCommit implements AutoCloseable {
     }
 
     private void commitWith(List<Job<?>> taken) {
+        connection.lock();
+        try {
+            commitGroup(taken);
+            log.afterCommit(sql);
+        } catch (SQLException | RuntimeException | Error ignored) {
+            // The log is tried again after the next commit, and a lasting fault will fail a write.
+        } finally {
+            connection.unlock();
+        }
+    }
+
+    private void commitGroup(List<Job<?>> taken) {
         List<Job<?>> group = new ArrayList<>();
         riders.drainTo(group);
         group.addAll(taken);
@@ -85,10 +112,10 @@ final class GroupCommit implements AutoCloseable {
                 .forEach(Runnable::run);
     }
 
-    /** The log itself may be what filled the disk, before it grew to the size at which SQLite empties it. */
+    /** The log itself may be what filled the disk, before it grew to the size at which it starts anew. */
     private void emptyWriteAheadLog(Throwable cause) {
         try {
-            sql.script("PRAGMA wal_checkpoint(RESTART)");
+            log.restart(sql);
         } catch (SQLException e) {
             cause.addSuppressed(e);
         }
@@ -103,6 +130,7 @@ final class GroupCommit implements AutoCloseable {
         thread.interrupt();
         try {
             thread.join();
+            log.close();
             sql.close();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.port.Table;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Locale;
+import org.sqlite.SQLiteErrorCode;
 
-/** Creates the tables, and refuses a file that this release cannot read. */
+/** Creates the tables, upgrades those of an earlier release, and refuses a file that this release cannot read. */
 final class Schema {
     /** Kept in the file's {@code user_version}. A release that raises it must upgrade the files of all earlier ones. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /**
      * Spelled out in queries, because SQLite uses a partial index only for a condition that matches its own. That
@@ -23,21 +26,35 @@ final class Schema {
 
     private Schema() {}
 
-    static void prepare(Sql sql, Path file) throws SQLException {
-        if (sql.reading(reader -> versionOf(reader, file)) == 0) {
-            sql.writing(writer -> {
-                if (versionOf(writer, file) == 0) {
-                    writer.script(tables() + "PRAGMA user_version = " + VERSION);
-                }
-                return VERSION;
-            });
+    static String nameOf(Table table) {
+        return table.name().toLowerCase(Locale.ROOT) + "_rows";
+    }
+
+    /** @param lastWrittenMillis when the files were last changed, which is all that version 1 tells of when it stopped */
+    static void prepare(Sql sql, Path file, long lastWrittenMillis) throws SQLException {
+        long found = sql.reading(reader -> versionOf(reader, file));
+        if (found == VERSION) {
+            return;
         }
+        if (found == 1) {
+            requireSoleUse(sql, file);
+        }
+        sql.writing(writer -> {
+            long version = versionOf(writer, file);
+            if (version == 0) {
+                createTables(writer);
+            } else if (version == 1) {
+                upgradeVersionOne(writer, lastWrittenMillis);
+            }
+            return writer.update("PRAGMA user_version = " + VERSION);
+        });
     }
 
     private static long versionOf(Sql sql, Path file) throws SQLException {
         long version = sql.number("PRAGMA user_version");
         if (version > VERSION) {
-            throw Problem.invalid(
+            throw new Problem(
+                    StoreCode.NEWER_DATA_FORMAT,
                     null,
                     file + " was written by a newer Fenceline: it has format version " + version
                             + ", and this release reads up to " + VERSION + ". Upgrade Fenceline to use it.");
@@ -45,8 +62,48 @@ final class Schema {
         return version;
     }
 
-    private static String tables() {
-        try (InputStream text = requireNonNull(Schema.class.getResourceAsStream("schema.sql"))) {
+    /** SQLite leaves write-ahead mode only if no other connection is open. */
+    private static void requireSoleUse(Sql sql, Path file) throws SQLException {
+        try {
+            sql.script("PRAGMA journal_mode = DELETE");
+        } catch (SQLException e) {
+            if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code) {
+                throw e;
+            }
+            throw new Problem(
+                    StoreCode.DATA_IN_USE,
+                    null,
+                    file + " must be upgraded, but another program has it open. Stop the earlier Fenceline first.");
+        }
+    }
+
+    private static void createTables(Sql sql) throws SQLException {
+        sql.script(script("schema.sql") + script("queue.sql"));
+        for (Table table : Table.values()) {
+            sql.script(script("rows.sql").replace("{table}", nameOf(table)));
+        }
+    }
+
+    private static void upgradeVersionOne(Sql sql, long lastWrittenMillis) throws SQLException {
+        sql.script(script("set-version-1-aside.sql"));
+        createTables(sql);
+        sql.update(
+                "INSERT INTO large_values SELECT rowid, value FROM documents WHERE length(value) > ?",
+                SqliteRows.MAX_INLINE_BYTES);
+        for (Table table : Table.values()) {
+            sql.update(
+                    "INSERT INTO " + nameOf(table)
+                            + " SELECT part, sort, version, evict_at, iif(length(value) > ?, rowid, value)"
+                            + " FROM documents WHERE kind = ? ORDER BY part, sort",
+                    SqliteRows.MAX_INLINE_BYTES,
+                    table.name());
+        }
+        sql.script(script("copy-version-1.sql"));
+        sql.update("INSERT INTO outages VALUES (?, " + NEVER + ")", lastWrittenMillis);
+    }
+
+    private static String script(String name) {
+        try (InputStream text = requireNonNull(Schema.class.getResourceAsStream(name))) {
             return new String(text.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteOpenMode;
 
 /** One connection, with its prepared statements. For one thread at a time. */
 final class Sql implements AutoCloseable {
@@ -29,10 +30,16 @@ final class Sql implements AutoCloseable {
 
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
+    private final List<Runnable> afterCommit = new ArrayList<>();
 
     Sql(Path file) throws SQLException {
         var config = new SQLiteConfig();
         config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+        // FULL syncs the log at every commit, and fullfsync makes macOS mean it.
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.enableFullSync(true);
+        config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         config.setGetGeneratedKeys(false);
         config.setTempStore(SQLiteConfig.TempStore.MEMORY);
         // As a URI, so that a '?' in the path is not read as the start of options.
@@ -56,6 +63,28 @@ final class Sql implements AutoCloseable {
     /** Returns the number of rows changed. */
     int update(String text, Object... parameters) throws SQLException {
         return bind(text, parameters).executeUpdate();
+    }
+
+    /** Returns the new row's id. */
+    long insert(String text, Object... parameters) throws SQLException {
+        update(text, parameters);
+        return number("SELECT last_insert_rowid()");
+    }
+
+    /** Runs the action if and when the transaction under way has been committed. It must not fail. */
+    void afterCommit(Runnable action) {
+        afterCommit.add(action);
+    }
+
+    /** Runs the work with no patience for other processes. */
+    <T> T withoutWaiting(Work<T> work) throws SQLException {
+        SQLiteConnection sqlite = connection.unwrap(SQLiteConnection.class);
+        sqlite.setBusyTimeout(0);
+        try {
+            return work.run(this);
+        } finally {
+            sqlite.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+        }
     }
 
     <T> List<T> list(String text, RowMapper<T> mapper, Object... parameters) throws SQLException {
@@ -87,15 +116,19 @@ final class Sql implements AutoCloseable {
     }
 
     private <T> T transaction(String begin, Work<T> work) throws SQLException {
+        T result;
+        afterCommit.clear();
         try {
             update(begin);
-            T result = work.run(this);
+            result = work.run(this);
             update("COMMIT");
-            return result;
         } catch (SQLException | RuntimeException | Error failure) {
             rollBack(failure);
             throw failure;
         }
+        afterCommit.forEach(Runnable::run);
+        afterCommit.clear();
+        return result;
     }
 
     private void rollBack(Throwable failure) {

@@ -1,16 +1,23 @@
 package dev.fenceline.local.embedded.sqlite;
 
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.AssetStore.Item;
+import dev.fenceline.service.port.AssetStore.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
-/** Asset items. An outbox goes into a log, in the transaction that writes its item. */
-final class SqliteAssets implements AssetStore {
+/** Asset items on disk. An outbox goes into a log, in the transaction that writes its item. */
+final class SqliteAssets {
     private static final int DUE_PAGE_ASSETS = 1_000;
+
+    /** @param isChecked whether the version is known to follow the last write's, which may not have been saved */
+    record Change(Write write, boolean isChecked) {}
 
     private record Due(long wakeAtMillis, AssetKey key) {}
 
@@ -22,8 +29,7 @@ final class SqliteAssets implements AssetStore {
         this.outboxes = outboxes;
     }
 
-    @Override
-    public Read read(Collection<AssetKey> keys) {
+    List<Item> read(Collection<AssetKey> keys) {
         return database.read(sql -> {
             List<Item> found = new ArrayList<>();
             for (AssetKey key : keys) {
@@ -34,55 +40,67 @@ final class SqliteAssets implements AssetStore {
                                 key.asset())
                         .ifPresent(found::add);
             }
-            return new Read(found, List.of());
+            return found;
         });
     }
 
-    @Override
-    public List<WriteResult> write(List<Write> writes) {
-        List<WriteResult> results = database.write(sql -> {
-            List<WriteResult> outcomes = new ArrayList<>();
-            List<byte[]> published = new ArrayList<>();
-            for (Write write : writes) {
-                boolean written = put(sql, write.item());
-                outcomes.add(written ? WriteResult.WRITTEN : WriteResult.CONFLICT);
-                byte[] outbox = write.outbox();
+    /** Tells by position which were written. */
+    List<Boolean> write(List<Change> changes) {
+        if (changes.isEmpty()) {
+            return List.of();
+        }
+        return database.write(sql -> {
+            List<Boolean> outcomes = new ArrayList<>();
+            Map<String, List<byte[]>> published = new LinkedHashMap<>();
+            for (Change change : changes) {
+                Item item = change.write.item();
+                boolean written = put(sql, item, change.isChecked ? 1 : item.version() - 1);
+                outcomes.add(written);
+                byte[] outbox = change.write.outbox();
                 if (written && outbox != null) {
-                    published.add(outbox);
+                    published
+                            .computeIfAbsent(item.key().owner(), owner -> new ArrayList<>())
+                            .add(outbox);
                 }
             }
             outboxes.insert(sql, published);
             return outcomes;
         });
-        if (writes.stream().anyMatch(write -> write.outbox() != null)) {
-            outboxes.announce();
-        }
-        return results;
     }
 
-    private static boolean put(Sql sql, Item item) throws SQLException {
+    /** Writes each item over any earlier version. */
+    void saveStates(List<Item> items) {
+        database.write(sql -> {
+            for (Item item : items) {
+                put(sql, item, 1);
+            }
+            return items.size();
+        });
+    }
+
+    private static boolean put(Sql sql, Item item, long lowestVersion) throws SQLException {
         Object[] values = {
             item.key().owner(),
             item.key().asset(),
             item.version(),
             item.wakeAtMillis(),
             item.evictAtMillis(),
-            item.state()
+            item.state(),
+            lowestVersion
         };
         if (item.version() == 1) {
-            return sql.update("INSERT INTO assets VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", values) == 1;
+            return sql.update("INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?, ?, ?)", Arrays.copyOf(values, 6)) == 1;
         }
         // Most writes leave both times alone. Setting them anyway would rewrite their indexes.
         int changed = sql.update("""
                 UPDATE assets SET version = ?3, state = ?6
-                WHERE owner = ?1 AND asset = ?2 AND version = ?3 - 1 AND wake_at = ?4 AND evict_at = ?5""", values);
+                WHERE owner = ?1 AND asset = ?2 AND version BETWEEN ?7 AND ?3 - 1 AND wake_at = ?4 AND evict_at = ?5""", values);
         return changed == 1 || sql.update("""
                 UPDATE assets SET version = ?3, wake_at = ?4, evict_at = ?5, state = ?6
-                WHERE owner = ?1 AND asset = ?2 AND version = ?3 - 1""", values) == 1;
+                WHERE owner = ?1 AND asset = ?2 AND version BETWEEN ?7 AND ?3 - 1""", values) == 1;
     }
 
-    @Override
-    public List<String> listIds(String owner, String afterAsset, int limit) {
+    List<String> listIds(String owner, String afterAsset, int limit) {
         return database.read(sql -> sql.list(
                 "SELECT asset FROM assets WHERE owner = ? AND asset > ? ORDER BY asset LIMIT ?",
                 row -> row.getString(1),
@@ -91,8 +109,7 @@ final class SqliteAssets implements AssetStore {
                 limit));
     }
 
-    @Override
-    public void forEachDue(long nowMillis, Predicate<List<AssetKey>> page) {
+    void forEachDue(long nowMillis, Predicate<List<AssetKey>> page) {
         List<Due> due = dueAfter(new Due(Long.MIN_VALUE, new AssetKey("", "")), nowMillis);
         while (!due.isEmpty() && page.test(due.stream().map(Due::key).toList())) {
             due = dueAfter(due.get(due.size() - 1), nowMillis);

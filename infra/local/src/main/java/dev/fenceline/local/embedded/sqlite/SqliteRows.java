@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.port.Row;
@@ -7,21 +8,56 @@ import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The rows of every table, in one. */
+/** The rows of the service's tables. */
 final class SqliteRows implements RowStore {
-    private static final String SELECT = "SELECT version, value, evict_at, sort FROM documents";
-    private static final String WHERE_KEY = " WHERE kind = ? AND part = ? AND sort = ?";
+    /** A row of about 1,000 bytes would spill into a page of its own, so larger values than this are stored apart. */
+    static final int MAX_INLINE_BYTES = 512;
+
+    private static final Map<Table, Statements> STATEMENTS = new EnumMap<>(Table.class);
+
+    static {
+        for (Table table : Table.values()) {
+            STATEMENTS.put(table, Statements.on(Schema.nameOf(table)));
+        }
+    }
+
+    private record Statements(String get, String range, String describe, String insert, String update, String delete) {
+        static Statements on(String table) {
+            String select = "SELECT version, iif(typeof(value) = 'blob', value,"
+                    + " (SELECT large.value FROM large_values AS large WHERE large.id = stored.value)), evict_at, sort"
+                    + " FROM " + table + " AS stored";
+            String whereKey = " WHERE part = ?1 AND sort = ?2";
+            return new Statements(
+                    select + whereKey,
+                    select + " WHERE part = ? AND sort > ? AND sort < ? ORDER BY sort ",
+                    "SELECT version, evict_at, iif(typeof(value) = 'blob', 0, value) FROM " + table + whereKey,
+                    "INSERT OR IGNORE INTO " + table + " VALUES (?, ?, ?, ?, ?)",
+                    "UPDATE " + table + " SET version = ?3, evict_at = ?4, value = ?5" + whereKey,
+                    "DELETE FROM " + table + whereKey);
+        }
+    }
+
+    /** @param largeValueId 0 if the value lies in the row */
+    private record Stored(long version, long evictAtMillis, long largeValueId) {}
 
     private final Database database;
+    private final HeldAssets assets;
+    private final Overwrites overwrites;
 
-    SqliteRows(Database database) {
+    SqliteRows(Database database, HeldAssets assets, Overwrites overwrites) {
         this.database = database;
+        this.assets = assets;
+        this.overwrites = overwrites;
     }
 
     @Override
@@ -31,6 +67,9 @@ final class SqliteRows implements RowStore {
 
     @Override
     public List<Row> getAll(List<RowKey> keys) {
+        if (keys.isEmpty()) {
+            return List.of();
+        }
         return database.read(sql -> {
             List<Row> found = new ArrayList<>();
             for (RowKey key : keys) {
@@ -46,10 +85,8 @@ final class SqliteRows implements RowStore {
         Object after = requireNonNullElse(range.after(), "");
         Object before = requireNonNullElse(range.before(), new byte[1]);
         return database.read(sql -> sql.list(
-                SELECT + " WHERE kind = ? AND part = ? AND sort > ? AND sort < ? ORDER BY sort "
-                        + (range.descending() ? "DESC" : "ASC") + " LIMIT ?",
+                on(range.table()).range + (range.descending() ? "DESC" : "ASC") + " LIMIT ?",
                 row -> decode(new RowKey(range.table(), range.partition(), row.getString(4)), row),
-                range.table().name(),
                 range.partition(),
                 after,
                 before,
@@ -61,52 +98,103 @@ final class SqliteRows implements RowStore {
         if (writes.isEmpty()) {
             return List.of();
         }
+        if (writes.stream().anyMatch(SqliteRows::changesHowRecordsAreJudged)) {
+            assets.save();
+        }
         return database.write(sql -> {
             List<Boolean> held = new ArrayList<>();
             for (RowWrite write : writes) {
-                boolean holds =
-                        write.condition() == RowWrite.Condition.ALWAYS || holds(write, version(sql, write.key()));
-                held.add(holds);
-                if (holds) {
-                    apply(sql, write);
-                }
+                held.add(apply(sql, write));
             }
             return held;
         });
     }
 
-    private static boolean holds(RowWrite write, Optional<Long> storedVersion) {
+    @Override
+    public void overwriteDeleted() {
+        overwrites.request();
+    }
+
+    /** A crash must not take an asset back to before such a write: its records would meet other fences, or no track. */
+    private static boolean changesHowRecordsAreJudged(RowWrite write) {
+        Table table = write.key().table();
+        return table == Table.CATALOGUES || (table == Table.TRACKS && write.row() == null);
+    }
+
+    /** Deletes the row, unless it has been given more time. */
+    static void evict(Sql sql, RowKey key, long nowMillis) throws SQLException {
+        Stored stored = describe(sql, key);
+        if (stored != null && stored.evictAtMillis <= nowMillis) {
+            replace(sql, key, stored, null);
+        }
+    }
+
+    private static boolean apply(Sql sql, RowWrite write) throws SQLException {
+        Row row = write.row();
+        Statements statements = on(write.key().table());
+        // Most writes add a small row, which takes one statement.
+        if (row != null && !isLarge(row) && holds(write, null) && put(sql, statements.insert, row)) {
+            return true;
+        }
+        Stored stored = describe(sql, write.key());
+        if (!holds(write, stored)) {
+            return false;
+        }
+        if (stored != null) {
+            replace(sql, write.key(), stored, row);
+        } else if (row != null) {
+            put(sql, statements.insert, row);
+        }
+        return true;
+    }
+
+    private static boolean holds(RowWrite write, @Nullable Stored stored) {
         return switch (write.condition()) {
             case ALWAYS -> true;
-            case ABSENT -> storedVersion.isEmpty();
-            case VERSION_IS -> storedVersion.isPresent() && storedVersion.get() == write.version();
-            case NOT_NEWER -> storedVersion.isEmpty() || storedVersion.get() <= write.version();
+            case ABSENT -> stored == null;
+            case VERSION_IS -> stored != null && stored.version == write.version();
+            case NOT_NEWER -> stored == null || stored.version <= write.version();
         };
     }
 
-    private static void apply(Sql sql, RowWrite write) throws SQLException {
-        RowKey key = write.key();
-        Row row = write.row();
-        if (row == null) {
-            sql.update("DELETE FROM documents" + WHERE_KEY, columns(key));
-            return;
+    private static void replace(Sql sql, RowKey key, Stored stored, @Nullable Row row) throws SQLException {
+        if (stored.largeValueId != 0) {
+            sql.update("DELETE FROM large_values WHERE id = ?", stored.largeValueId);
         }
-        sql.update(
-                """
-                INSERT INTO documents VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-                ON CONFLICT DO UPDATE SET version = ?4, evict_at = ?5, value = ?6""", key.table().name(), key.partition(), key.sort(), row.version(), row.evictAtMillis(), row.value());
+        if (row == null) {
+            sql.update(on(key.table()).delete, key.partition(), key.sort());
+        } else {
+            put(sql, on(key.table()).update, row);
+        }
     }
 
-    private static Optional<Long> version(Sql sql, RowKey key) throws SQLException {
-        return sql.one("SELECT version FROM documents" + WHERE_KEY, row -> row.getLong(1), columns(key));
+    private static boolean put(Sql sql, String statement, Row row) throws SQLException {
+        Object value = isLarge(row)
+                ? sql.insert("INSERT INTO large_values (value) VALUES (?)", (Object) row.value())
+                : row.value();
+        RowKey key = row.key();
+        return sql.update(statement, key.partition(), key.sort(), row.version(), row.evictAtMillis(), value) == 1;
+    }
+
+    private static boolean isLarge(Row row) {
+        return row.value().length > MAX_INLINE_BYTES;
+    }
+
+    private static @Nullable Stored describe(Sql sql, RowKey key) throws SQLException {
+        return sql.one(
+                        on(key.table()).describe,
+                        row -> new Stored(row.getLong(1), row.getLong(2), row.getLong(3)),
+                        key.partition(),
+                        key.sort())
+                .orElse(null);
     }
 
     private static Optional<Row> find(Sql sql, RowKey key) throws SQLException {
-        return sql.one(SELECT + WHERE_KEY, row -> decode(key, row), columns(key));
+        return sql.one(on(key.table()).get, row -> decode(key, row), key.partition(), key.sort());
     }
 
-    private static Object[] columns(RowKey key) {
-        return new Object[] {key.table().name(), key.partition(), key.sort()};
+    private static Statements on(Table table) {
+        return requireNonNull(STATEMENTS.get(table));
     }
 
     private static Row decode(RowKey key, ResultSet row) throws SQLException {

@@ -4,33 +4,48 @@ import dev.fenceline.service.Backend;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Function;
 
 /** The five ports on one SQLite file, and the consuming ends that the workers need. Other processes may open it too. */
 public final class SqliteStore implements AutoCloseable {
-    /** Keeps a transaction short, since every other write waits for it. */
-    private static final int EVICTIONS_AT_ONCE = 500;
-
     private final Database database;
+    private final UnusedSpace unusedSpace;
     private final SqliteLog stream;
     private final SqliteLog outboxes;
+    private final SqliteStream records;
+    private final HeldAssets assets;
     private final SqliteQueue queue;
+    private final Overwrites overwrites;
+    private final Eviction eviction;
+    private final Uptime uptime;
     private final Backend backend;
 
     public SqliteStore(Path file, Telemetry telemetry, ServiceClock clock, Settings settings) {
         database = new Database(file);
+        unusedSpace = new UnusedSpace(database, file);
         stream = new SqliteLog(database, "stream");
         outboxes = new SqliteLog(database, "outboxes");
+        records = new SqliteStream(database, stream);
+        assets = new HeldAssets(
+                new SqliteAssets(database, outboxes), Runtime.getRuntime().maxMemory() / 8);
         queue = new SqliteQueue(database, clock);
+        overwrites = new Overwrites(database, unusedSpace);
+        eviction = new Eviction(database, clock);
+        uptime = new Uptime(database, clock);
         backend = new Backend(
-                new SqliteStream(database, stream),
-                new SqliteAssets(database, outboxes),
-                new SqliteRows(database),
+                records,
+                assets,
+                new SqliteRows(database, assets, overwrites),
                 new SqliteBlobs(database),
                 queue,
                 telemetry,
                 clock,
-                settings);
+                settings,
+                uptime::downtime);
     }
 
     public Backend backend() {
@@ -45,25 +60,50 @@ public final class SqliteStore implements AutoCloseable {
         return outboxes;
     }
 
+    public HeldAssets assets() {
+        return assets;
+    }
+
     public SqliteQueue queue() {
         return queue;
     }
 
-    /** Deletes some of the rows and asset items whose time has come. Returns false once none was left. */
-    public boolean evictSome() {
-        long nowMillis = backend.clock().nowMillis();
-        String expired = " WHERE evict_at <> " + Schema.NEVER + " AND evict_at <= ? LIMIT " + EVICTIONS_AT_ONCE + ")";
-        String documents = "DELETE FROM documents WHERE rowid IN (SELECT rowid FROM documents" + expired;
-        String assets = "DELETE FROM assets WHERE (owner, asset) IN (SELECT owner, asset FROM assets" + expired;
-        return database.write(sql -> sql.update(documents, nowMillis) + sql.update(assets, nowMillis)) > 0;
+    public Overwrites overwrites() {
+        return overwrites;
+    }
+
+    public Eviction eviction() {
+        return eviction;
+    }
+
+    public Uptime uptime() {
+        return uptime;
+    }
+
+    /** Gives the stream its answer to how long an owner should hold back. */
+    public void pushBackBy(Function<String, Duration> waitOfOwner) {
+        records.pushBackBy(waitOfOwner);
+    }
+
+    public long queuedMessages() {
+        return database.read(sql -> sql.number("SELECT count(*) FROM messages"));
+    }
+
+    public long writeAheadLogBytes() {
+        return database.writeAheadLogBytes();
     }
 
     Database database() {
         return database;
     }
 
+    /** Assets that have not been saved are left as after a crash. */
     @Override
     public void close() {
-        database.close();
+        try (unusedSpace) {
+            database.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

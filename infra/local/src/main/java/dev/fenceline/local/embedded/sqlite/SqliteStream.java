@@ -1,12 +1,18 @@
 package dev.fenceline.local.embedded.sqlite;
 
 import dev.fenceline.service.port.RecordStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** The stream of records, as one log. An append is stored whole, or throws. */
 final class SqliteStream implements RecordStream {
     private final Database database;
     private final SqliteLog log;
+    private volatile Function<String, Duration> pushBack = owner -> Duration.ZERO;
 
     SqliteStream(Database database, SqliteLog log) {
         this.database = database;
@@ -15,11 +21,23 @@ final class SqliteStream implements RecordStream {
 
     @Override
     public List<Entry> append(List<Entry> entries) {
-        if (!entries.isEmpty()) {
-            List<byte[]> data = entries.stream().map(Entry::data).toList();
-            database.write(sql -> log.insert(sql, data));
-            log.announce();
+        Map<String, List<byte[]>> byOwner = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            byOwner.computeIfAbsent(entry.key().owner(), owner -> new ArrayList<>())
+                    .add(entry.data());
+        }
+        if (!byOwner.isEmpty()) {
+            database.write(sql -> log.insert(sql, byOwner));
         }
         return List.of();
+    }
+
+    @Override
+    public Duration pushBack(String owner) {
+        return pushBack.apply(owner);
+    }
+
+    void pushBackBy(Function<String, Duration> waitOfOwner) {
+        pushBack = waitOfOwner;
     }
 }

@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.workers;
 
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -8,19 +9,31 @@ import java.util.concurrent.TimeUnit;
 final class Worker {
     private static final long PAUSE_AFTER_FAILURE_MILLIS = 1_000;
 
+    static final long STUCK_AFTER_MILLIS = 60_000;
+
     interface Step {
         /** Returns how long to sleep, in milliseconds, unless woken. */
         long run();
+
+        /** For a step that deals with its own failures: since when some of its work has kept failing. Thread-safe. */
+        default long failingSinceMillis() {
+            return Long.MAX_VALUE;
+        }
     }
 
     private final Step step;
+    private final ServiceClock clock;
     private final Telemetry telemetry;
     private final Thread thread;
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile boolean stopping;
 
-    Worker(String name, Telemetry telemetry, Step step) {
+    /** The start of the first step since the last one that succeeded. */
+    private volatile long busySinceMillis = Long.MAX_VALUE;
+
+    Worker(String name, ServiceClock clock, Telemetry telemetry, Step step) {
         this.step = step;
+        this.clock = clock;
         this.telemetry = telemetry;
         this.thread = new Thread(this::repeat, name);
         thread.setDaemon(true);
@@ -28,6 +41,14 @@ final class Worker {
 
     void start() {
         thread.start();
+    }
+
+    String name() {
+        return thread.getName();
+    }
+
+    boolean isStuck() {
+        return clock.nowMillis() - Math.min(busySinceMillis, step.failingSinceMillis()) > STUCK_AFTER_MILLIS;
     }
 
     /** A step will begin after this call. */
@@ -57,7 +78,10 @@ final class Worker {
 
     private long stepOrPause() throws InterruptedException {
         try {
-            return step.run();
+            busySinceMillis = Math.min(busySinceMillis, clock.nowMillis());
+            long sleepMillis = step.run();
+            busySinceMillis = Long.MAX_VALUE;
+            return sleepMillis;
         } catch (RuntimeException | Error failure) {
             telemetry.warn("The " + thread.getName() + " worker failed, and will try again.", failure);
             Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);

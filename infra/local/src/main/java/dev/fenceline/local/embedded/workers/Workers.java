@@ -1,13 +1,14 @@
 package dev.fenceline.local.embedded.workers;
 
-import dev.fenceline.local.embedded.sqlite.SqliteLog;
-import dev.fenceline.local.embedded.sqlite.SqliteLog.Chunk;
+import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.Backend;
+import dev.fenceline.local.embedded.sqlite.Uptime;
+import dev.fenceline.local.embedded.workers.Backlog.Entry;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.StreamPosition;
 import dev.fenceline.service.port.Telemetry;
@@ -19,86 +20,150 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
-/** Evaluate, dispatch, send, sweep and evict, each on a thread of its own. A write wakes the next stage at once. */
+/** The stages of the pipeline and the store's upkeep, each on a thread of its own. A write wakes the next stage at once. */
 public final class Workers implements AutoCloseable {
     /** Another process, such as {@code redrive}, cannot wake a worker. */
     static final long OTHER_PROCESS_POLL_MILLIS = 1_000;
 
-    private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(1);
-    private static final Duration EVICTION_INTERVAL = Duration.ofMinutes(1);
+    /** An owner with more than this of pings or events waiting is pushed back. */
+    static final long MAX_WAIT_MILLIS = 10_000;
+
+    private static final long MIN_RETRY_AFTER_MILLIS = 1_000;
+    private static final long MAX_RETRY_AFTER_MILLIS = 30_000;
+
+    /** How often assets are saved and the logs trimmed. A crash has this much of the work done again. */
+    private static final Duration TRIM_INTERVAL = Duration.ofSeconds(10);
+
+    private static final Duration OVERWRITE_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration EVICTION_INTERVAL = Duration.ofHours(6);
     private static final Duration PAUSE_BETWEEN_EVICTIONS = Duration.ofMillis(20);
     private static final Duration WAIT_FOR_SENDS = Duration.ofSeconds(2);
 
-    /** Asset states hold stream positions, so these two are part of the stored format. */
+    private static final int RECORD_BYTES_PER_UNIT = 4 * 1024;
+    private static final int OUTBOX_BYTES_PER_UNIT = 1024;
+
+    /** Asset states hold stream positions, so this is part of the stored format. */
     private static final String SHARD = "local";
 
-    private static final int ENTRY_BITS = 20;
+    /** The stages that take the owners in turn. */
+    public enum Stage {
+        EVALUATE,
+        DISPATCH
+    }
 
     private final SqliteStore store;
-    private final Service service;
+    private final ServiceClock clock;
     private final Telemetry telemetry;
     private final LogConsumer evaluation;
+    private final LogConsumer dispatch;
     private final List<Worker> workers = new ArrayList<>();
     private final ExecutorService senders = Executors.newCachedThreadPool(task -> {
         var thread = new Thread(task, "sender");
         thread.setDaemon(true);
         return thread;
     });
-    private long lastTickChunkId;
+    private boolean started;
 
     public Workers(SqliteStore store, Service service, WebhookClient client) {
-        Backend backend = store.backend();
         this.store = store;
-        this.service = service;
-        this.telemetry = backend.telemetry();
-        Evaluator evaluator = service.evaluator();
-        Dispatcher dispatcher = service.dispatcher();
-        evaluation = new LogConsumer(store.stream(), chunks -> evaluate(evaluator, chunks));
-        var dispatch = new LogConsumer(store.outboxes(), chunks -> dispatcher.dispatch(entriesOf(chunks)));
-        var scheduler =
-                new SendScheduler(store.queue(), service.sender(client)::send, senders, backend.clock(), telemetry);
+        clock = store.backend().clock();
+        telemetry = store.backend().telemetry();
+        evaluation =
+                new LogConsumer(store.stream(), RECORD_BYTES_PER_UNIT, handler(service.evaluator()), clock, telemetry);
+        dispatch = new LogConsumer(
+                store.outboxes(), OUTBOX_BYTES_PER_UNIT, handler(service.dispatcher()), clock, telemetry);
+        var scheduler = new SendScheduler(store.queue(), service.sender(client)::send, senders, clock, telemetry);
 
-        add("sweep", this::sweep);
-        add("evict", () -> (store.evictSome() ? PAUSE_BETWEEN_EVICTIONS : EVICTION_INTERVAL).toMillis());
+        add("sweep", new Sweep(store, service.sweeper(), evaluation));
         store.stream().onAppend(add("evaluate", evaluation)::wake);
         store.outboxes().onAppend(add("dispatch", dispatch)::wake);
         scheduler.onNews(add("send", scheduler)::wake);
+        BacklogSweeper retries = service.backlogSweeper();
+        repeat("retries", Sweep.INTERVAL, () -> retries.sweep(Sweep.INTERVAL));
+        repeat("trim", TRIM_INTERVAL, this::trim);
+        repeat("overwrite", OVERWRITE_INTERVAL, store.overwrites()::carryOut);
+        repeat("uptime", Duration.ofMillis(Uptime.BEAT_MILLIS), store.uptime()::beat);
+        add("evict", () -> (store.eviction().step() ? PAUSE_BETWEEN_EVICTIONS : EVICTION_INTERVAL).toMillis());
+        store.pushBackBy(this::pushBack);
     }
 
     public void start() {
+        started = true;
         workers.forEach(Worker::start);
     }
 
+    /** The names of the workers that have been at one step, or failing, for a minute. */
+    public List<String> stuck() {
+        return workers.stream().filter(Worker::isStuck).map(Worker::name).toList();
+    }
+
+    public long waitingBytes(Stage stage) {
+        return consumer(stage).standings().mapToLong(Backlog.Standing::bytes).sum();
+    }
+
+    /** That of the owner who is furthest behind. */
+    public long longestWaitMillis(Stage stage) {
+        long nowMillis = clock.nowMillis();
+        return consumer(stage)
+                .standings()
+                .mapToLong(standing -> standing.waitMillis(nowMillis))
+                .max()
+                .orElse(0);
+    }
+
+    LogConsumer consumer(Stage stage) {
+        return stage == Stage.EVALUATE ? evaluation : dispatch;
+    }
+
+    void trim() {
+        dispatch.trim(() -> {});
+        evaluation.trim(store.assets()::save);
+    }
+
+    private Duration pushBack(String owner) {
+        long nowMillis = clock.nowMillis();
+        long waitMillis = Math.max(
+                evaluation.standingOf(owner).waitMillis(nowMillis),
+                dispatch.standingOf(owner).waitMillis(nowMillis));
+        long excessMillis = waitMillis - MAX_WAIT_MILLIS;
+        return excessMillis <= 0
+                ? Duration.ZERO
+                : Duration.ofMillis(Math.max(MIN_RETRY_AFTER_MILLIS, Math.min(excessMillis, MAX_RETRY_AFTER_MILLIS)));
+    }
+
+    private void repeat(String name, Duration pause, Runnable chore) {
+        add(name, () -> {
+            chore.run();
+            return pause.toMillis();
+        });
+    }
+
     private Worker add(String name, Worker.Step step) {
-        var worker = new Worker(name, telemetry, step);
+        var worker = new Worker(name, clock, telemetry, step);
         workers.add(worker);
         return worker;
     }
 
-    private static void evaluate(Evaluator evaluator, List<Chunk> chunks) {
-        List<Evaluator.Received> records = new ArrayList<>();
-        for (Chunk chunk : chunks) {
-            long offset = chunk.id() << ENTRY_BITS;
-            for (byte[] entry : chunk.entries()) {
-                records.add(new Evaluator.Received(new StreamPosition(SHARD, BigInteger.valueOf(offset++)), entry));
+    private static LogConsumer.Handler handler(Evaluator evaluator) {
+        return (entries, units) -> {
+            List<Evaluator.Received> records = new ArrayList<>(entries.size());
+            for (Entry entry : entries) {
+                var position = new StreamPosition(SHARD, BigInteger.valueOf(entry.place()));
+                records.add(new Evaluator.Received(position, entry.data()));
             }
-        }
-        if (evaluator.evaluate(records) < records.size()) {
-            throw new StoreUnavailableException("Not every record of the batch could be evaluated.");
-        }
+            int done = evaluator.evaluate(records);
+            if (done == 0 && !records.isEmpty()) {
+                throw new StoreUnavailableException("The first record of a batch could not be evaluated.");
+            }
+            return done;
+        };
     }
 
-    private static List<byte[]> entriesOf(List<Chunk> chunks) {
-        return chunks.stream().flatMap(chunk -> chunk.entries().stream()).toList();
-    }
-
-    /** An asset stays due until its tick is evaluated, so sweeping ahead of the evaluator would only add repeats. */
-    private long sweep() {
-        SqliteLog stream = store.stream();
-        if (evaluation.hasPassed(lastTickChunkId) && service.sweeper().sweep(SWEEP_INTERVAL) > 0) {
-            lastTickChunkId = stream.lastId();
-        }
-        return SWEEP_INTERVAL.toMillis();
+    private static LogConsumer.Handler handler(Dispatcher dispatcher) {
+        return (entries, units) -> {
+            dispatcher.dispatch(entries.stream().map(Entry::data).toList());
+            return entries.size();
+        };
     }
 
     /** Whatever is unfinished stays in the store, for the next start. */
@@ -114,6 +179,10 @@ public final class Workers implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+        if (started) {
+            store.uptime().beat();
+            trim();
         }
     }
 }

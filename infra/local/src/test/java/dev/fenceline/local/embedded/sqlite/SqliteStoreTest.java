@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import static dev.fenceline.local.embedded.Remote.eventually;
 import static dev.fenceline.service.port.AssetStore.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +13,7 @@ import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import java.io.IOException;
@@ -20,6 +22,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.sqlite.ProgressHandler;
@@ -35,7 +38,7 @@ class SqliteStoreTest extends ScratchStore {
 
     @Test
     void aFailedWriteLeavesNothingAndSinksNoOtherInItsGroup() throws SQLException {
-        try (var writer = new GroupCommit(new Sql(file))) {
+        try (var writer = new GroupCommit(new Sql(file), new WriteAheadLog(file, new ReentrantLock()))) {
             var gate = new CompletableFuture<Integer>();
             CompletableFuture<Integer> first = writer.submit(sql -> gate.join());
             CompletableFuture<Integer> before = writer.submit(sql -> insertBlob(sql, "before"));
@@ -53,25 +56,27 @@ class SqliteStoreTest extends ScratchStore {
     @Test
     void streamIdsRiseAfterTheLogWasEmptiedAndReopened() {
         append();
-        long firstId = store.stream().lastId();
-        store.stream().dropThrough(firstId);
+        long firstId = store.stream().lastAppendedId();
+        store.stream().drop(store.stream().after(0));
         store.close();
         store = openAgain();
 
         append();
 
-        assertThat(store.stream().after(0, 1_000))
+        assertThat(store.stream().after(0))
                 .singleElement()
                 .satisfies(chunk -> assertThat(chunk.id()).isGreaterThan(firstId));
     }
 
     @Test
     void aDamagedChunkKeepsItsSoundEntriesAndHoldsUpNoOther() {
-        store.database().write(sql -> sql.update("INSERT INTO stream (entries) VALUES (x'00000001077fffffff0809')"));
+        store.database()
+                .write(sql ->
+                        sql.update("INSERT INTO stream (owner, entries) VALUES ('owner', x'00000001077fffffff0809')"));
         append();
 
-        assertThat(store.stream().after(0, 1_000))
-                .flatExtracting(SqliteLog.Chunk::entries)
+        assertThat(store.stream().after(0))
+                .flatExtracting(store.stream()::entries)
                 .containsExactly(new byte[] {7}, new byte[] {8, 9}, new byte[] {1});
     }
 
@@ -89,11 +94,11 @@ class SqliteStoreTest extends ScratchStore {
                 .write(List.of(asset("old", nowMillis), asset("kept", NEVER), asset("later", nowMillis + 1)));
 
         int rounds = 0;
-        while (store.evictSome()) {
+        while (store.eviction().step()) {
             rounds++;
         }
 
-        assertThat(rounds).isGreaterThan(1);
+        assertThat(rounds).isGreaterThan(Table.values().length - 1);
         assertThat(store.backend().rows().range(RowRange.after(Table.EVENTS, "p", null), 10))
                 .extracting(row -> row.key().sort())
                 .containsExactly("kept", "later");
@@ -101,14 +106,9 @@ class SqliteStoreTest extends ScratchStore {
     }
 
     @Test
-    void lookingForWhatIsDueReadsNothingThatIsNot() {
+    void lookingForAssetsThatAreDueReadsNoneThatIsNot() {
         long laterMillis = clock.nowMillis() + 1;
         int count = 2_000;
-        store.backend()
-                .rows()
-                .writeAll(IntStream.range(0, count)
-                        .mapToObj(n -> row("r" + n, laterMillis))
-                        .toList());
         store.backend()
                 .assets()
                 .write(IntStream.range(0, count)
@@ -129,10 +129,30 @@ class SqliteStoreTest extends ScratchStore {
         store.database().write(countSteps);
         IntStream.range(0, Database.READERS).forEach(reader -> store.database().read(countSteps));
 
-        store.evictSome();
         store.backend().assets().forEachDue(clock.nowMillis(), page -> true);
 
         assertThat(steps).hasValueBetween(1, count / 2);
+    }
+
+    @Test
+    void aLargeValueGoesWithItsRow() {
+        RowStore rows = store.backend().rows();
+        byte[] large = new byte[SqliteRows.MAX_INLINE_BYTES + 1];
+        for (String sort : List.of("deleted", "evicted", "kept", "shrunk")) {
+            var key = new RowKey(Table.EVENTS, "p", sort);
+            rows.write(RowWrite.create(new Row(key, 1, large, Row.KEEP)));
+            rows.write(RowWrite.create(new Row(key, 1, large, Row.KEEP)));
+            rows.write(RowWrite.advance(new Row(key, 2, large, sort.equals("evicted") ? 0 : Row.KEEP)));
+        }
+
+        rows.writeAll(List.of(RowWrite.delete(new RowKey(Table.EVENTS, "p", "deleted")), row("shrunk", Row.KEEP)));
+        eventually().until(() -> !store.eviction().step());
+
+        assertThat(rows.range(RowRange.after(Table.EVENTS, "p", null), 10))
+                .extracting(row -> row.value().length)
+                .containsExactly(large.length, 1);
+        assertThat(store.database().<Long>read(sql -> sql.number("SELECT count(*) FROM large_values")))
+                .isOne();
     }
 
     @Test

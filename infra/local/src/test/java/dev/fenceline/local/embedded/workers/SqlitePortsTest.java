@@ -31,11 +31,16 @@ class SqlitePortsTest extends ScratchStore {
 
     private List<byte[]> consumeFrom(SqliteLog log) {
         if (consumer == null) {
-            consumer = new LogConsumer(log, chunks -> chunks.forEach(chunk -> consumed.addAll(chunk.entries())));
+            consumer = new LogConsumer(log, 1024, this::take, clock, telemetry);
         }
         consumed.clear();
         consumer.run();
         return List.copyOf(consumed);
+    }
+
+    private int take(List<Backlog.Entry> entries, int units) {
+        entries.forEach(entry -> consumed.add(entry.data()));
+        return entries.size();
     }
 
     @Nested

@@ -1,0 +1,166 @@
+package dev.fenceline.local.embedded.sqlite;
+
+import static java.util.Comparator.comparing;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds recently written assets in memory, and puts off saving a write that has no outbox and moves neither of the
+ * item's times. That is safe because the stream keeps a record until {@link #save} has run after it: a crash takes an
+ * asset back over uneventful writes only, and the evaluator makes them again. Only one process may write. Thread-safe.
+ */
+public final class HeldAssets implements AssetStore {
+    /** Keeps a transaction short, since every other write waits for it. */
+    private static final int SAVES_AT_ONCE = 250;
+
+    /** An item's key, and the objects around it. */
+    private static final int OVERHEAD_BYTES = 256;
+
+    private final SqliteAssets stored;
+    private final long maxUnsavedBytes;
+    private final Cache<AssetKey, Item> saved;
+
+    /** An item here hides that in {@link #saved}, which must be brought up to date before it is taken out. */
+    private final Map<AssetKey, Item> unsaved = new ConcurrentHashMap<>();
+
+    private long unsavedBytes;
+    private volatile Predicate<String> mayWake = owner -> true;
+
+    HeldAssets(SqliteAssets stored, long maxBytes) {
+        this.stored = stored;
+        maxUnsavedBytes = maxBytes / 2;
+        saved = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(maxBytes / 2)
+                .<AssetKey, Item>weigher((key, item) -> bytesOf(item))
+                .build();
+    }
+
+    @Override
+    public Read read(Collection<AssetKey> keys) {
+        List<Item> found = new ArrayList<>(keys.size());
+        List<AssetKey> notHeld = new ArrayList<>();
+        for (AssetKey key : keys) {
+            Item item = held(key);
+            if (item == null) {
+                notHeld.add(key);
+            } else {
+                found.add(item);
+            }
+        }
+        if (!notHeld.isEmpty()) {
+            found.addAll(stored.read(notHeld));
+        }
+        return new Read(found, List.of());
+    }
+
+    @Override
+    public synchronized List<WriteResult> write(List<Write> writes) {
+        List<WriteResult> results = new ArrayList<>(writes.size());
+        List<SqliteAssets.Change> changes = new ArrayList<>();
+        List<Integer> places = new ArrayList<>();
+        for (Write write : writes) {
+            Item item = write.item();
+            Item before = held(item.key());
+            boolean isStale = before != null && before.version() != item.version() - 1;
+            if (!isStale && before != null && mayWait(before, write)) {
+                unsavedBytes += bytesOf(item) - bytesOf(unsaved.put(item.key(), item));
+            } else if (!isStale) {
+                places.add(results.size());
+                changes.add(new SqliteAssets.Change(write, before != null));
+            }
+            results.add(isStale ? WriteResult.CONFLICT : WriteResult.WRITTEN);
+        }
+        List<Boolean> written = stored.write(changes);
+        for (int i = 0; i < written.size(); i++) {
+            if (written.get(i)) {
+                noteSaved(changes.get(i).write().item());
+            } else {
+                results.set(places.get(i), WriteResult.CONFLICT);
+            }
+        }
+        return results;
+    }
+
+    /** Once it returns, every write that had returned before the call is on disk. */
+    public void save() {
+        List<AssetKey> keys = new ArrayList<>(unsaved.keySet());
+        keys.sort(comparing(AssetKey::owner).thenComparing(AssetKey::asset));
+        for (int from = 0; from < keys.size(); from += SAVES_AT_ONCE) {
+            List<Item> items = new ArrayList<>();
+            for (AssetKey key : keys.subList(from, Math.min(from + SAVES_AT_ONCE, keys.size()))) {
+                Item item = unsaved.get(key);
+                if (item != null) {
+                    items.add(item);
+                }
+            }
+            stored.saveStates(items);
+            noteSavedUnlessReplaced(items);
+        }
+    }
+
+    @Override
+    public List<String> listIds(String owner, String afterAsset, int limit) {
+        return stored.listIds(owner, afterAsset, limit);
+    }
+
+    /** Has {@link #forEachDue} leave out the assets of owners for whom the test fails. */
+    public void wakeOnlyIf(Predicate<String> mayWake) {
+        this.mayWake = mayWake;
+    }
+
+    @Override
+    public void forEachDue(long nowMillis, Predicate<List<AssetKey>> page) {
+        stored.forEachDue(nowMillis, due -> {
+            List<AssetKey> allowed =
+                    due.stream().filter(key -> mayWake.test(key.owner())).toList();
+            return allowed.isEmpty() || page.test(allowed);
+        });
+    }
+
+    private @Nullable Item held(AssetKey key) {
+        Item item = unsaved.get(key);
+        return item != null ? item : saved.getIfPresent(key);
+    }
+
+    private boolean mayWait(Item before, Write write) {
+        Item item = write.item();
+        return write.outbox() == null
+                && item.wakeAtMillis() == before.wakeAtMillis()
+                && item.evictAtMillis() == NEVER
+                && (unsavedBytes < maxUnsavedBytes
+                        || (unsaved.containsKey(item.key()) && unsavedBytes < maxUnsavedBytes * 5 / 4));
+    }
+
+    private synchronized void noteSavedUnlessReplaced(List<Item> items) {
+        for (Item item : items) {
+            if (item.equals(unsaved.get(item.key()))) {
+                noteSaved(item);
+            }
+        }
+    }
+
+    /** An item that the database may evict is not held. */
+    private void noteSaved(Item item) {
+        if (item.evictAtMillis() == NEVER) {
+            saved.put(item.key(), item);
+        } else {
+            saved.invalidate(item.key());
+        }
+        unsavedBytes -= bytesOf(unsaved.remove(item.key()));
+    }
+
+    private static int bytesOf(@Nullable Item item) {
+        return item == null ? 0 : OVERHEAD_BYTES + item.state().length;
+    }
+}
