@@ -16,6 +16,7 @@ import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.EventData;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.ListCells;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Tags;
 import dev.fenceline.formats.value.Times;
@@ -117,22 +118,10 @@ final class PropertyValues {
         return data;
     }
 
-    /** As text, a list is JSON, or names between commas or semicolons. */
+    /** A lone value counts as a list of one. */
     static Stream<JsonNode> members(String name, JsonNode value) {
-        if (!value.isTextual()) {
-            return value.isArray() ? value.valueStream() : Stream.of(value);
-        }
-        String text = value.asText().strip();
-        if (!text.startsWith("[")) {
-            return Stream.of(text.split("[,;]"))
-                    .filter(part -> !part.isBlank())
-                    .map(part -> TextNode.valueOf(part.strip()));
-        }
-        JsonNode list = parsed(text);
-        if (!list.isArray()) {
-            throw INVALID_FENCE_PROPERTY.of(name, name + " must be a list, such as [\"a\", \"b\"].");
-        }
-        return list.valueStream();
+        JsonNode list = value.isTextual() ? ListCells.parse(name, value.asText()) : value;
+        return list.isArray() ? list.valueStream() : Stream.of(list);
     }
 
     /** As compact JSON in UTF-8, with an emoji as its four bytes and not as two escapes. */

@@ -80,12 +80,12 @@ public final class FenceRoutes {
     /** API Gateway cuts a path at {@code %3F}, so a write that was meant for {@code a?b} can arrive as one for {@code a}. */
     private String idToWrite(Call call) {
         String id = call.id();
-        if (id.equals(call.pathParameter("id")) && finder.hasIdStartingWith(call.owner(), id + "?")) {
+        if (call.idIsInPath() && finder.hasIdStartingWith(call.owner(), id + "?")) {
             throw new Problem(
                     CatalogueRefusal.AMBIGUOUS_ID,
                     "id",
                     "Another fence's id begins with '" + id
-                            + "?', so this path may have been cut short. Use /fences/-?id=");
+                            + "?', so this path may have been cut short. Name the fence in the query, as in /fences/-?id=yard.");
         }
         return id;
     }

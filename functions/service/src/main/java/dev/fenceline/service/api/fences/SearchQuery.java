@@ -44,7 +44,7 @@ final class SearchQuery {
                 .map(String::strip)
                 .mapToDouble(Decimals::parse)
                 .toArray();
-        if (degrees.length != 2 || !(Math.abs(degrees[0]) <= 360 && Math.abs(degrees[1]) <= 90)) {
+        if (degrees.length != 2 || !(Double.isFinite(degrees[0]) && Math.abs(degrees[1]) <= 90)) {
             throw refusal(name, name + " must be lng,lat in degrees, with the longitude first.");
         }
         return new LonLat(Math.IEEEremainder(degrees[0], 360), degrees[1]);

@@ -97,7 +97,26 @@ class FenceRoutesTest {
                 "POST", "/fences", "{'type':'circle','id':'gate','center_lat':50,'center_lng':10,'radius_meters':20}");
 
         assertThat(saved.at("/warnings/0/fence_id").asText()).isEqualTo("gate");
+        assertThat(saved.at("/warnings/0/code").asText()).isEqualTo("enter_margin_shrunk");
         assertThat(saved.at("/warnings/0/message").asText()).contains("margin");
+    }
+
+    @Test
+    void warnsOfADeletionThatIsDueAtOnce() {
+        JsonNode saved = api.ok("POST", "/fences", fence("yard", 0, "'delete_at':'2020-01-01T00:00:00Z'"));
+
+        assertThat(saved.at("/warnings/0/code").asText()).isEqualTo("delete_at_passed");
+    }
+
+    @Test
+    void givesTheDefaultsAsProperties() {
+        JsonNode defaults = api.get("/fence-defaults");
+        String properties = defaults.toString().replaceAll("[{}]", "");
+
+        assertThat(defaults.get("enter_margin_meters").asDouble()).isEqualTo(15);
+        assertThat(defaults.get("exit_margin_meters").asDouble()).isEqualTo(25);
+        assertThat(api.ok("POST", "/fences", fence("yard", 0, properties)).get("warnings"))
+                .isEmpty();
     }
 
     @Test

@@ -1,7 +1,5 @@
-package dev.fenceline.service.api.fences;
+package dev.fenceline.formats.fence;
 
-import static dev.fenceline.service.testing.Samples.collection;
-import static dev.fenceline.service.testing.Samples.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,16 +11,12 @@ import dev.fenceline.engine.OnExpiry;
 import dev.fenceline.engine.Schedule;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.engine.TriggerOn;
-import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.formats.fence.FenceReader;
-import dev.fenceline.formats.fence.Routing;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,7 +31,7 @@ class FenceReaderTest {
     void aFenceThatSetsNothingTakesTheReadersDefaults() {
         FenceRules defaults = FenceRules.DEFAULTS.withMargins(1, 2).withDebounceMillis(3_000);
 
-        FenceDraft draft = new FenceReader(defaults).read(json(fence("yard", 0, "")), "unused");
+        FenceDraft draft = new FenceReader(defaults).read(json(fence("yard", "")), "unused");
 
         assertThat(draft.rules()).isEqualTo(defaults);
         assertThat(draft.routing()).isEqualTo(new Routing("yard", List.of()));
@@ -56,7 +50,7 @@ class FenceReaderTest {
                         + "'detect_cross':1,'on_expiry':'FORGET','assets':'[42, \\'042\\']','radius_meters':''"
             })
     void everySettingAsWrittenByHandOrByAGisTool(String properties) {
-        FenceDraft draft = read(fence("yard", 0, properties));
+        FenceDraft draft = read(fence("yard", properties));
 
         assertThat(draft.rules())
                 .isEqualTo(new FenceRules(
@@ -82,7 +76,7 @@ class FenceReaderTest {
     void otherPropertiesComeBackUntouchedButNotTheServers() {
         String own = "'name':'Yard','NAME':'YARD','Zone':'007','empty':null,'deep':{'a':[1,2.5,'x']}";
 
-        assertThat(read(fence("yard", 0, own + ",'owner_id':'someone','created_at':1,'updated_at':2"))
+        assertThat(read(fence("yard", own + ",'owner_id':'someone','created_at':1,'updated_at':2"))
                         .feature()
                         .get("properties"))
                 .isEqualTo(json("{" + own + "}"));
@@ -149,7 +143,7 @@ class FenceReaderTest {
             'name':['a']             | name               | string
             """)
     void refusesABadSetting(String properties, String field, String cause) {
-        assertRefused(fence("yard", 0, properties), field, "Fence 'yard'", cause);
+        assertRefused(fence("yard", properties), field, "Fence 'yard'", cause);
     }
 
     @ParameterizedTest
@@ -182,24 +176,32 @@ class FenceReaderTest {
     void aCollectionGetsDistinctIds() {
         String unnamed = "{" + CIRCLE + "}";
 
-        assertThat(reader.readAll(json(collection(Stream.of(unnamed, unnamed)))))
+        assertThat(reader.readAll(json(collection(unnamed, unnamed))))
                 .extracting(FenceDraft::id)
                 .hasSize(2)
                 .doesNotHaveDuplicates();
-        assertRefused(
-                collection(Stream.of(fence("42", 0, ""), "{'id':42," + CIRCLE + "}")), "id", "Two features", "'42'");
+        assertRefused(collection(fence("42", ""), "{'id':42," + CIRCLE + "}"), "id", "Two features", "'42'");
     }
 
     @Test
     void namesEachLimit() {
-        assertRefused(fence("x".repeat(129), 0, ""), "id", "128");
-        assertRefused(fence("yard", 0, "'note':'" + "x".repeat(16 * 1024) + "'"), "properties", "16 KB");
+        assertRefused(fence("x".repeat(129), ""), "id", "128");
+        assertRefused(fence("yard", "'note':'" + "x".repeat(16 * 1024) + "'"), "properties", "16 KB");
         assertRefused(
-                fence("yard", 0, "'name':'" + "é".repeat(480) + "','consumers':['" + "x".repeat(99) + "']"),
+                fence("yard", "'name':'" + "é".repeat(480) + "','consumers':['" + "x".repeat(99) + "']"),
                 "name",
                 "1 KB");
         assertThat(read(corridor(100_000)).vertexCount()).isEqualTo(100_000);
         assertRefused(corridor(100_001), "geometry", "100,000 vertices");
+    }
+
+    private static String fence(String id, String properties) {
+        return "{'type':'Feature','id':'" + id + "','properties':{" + properties
+                + "},'geometry':{'type':'Polygon','coordinates':[[[10,50],[10.01,50],[10.01,50.01],[10,50]]]}}";
+    }
+
+    private static String collection(String... features) {
+        return "{'type':'FeatureCollection','features':[" + String.join(",", features) + "]}";
     }
 
     private static String corridor(int vertices) {
