@@ -1,116 +1,142 @@
 package dev.fenceline.engine;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fenceline.engine.state.Extras;
+import dev.fenceline.engine.state.Membership;
+import dev.fenceline.engine.state.Memberships;
+import dev.fenceline.engine.state.StateFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** All that the engine remembers of one asset. Immutable; start from {@link #NEW}. */
-public final class AssetState {
-    static final Membership[] NO_MEMBERSHIPS = {};
-
-    public static final AssetState NEW = new AssetState(null, Long.MIN_VALUE, NO_MEMBERSHIPS, 0, 0, Extras.NONE);
-
-    /**
-     * What most states lack, kept apart so that an ordinary ping copies little.
-     *
-     * @param fingerprints of the pings at the latest time, other than the last ping itself
-     * @param trail the pings before the last, while that is a poor fix: a cross may start from one of them
-     */
-    record Extras(
-            List<Long> fingerprints,
-            List<Ping> trail,
-            long skippedEnters,
-            @Nullable Bookmark bookmark) {
-        static final Extras NONE = new Extras(List.of(), List.of(), 0, null);
-
-        /** Whether the next ping has nothing here to clear or finish. */
-        boolean isIdle() {
-            return fingerprints.isEmpty() && trail.isEmpty() && bookmark == null;
-        }
-
-        Extras withPings(List<Long> newFingerprints, List<Ping> newTrail) {
-            return new Extras(newFingerprints, newTrail, skippedEnters, bookmark);
-        }
-
-        Extras withBookmark(@Nullable Bookmark value) {
-            return new Extras(fingerprints, trail, skippedEnters, value);
-        }
-
-        Extras withSkippedEnter() {
-            return new Extras(fingerprints, trail, skippedEnters + 1, bookmark);
-        }
-    }
-
-    final @Nullable Ping lastPing;
-    final long latestTimeMillis;
-
-    /** In fence-id order. Never changed. */
-    final Membership[] memberships;
-
-    final long sequence;
-
-    /** The version of the fences that the last ping was judged against. */
-    final long version;
-
-    final Extras extras;
-
-    AssetState(
-            @Nullable Ping lastPing,
-            long latestTimeMillis,
-            Membership[] memberships,
-            long sequence,
-            long version,
-            Extras extras) {
-        this.lastPing = lastPing;
-        this.latestTimeMillis = latestTimeMillis;
-        this.memberships = memberships;
-        this.sequence = sequence;
-        this.version = version;
-        this.extras = extras;
-    }
-
-    AssetState movedTo(Ping ping, long fencesVersion) {
-        return new AssetState(ping, ping.timeMillis(), memberships, sequence, fencesVersion, extras);
-    }
-
-    /** A hash of a ping's place, by which a repeat is known even after the place itself is forgotten. */
-    static long fingerprint(Ping ping) {
-        long lon = Double.doubleToLongBits(ping.lon() + 0.0) * 0x9E3779B97F4A7C15L;
-        return (lon ^ (lon >>> 32)) * 0xBF58476D1CE4E5B9L + Double.doubleToLongBits(ping.lat() + 0.0);
-    }
-
-    public @Nullable Ping lastPing() {
-        return lastPing;
-    }
+/**
+ * All that the engine remembers of one asset. Immutable; start from {@link #NEW}. The constructor, {@code memberships}
+ * and {@code extras} are for the engine's own packages.
+ *
+ * @param lastPing the last ping that was judged
+ * @param latestTimeMillis its time, which a tombstone keeps; {@link Long#MIN_VALUE} for {@link #NEW}
+ * @param arrivalMillis when it arrived, on the service's clock
+ * @param isSteady whether a jump from it would wait
+ * @param sequence that of the last published transition
+ * @param fencesVersion the version of the fences that it was judged against
+ */
+public record AssetState(
+        @Nullable Ping lastPing,
+        long latestTimeMillis,
+        long arrivalMillis,
+        boolean isSteady,
+        long sequence,
+        long fencesVersion,
+        Memberships memberships,
+        Extras extras) {
+    public static final AssetState NEW =
+            new AssetState(null, Long.MIN_VALUE, 0, false, 0, 0, Memberships.NONE, Extras.NONE);
 
     /** False for {@link #NEW}, and for the tombstone left by expiry or removal, which holds no position. */
     public boolean isTracked() {
         return lastPing != null;
     }
 
-    /** The time of the latest ping, which a tombstone keeps; {@link Long#MIN_VALUE} for {@link #NEW}. */
-    public long latestTimeMillis() {
-        return latestTimeMillis;
+    /** The open visits, in fence-id order, as the transitions handed out so far tell them. */
+    public List<Visit> openVisits() {
+        Map<String, Visit> open = new TreeMap<>();
+        for (Membership membership : memberships.all()) {
+            if (membership.visit() != null) {
+                open.put(membership.fenceId(), membership.visit());
+            }
+        }
+        List<Transition> unsent = extras.unsent();
+        for (int i = unsent.size() - 1; i >= 0; i--) {
+            undo(unsent.get(i), open);
+        }
+        return List.copyOf(open.values());
     }
 
-    /** The fences that the asset is in, in id order. A pending change does not show here until it is confirmed. */
+    /** The fences that the asset is visiting, in id order. A pending change does not show here until it is confirmed. */
     public List<Stay> stays() {
-        return Arrays.stream(memberships)
-                .filter(Membership::inside)
-                .map(membership -> new Stay(membership.fenceId(), membership.sinceMillis()))
+        return openVisits().stream()
+                .map(visit -> new Stay(visit.fenceId(), visit.arrivalMillis()))
+                .toList();
+    }
+
+    /** The fences that the asset is in outside their active time. */
+    public List<String> fencesOutOfHours() {
+        return memberships.all().stream()
+                .filter(each -> each.inside() && each.visit() == null)
+                .map(Membership::fenceId)
                 .toList();
     }
 
     /** Whether a debounced enter or exit of this fence waits to be confirmed. */
     public boolean isPending(String fenceId) {
-        return Arrays.stream(memberships)
-                .anyMatch(membership ->
-                        membership.pending() != null && membership.fenceId().equals(fenceId));
+        Membership membership = memberships.find(fenceId);
+        return membership != null && membership.pending() != null;
     }
 
     /** How often an enter was skipped because the asset was in {@link Judge#MAX_FENCES_PER_ASSET} fences. */
     public long skippedEnters() {
-        return extras.skippedEnters;
+        return extras.skippedEnters();
+    }
+
+    /** How many jumps were never believed. */
+    public long strayPings() {
+        return extras.strayPings();
+    }
+
+    /** The jumps that later fixes have yet to settle, oldest first. */
+    public List<Ping> waitingPings() {
+        return extras.recent().waiting();
+    }
+
+    /** Whether a timer has already changed a membership after this time, or after a jump that a ping of this time may bear out. */
+    public boolean isOvertakenBy(long timeMillis) {
+        List<Ping> waiting = waitingPings();
+        long changedUntilMillis = extras.overrun().changedUntilMillis();
+        return changedUntilMillis != 0
+                && changedUntilMillis
+                        > (waiting.isEmpty()
+                                ? timeMillis
+                                : Math.min(timeMillis, waiting.get(0).timeMillis()));
+    }
+
+    public boolean isOffline() {
+        return extras.offline();
+    }
+
+    /** When any ping or heartbeat last arrived, on the service's clock. */
+    public long heardAtMillis() {
+        return Math.max(arrivalMillis, extras.heardAtMillis());
+    }
+
+    /** The asset's own clock at a time of the service's: its latest ping's time, plus the time since that arrived. */
+    public long clockMillisAt(long nowMillis) {
+        return latestTimeMillis + Math.max(0, nowMillis - arrivalMillis);
+    }
+
+    /** The time on the service's clock at which the asset's own reads this. */
+    public long serviceMillisAt(long clockMillis) {
+        return arrivalMillis + Math.max(0, clockMillis - latestTimeMillis);
+    }
+
+    public AssetState withArrivalMillis(long value) {
+        return new AssetState(
+                lastPing, latestTimeMillis, value, isSteady, sequence, fencesVersion, memberships, extras);
+    }
+
+    /** Holds from the next ping or timer on. */
+    public AssetState withProfile(Profile profile) {
+        Set<String> tagsAtLastPing =
+                requireNonNullElse(extras.formerTags(), extras.profile().tags());
+        boolean isRetagged = isTracked() && !tagsAtLastPing.equals(profile.tags());
+        return withExtras(extras.withProfile(profile, isRetagged ? tagsAtLastPing : null));
+    }
+
+    public AssetState withExtras(Extras value) {
+        return new AssetState(
+                lastPing, latestTimeMillis, arrivalMillis, isSteady, sequence, fencesVersion, memberships, value);
     }
 
     /** The stored form, which starts with its format version. */
@@ -118,19 +144,21 @@ public final class AssetState {
         return StateFormat.write(this);
     }
 
-    /** Reads what {@link #toBytes} wrote, and throws {@link IllegalArgumentException} on damage. */
+    /** Reads what {@link #toBytes} wrote in any release, and throws {@link IllegalArgumentException} on damage. */
     public static AssetState fromBytes(byte[] bytes) {
         return StateFormat.read(bytes);
     }
 
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof AssetState state && Arrays.equals(toBytes(), state.toBytes());
-    }
-
-    @Override
-    public int hashCode() {
-        return Arrays.hashCode(toBytes());
+    private static void undo(Transition transition, Map<String, Visit> open) {
+        Visit visit = transition.visit();
+        Visit replaced = transition.details().replaced();
+        if (transition.type() == EventType.ENTER) {
+            open.remove(transition.fenceId());
+        } else if (transition.type() == EventType.EXIT && visit != null) {
+            open.put(transition.fenceId(), visit.reopened());
+        } else if (replaced != null && replaced.isOpen()) {
+            open.put(transition.fenceId(), replaced);
+        }
     }
 
     @Override

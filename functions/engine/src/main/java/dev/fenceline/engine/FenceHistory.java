@@ -60,6 +60,9 @@ public record FenceHistory(long scheduleSetAtMillis, Edit everyone, Map<String, 
 
     /** The edit since which a fence with these rules has applied to an asset that it applies to now. */
     public Edit appliesSince(FenceRules rules, String assetId, Set<String> assetTags) {
+        if (assets.isEmpty() && tags.isEmpty()) {
+            return everyone;
+        }
         Edit earliest = rules.appliesTo(assetId) ? assets.getOrDefault(assetId, everyone) : null;
         for (String tag : assetTags) {
             Edit since = tags.getOrDefault(tag, everyone);

@@ -85,6 +85,14 @@ public record FenceRules(
                 || (assetTags != null && !Collections.disjoint(assetTags, tags));
     }
 
+    public boolean publishesEnter() {
+        return triggerOn != TriggerOn.EXIT;
+    }
+
+    public boolean publishesExit(Reason reason) {
+        return triggerOn != TriggerOn.ENTER && !(reason == Reason.EXPIRED && onExpiry == OnExpiry.FORGET);
+    }
+
     public FenceRules withTriggerOn(TriggerOn value) {
         return with(copy -> copy.triggerOn = value);
     }

@@ -1,7 +1,9 @@
 package dev.fenceline.engine;
 
-import dev.fenceline.engine.Bookmark.Stage;
-import dev.fenceline.engine.Step.Outcome;
+import dev.fenceline.engine.rules.QuickPath;
+import dev.fenceline.engine.rules.RuleSettings;
+import dev.fenceline.engine.rules.StepInProgress;
+import dev.fenceline.engine.rules.Steps;
 import java.util.List;
 
 /**
@@ -10,157 +12,144 @@ import java.util.List;
  */
 public final class Judge {
     public static final long DEFAULT_ASSET_TTL_MILLIS = 30 * 86_400_000L;
-
     public static final double DEFAULT_MAX_SPEED_KPH = 1_200;
 
     /** The most fences that an asset can be in or pending on. Further enters are skipped and counted. */
     public static final int MAX_FENCES_PER_ASSET = 1_000;
 
     /** The most pings of one asset with one time that can be told from their repeats. Further ones are late. */
-    static final int MAX_PINGS_PER_INSTANT = 32;
+    public static final int MAX_PINGS_PER_INSTANT = 32;
 
-    private final long assetTtlMillis;
+    /** A step, and the reason for what it did to one fence. */
+    public record Explained(Step step, Decision decision) {}
+
+    private final RuleSettings settings;
     private final int maxTransitionsPerStep;
 
     public Judge(long assetTtlMillis) {
         this(assetTtlMillis, Integer.MAX_VALUE);
     }
 
-    /** A judge whose steps fit a store's limits: see {@link Outcome#UNFINISHED}. */
+    /** A judge whose steps fit a store's limits: see {@link Step.Outcome#UNFINISHED}. */
     public Judge(long assetTtlMillis, int maxTransitionsPerStep) {
+        this(
+                new RuleSettings(
+                        Math.min(assetTtlMillis, Long.MAX_VALUE / 4), DEFAULT_MAX_SPEED_KPH, 0, Downtime.NONE, 0, true),
+                maxTransitionsPerStep);
         if (assetTtlMillis < 1 || maxTransitionsPerStep < 1) {
             throw new IllegalArgumentException("the asset TTL and the transitions per step must be positive");
         }
-        this.assetTtlMillis = Math.min(assetTtlMillis, Long.MAX_VALUE / 2);
+    }
+
+    private Judge(RuleSettings settings, int maxTransitionsPerStep) {
+        this.settings = settings;
         this.maxTransitionsPerStep = maxTransitionsPerStep;
+    }
+
+    /** A fix that needs a higher speed is a jump. 0 turns the rule off. */
+    public Judge withMaxSpeedKph(double kph) {
+        return new Judge(settings.withMaxSpeedKph(kph), maxTransitionsPerStep);
+    }
+
+    /** An asset that is unheard for this long is offline. 0 turns the rule off. */
+    public Judge withOfflineAfterMillis(long millis) {
+        return new Judge(settings.withOfflineAfterMillis(millis), maxTransitionsPerStep);
+    }
+
+    public Judge withDowntime(Downtime downtime) {
+        return new Judge(settings.withDowntime(downtime), maxTransitionsPerStep);
+    }
+
+    /** Holds {@code missed} back for a while, as when late pings that may show a visit have yet to be judged. */
+    public Judge withMissedDelayMillis(long millis) {
+        return new Judge(settings.withMissedDelayMillis(millis), maxTransitionsPerStep);
+    }
+
+    /** Judges a ping that arrives at its own time. */
+    public Step ping(String assetId, AssetState state, Ping ping, FenceSet fences) {
+        return ping(assetId, state, ping, ping.timeMillis(), fences);
     }
 
     /**
      * Fires the timers that are due by the ping's time, judges the ping, then fires the timers that it made due.
      *
+     * @param arrivalMillis when it arrived, on the service's clock
      * @throws IllegalArgumentException if the ping is not on the globe
      */
-    public Step ping(String assetId, AssetState state, Ping ping, FenceSet fences) {
-        if (!(Math.abs(ping.lon()) <= 180 && Math.abs(ping.lat()) <= 90)) {
-            throw new IllegalArgumentException("out of range: " + ping);
+    public Step ping(String assetId, AssetState state, Ping ping, long arrivalMillis, FenceSet fences) {
+        requireOnGlobe(ping);
+        AssetState moved = QuickPath.tryPing(assetId, state, ping, arrivalMillis, fences.index(), settings);
+        if (moved != null) {
+            return new Step(moved, List.of(), Step.Outcome.DONE);
         }
-        long silentMillis = ping.timeMillis() - state.latestTimeMillis;
-        if (state.isTracked()
-                && silentMillis > 0
-                && silentMillis < assetTtlMillis
-                && isUneventful(assetId, state, ping, fences)) {
-            return new Step(state.movedTo(ping, fences.version()), List.of(), Outcome.DONE);
-        }
-        return judge(assetId, state, ping, fences);
+        return cut(Steps.ping(begin(assetId, state, fences), ping, arrivalMillis));
     }
 
-    /** A shortcut for most pings: true only if no rule has anything to do. When in doubt, the rules decide. */
-    private static boolean isUneventful(String assetId, AssetState state, Ping ping, FenceSet fences) {
-        if (!state.extras.isIdle()
-                || Verdict.isPoor(ping)
-                || !fences.crossable().isEmpty()) {
-            return false;
-        }
-        Membership[] held = state.memberships;
-        int next = 0;
-        for (Patch patch : fences.near(ping.lon(), ping.lat())) {
-            if (next < held.length && Fence.isSameIdObject(held[next].fenceId(), patch.fenceId)) {
-                Membership membership = held[next++];
-                if (membership.pending() != null
-                        || membership.lastCounted() != null
-                        || TimerRules.dueMillis(membership, state.latestTimeMillis, fences) <= ping.timeMillis()
-                        || !patch.appliesTo(assetId)
-                        || patch.passesExitMargin(ping.lon(), ping.lat())) {
-                    return false;
-                }
-            } else if (patch.reachesEnterMargin(ping.lon(), ping.lat())) {
-                return false;
-            }
-        }
-        return next == held.length;
-    }
-
-    private Step judge(String assetId, AssetState state, Ping ping, FenceSet fences) {
-        if (ping.timeMillis() <= state.latestTimeMillis) {
-            Outcome outcome = screen(state, ping);
-            if (outcome == Outcome.UNFINISHED) {
-                Draft draft = new Draft(assetId, state, fences, maxTransitionsPerStep);
-                return draft.toStep(resume(draft));
-            }
-            if (outcome != Outcome.DONE) {
-                return new Step(state, List.of(), outcome);
-            }
-        }
-        Draft draft = new Draft(assetId, state, fences, maxTransitionsPerStep);
-        return draft.toStep(resume(draft)
-                && fire(draft, Stage.TIMERS, ping.timeMillis())
-                && PingRules.judge(draft, ping)
-                && fire(draft, Stage.TIMERS_AFTER_PING, ping.timeMillis()));
+    /** As {@link #ping}, with the rules' own reason for what it does to one fence. */
+    public Explained explain(
+            String assetId, AssetState state, Ping ping, long arrivalMillis, FenceSet fences, String fenceId) {
+        requireOnGlobe(ping);
+        StepInProgress step = begin(assetId, state, fences);
+        step.watch(fenceId);
+        return new Explained(cut(Steps.ping(step, ping, arrivalMillis)), step.decision());
     }
 
     /** Fires the timers that are due by the asset's clock: its latest ping's time plus the time since that arrived. */
     public Step advance(String assetId, AssetState state, long clockMillis, FenceSet fences) {
-        Draft draft = new Draft(assetId, state, fences, maxTransitionsPerStep);
-        return draft.toStep(resume(draft) && fire(draft, Stage.TIMERS, clockMillis));
+        long nowMillis =
+                state.isTracked() ? state.arrivalMillis() + clockMillis - state.latestTimeMillis() : clockMillis;
+        return cut(Steps.tick(begin(assetId, state, fences), nowMillis, clockMillis));
     }
 
-    /** Fires the timers that are due, then expires the asset at once. */
+    /** Fires the timers that are due at a time of the service's clock. */
+    public Step tick(String assetId, AssetState state, long nowMillis, FenceSet fences) {
+        return cut(Steps.tick(begin(assetId, state, fences), nowMillis, state.clockMillisAt(nowMillis)));
+    }
+
+    /** Fires the timers that are due by the asset's clock, then expires the asset at once and clears its profile. */
     public Step remove(String assetId, AssetState state, long clockMillis, FenceSet fences) {
-        Draft draft = new Draft(assetId, state, fences, maxTransitionsPerStep);
-        long expiryMillis =
-                Math.min(Math.max(clockMillis, state.latestTimeMillis), state.latestTimeMillis + assetTtlMillis);
-        return draft.toStep(resume(draft) && new TimerRules(draft, Stage.TIMERS).fire(expiryMillis, expiryMillis));
+        return cut(Steps.remove(begin(assetId, state, fences), clockMillis));
     }
 
-    /** When {@link #advance} next has work, on the asset's clock; {@link Long#MAX_VALUE} if it is not tracked. */
+    /** Goes on with an {@link Step.Outcome#UNFINISHED} step, and does nothing else. */
+    public Step resume(String assetId, AssetState state, FenceSet fences) {
+        return cut(Steps.resume(begin(assetId, state, fences)));
+    }
+
+    /**
+     * When {@link #advance} next has work, on the asset's clock; {@link Long#MAX_VALUE} if it is not tracked. It leaves
+     * out {@code missed}, which needs the asset's id: see {@link #nextTickMillis}.
+     */
     public long nextDueMillis(AssetState state, FenceSet fences) {
-        if (!state.isTracked()) {
-            return TimerRules.NEVER;
-        }
-        Bookmark bookmark = state.extras.bookmark();
-        if (bookmark != null) {
-            return state.latestTimeMillis;
-        }
-        long dueMillis = state.latestTimeMillis + assetTtlMillis;
-        for (Membership membership : state.memberships) {
-            dueMillis = Math.min(dueMillis, TimerRules.dueMillis(membership, state.latestTimeMillis, fences));
-        }
-        return dueMillis;
+        return Steps.nextDueMillis(begin("", state, fences));
     }
 
-    /** Sorts a ping that is no newer than the latest: DONE means that it is new all the same. */
-    private static Outcome screen(AssetState state, Ping ping) {
-        if (ping.timeMillis() < state.latestTimeMillis) {
-            return Outcome.LATE;
-        }
-        long fingerprint = AssetState.fingerprint(ping);
-        if (state.lastPing != null && AssetState.fingerprint(state.lastPing) == fingerprint) {
-            Bookmark bookmark = state.extras.bookmark();
-            return bookmark != null && bookmark.stage() != Stage.TIMERS ? Outcome.UNFINISHED : Outcome.REPEAT;
-        }
-        List<Long> others = state.extras.fingerprints();
-        if (others.contains(fingerprint)) {
-            return Outcome.REPEAT;
-        }
-        return others.size() + (state.isTracked() ? 1 : 0) < MAX_PINGS_PER_INSTANT ? Outcome.DONE : Outcome.LATE;
+    /** When {@link #tick} next has work, on the service's clock, or {@link Long#MAX_VALUE}. */
+    public long nextTickMillis(String assetId, AssetState state, FenceSet fences) {
+        return Steps.nextTickMillis(begin(assetId, state, fences));
     }
 
-    /** Finishes what an earlier step left undone. Returns false if this one is full too. */
-    private boolean resume(Draft draft) {
-        Bookmark bookmark = draft.extras.bookmark();
-        if (bookmark == null) {
-            return true;
-        }
-        draft.extras = draft.extras.withBookmark(null);
-        if (bookmark.editsMillis() != Bookmark.NO_EDITS
-                && !new TimerRules(draft, bookmark.stage()).applyEdits(bookmark.editsMillis())) {
-            return false;
-        }
-        return bookmark.stage() == Stage.TIMERS
-                || (PingRules.resume(draft, bookmark) && fire(draft, Stage.TIMERS_AFTER_PING, draft.latestTimeMillis));
+    /** For the engine's own packages. */
+    public RuleSettings settings() {
+        return settings;
     }
 
-    private boolean fire(Draft draft, Stage stage, long clockMillis) {
-        return new TimerRules(draft, stage).fire(clockMillis, draft.latestTimeMillis + assetTtlMillis);
+    /** For the engine's own packages: a judge of visits alone, whose steps are never cut. */
+    public Judge forThePast() {
+        return new Judge(settings.forThePast(), Integer.MAX_VALUE);
+    }
+
+    private StepInProgress begin(String assetId, AssetState state, FenceSet fences) {
+        return new StepInProgress(assetId, state, fences.index(), settings);
+    }
+
+    private Step cut(Step step) {
+        return step.cutTo(maxTransitionsPerStep);
+    }
+
+    private static void requireOnGlobe(Ping ping) {
+        if (!(Math.abs(ping.lon()) <= 180 && Math.abs(ping.lat()) <= 90)) {
+            throw new IllegalArgumentException("out of range: " + ping);
+        }
     }
 }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * @param accuracyMeters the radius of the fix's uncertainty, or 0 if unknown
  */
 public record Ping(double lon, double lat, long timeMillis, double accuracyMeters, Details details) {
+    /** A receiver that lacks a coordinate reports one this close to zero. */
+    public static final double NEAR_ZERO_DEGREES = 0.00001;
+
     /**
      * What most pings lack.
      *

@@ -1,5 +1,13 @@
 package dev.fenceline.engine;
 
+import dev.fenceline.engine.geometry.Antimeridian;
+import dev.fenceline.engine.geometry.Coordinates;
+import dev.fenceline.engine.geometry.Edges;
+import dev.fenceline.engine.geometry.InscribedCircle;
+import dev.fenceline.engine.geometry.Outline;
+import dev.fenceline.engine.geometry.PolygonRepair;
+import dev.fenceline.engine.geometry.Ruler;
+import dev.fenceline.engine.geometry.Scale;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -34,10 +42,10 @@ public final class Shape {
      */
     public record Part(List<double[]> lines, double enterMarginMeters) {}
 
-    final Edges edges;
+    private final Edges edges;
 
     /** 0 for an area. */
-    final double radiusMeters;
+    private final double radiusMeters;
 
     /** The first vertex of each part. */
     private final int[] partStarts;
@@ -137,21 +145,31 @@ public final class Shape {
         return Math.max(-reachMeters, Math.min(reachMeters, depth));
     }
 
-    boolean isArea() {
+    /** For the engine's own packages. */
+    public Edges edges() {
+        return edges;
+    }
+
+    /** 0 for an area. */
+    public double radiusMeters() {
+        return radiusMeters;
+    }
+
+    public boolean isArea() {
         return radiusMeters == 0;
     }
 
-    boolean contains(double lon, double lat) {
+    public boolean contains(double lon, double lat) {
         return depthMeters(lon, lat, 1) >= 0;
     }
 
     /** Whether a point is more than {@code meters} outside. */
-    boolean isOutsideBy(double lon, double lat, double meters) {
+    public boolean isOutsideBy(double lon, double lat, double meters) {
         return depthMeters(lon, lat, meters + 1) < -meters;
     }
 
     /** Whether a point is at least as deep as the enter margin of the part that it lies in. */
-    boolean reachesEnterMargin(double lon, double lat, double askedMeters) {
+    public boolean reachesEnterMargin(double lon, double lat, double askedMeters) {
         Ruler ruler = new Ruler(lon, lat, radiusMeters + askedMeters + 1);
         double meters = ruler.metersToNearest(edges);
         if (!isArea()) {
@@ -163,7 +181,7 @@ public final class Shape {
     }
 
     /** The enter margin of the part that an edge belongs to. It shrinks so that small parts stay reachable. */
-    synchronized double enterMarginAt(int edge, double askedMeters) {
+    public synchronized double enterMarginAt(int edge, double askedMeters) {
         if (!isArea() || askedMeters == 0) {
             return Math.max(0, Math.min(askedMeters, radiusMeters - askedMeters));
         }
@@ -185,23 +203,23 @@ public final class Shape {
             return edges;
         }
         int end = part + 1 < partStarts.length ? partStarts[part + 1] - 1 : edges.vertexCount();
-        return new Edges(Arrays.copyOfRange(edges.lonLats, 2 * partStarts[part], 2 * end));
+        return new Edges(Arrays.copyOfRange(edges.lonLats(), 2 * partStarts[part], 2 * end));
     }
 
     /** A box that holds the shape and all within {@code meters} of it. It may pass the antimeridian. */
-    Envelope boxWithin(double meters) {
+    public Envelope boxWithin(double meters) {
         return Scale.grow(Antimeridian.cover(edges.chainBoxes()), radiusMeters + meters);
     }
 
     /** The stored form, which starts with its format version. Equal shapes give equal bytes. */
     public byte[] toBytes() {
-        ByteBuffer out = ByteBuffer.allocate(17 + 4 * partStarts.length + 8 * edges.lonLats.length);
+        ByteBuffer out = ByteBuffer.allocate(17 + 4 * partStarts.length + 8 * edges.lonLats().length);
         out.put(FORMAT_VERSION)
                 .putDouble(radiusMeters)
                 .putInt(partStarts.length)
                 .putInt(edges.vertexCount());
         IntStream.of(partStarts).forEach(out::putInt);
-        out.asDoubleBuffer().put(edges.lonLats);
+        out.asDoubleBuffer().put(edges.lonLats());
         return out.array();
     }
 
@@ -238,11 +256,11 @@ public final class Shape {
     public boolean equals(@Nullable Object other) {
         return other instanceof Shape shape
                 && radiusMeters == shape.radiusMeters
-                && Arrays.equals(edges.lonLats, shape.edges.lonLats);
+                && Arrays.equals(edges.lonLats(), shape.edges.lonLats());
     }
 
     @Override
     public int hashCode() {
-        return 31 * Double.hashCode(radiusMeters) + Arrays.hashCode(edges.lonLats);
+        return 31 * Double.hashCode(radiusMeters) + Arrays.hashCode(edges.lonLats());
     }
 }

@@ -62,6 +62,10 @@ public record Transition(
             return new Details(replaced, true, lastPingMillis, sinceMillis, speedKph, pingData, formerTags);
         }
 
+        public Details withLastPingMillis(long value) {
+            return new Details(replaced, late, value, sinceMillis, speedKph, pingData, formerTags);
+        }
+
         public Details withSinceMillis(long value) {
             return new Details(replaced, late, lastPingMillis, value, speedKph, pingData, formerTags);
         }

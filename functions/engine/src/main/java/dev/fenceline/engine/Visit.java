@@ -32,6 +32,11 @@ public record Visit(
                 fenceId, arrivalMillis, rank, beganBy, endMillis, reason, Math.min(latestPingMillis, endMillis));
     }
 
+    /** The visit as it was before it ended. */
+    public Visit reopened() {
+        return opened(fenceId, arrivalMillis, rank, beganBy);
+    }
+
     public boolean isOpen() {
         return endedBy == null;
     }

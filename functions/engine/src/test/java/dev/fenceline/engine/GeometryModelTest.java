@@ -3,6 +3,7 @@ package dev.fenceline.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.fenceline.engine.geometry.StraightPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -147,7 +148,7 @@ class GeometryModelTest {
                 .max()
                 .orElseThrow();
         double excess = deepest - shape.shrunkEnterMarginMeters(15).orElse(15);
-        boolean reaches = new Path(new Ping(from.lon(), from.lat(), 0, 0), new Ping(to.lon(), to.lat(), 0, 0))
+        boolean reaches = new StraightPath(new Ping(from.lon(), from.lat(), 0, 0), new Ping(to.lon(), to.lat(), 0, 0))
                 .reachesEnterMargin(shape, 15);
         assertThat(reaches ? excess > -0.25 : excess < 0.02)
                 .as("reaches %s, by %s m", reaches, excess)

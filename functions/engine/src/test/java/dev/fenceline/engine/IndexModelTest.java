@@ -3,6 +3,7 @@ package dev.fenceline.engine;
 import static dev.fenceline.engine.Site.HOME;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.engine.index.FenceInCell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ class IndexModelTest {
         long most = 0;
         for (int i = 0; i < 5000; i++) {
             Site point = HOME.within(random, 5000);
-            set.near(point.lon(), point.lat());
+            set.index().near(point.lon(), point.lat());
             most = Math.max(most, set.cellBytes());
         }
         assertThat(most).isBetween(50_000L, 60_000L);
@@ -100,11 +101,11 @@ class IndexModelTest {
             }
         }
         List<String> found = new ArrayList<>();
-        for (Patch patch : set.near(lon, lat)) {
-            if (!patch.passesExitMargin(lon, lat)) {
-                found.add(patch.fenceId
-                        + (patch.contains(lon, lat) ? " in" : " out")
-                        + (patch.reachesEnterMargin(lon, lat) ? " deep" : ""));
+        for (FenceInCell view : set.index().near(lon, lat)) {
+            if (!view.passesExitMargin(lon, lat)) {
+                found.add(view.fenceId()
+                        + (view.contains(lon, lat) ? " in" : " out")
+                        + (view.reachesEnterMargin(lon, lat) ? " deep" : ""));
             }
         }
         assertThat(found).as("at %s", point).isEqualTo(expected);

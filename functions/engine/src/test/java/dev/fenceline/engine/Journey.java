@@ -20,7 +20,9 @@ final class Journey {
     final List<Transition> transitions = new ArrayList<>();
     AssetState state = AssetState.NEW;
     Step.Outcome outcome = Step.Outcome.DONE;
-    Judge judge = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS);
+    /** Journeys skip the driving, so the jump rule is off unless a test sets it. */
+    Judge judge = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS).withMaxSpeedKph(0);
+
     private long version;
 
     static Journey past(FenceRules yardRules) {
@@ -37,7 +39,7 @@ final class Journey {
     }
 
     Journey ttl(long seconds) {
-        judge = new Judge(1000 * seconds);
+        judge = new Judge(1000 * seconds).withMaxSpeedKph(0);
         return this;
     }
 

@@ -30,9 +30,9 @@ class JourneyModelTest {
         Site site = Site.random(random);
         FenceSet fences = new FenceSet();
         SlowJudge model = new SlowJudge(TTL_MILLIS);
-        Judge whole = new Judge(TTL_MILLIS);
+        Judge whole = new Judge(TTL_MILLIS).withMaxSpeedKph(0);
         int limit = random.nextInt(1, 4);
-        Judge stepwise = new Judge(TTL_MILLIS, limit);
+        Judge stepwise = new Judge(TTL_MILLIS, limit).withMaxSpeedKph(0);
         AssetState state = AssetState.NEW;
         Ping last = new Ping(site.lon(), site.lat(), Journey.START_MILLIS, 0);
         for (int turn = 0; turn < 80; turn++) {

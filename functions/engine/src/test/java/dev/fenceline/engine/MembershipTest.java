@@ -162,7 +162,7 @@ class MembershipTest {
                 .vaguePing(0, IN, 3000)
                 .vaguePing(1, -149, 150)
                 .vaguePing(2, -151, 150)
-                .gives("enter yard 2");
+                .gives("enter yard 2 first_seen");
         Journey.past(DEFAULTS).vaguePing(0, -20, 100).gives("enter yard 0 first_seen");
     }
 

@@ -1,5 +1,6 @@
 package dev.fenceline.engine;
 
+import dev.fenceline.engine.geometry.StraightPath;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ final class SlowJudge {
     private final Set<String> reshaped = new TreeSet<>();
     private final List<Ping> sinceFirstSeen = new ArrayList<>();
     private final List<Ping> ever = new ArrayList<>();
+    private final Map<String, Integer> pingsBeforeShape = new HashMap<>();
     private long latestMillis;
     private long sequence;
 
@@ -41,6 +43,7 @@ final class SlowJudge {
         rules.put(fence.id(), fence.rules());
         if (isReshaped) {
             reshaped.add(fence.id());
+            pingsBeforeShape.put(fence.id(), ever.size());
         }
     }
 
@@ -87,7 +90,7 @@ final class SlowJudge {
                                     .shrunkEnterMarginMeters(asked)
                                     .orElse(asked)) {
                 lastCounted.put(id, ping);
-                start(id, ping, reason(id));
+                start(id, ping, reason(id) == Reason.MOVED && !hasCounted(id) ? Reason.FIRST_SEEN : reason(id));
                 if (rules.get(id).debounceMillis() == 0) {
                     enter(id);
                 }
@@ -187,7 +190,7 @@ final class SlowJudge {
                 && ping.timeMillis() - start.timeMillis() <= 600_000
                 && depth(start, id) < 0
                 && depth(ping, id) < 0
-                && new Path(start, ping)
+                && new StraightPath(start, ping)
                         .reachesEnterMargin(live.get(id).shape(), rules.get(id).enterMarginMeters());
     }
 
@@ -239,6 +242,20 @@ final class SlowJudge {
     private Reason reason(String id) {
         Reason known = reshaped.contains(id) ? Reason.FENCE_CHANGED : Reason.MOVED;
         return sinceFirstSeen.isEmpty() ? Reason.FIRST_SEEN : known;
+    }
+
+    /** A good fix from before the fence's shape says nothing of it. */
+    private boolean hasCounted(String id) {
+        for (int i = sinceFirstSeen.size() - 1; i >= 0; i--) {
+            Ping earlier = sinceFirstSeen.get(i);
+            if (earlier.accuracyMeters() <= 100) {
+                return ever.indexOf(earlier) >= pingsBeforeShape.get(id);
+            }
+            if (counts(earlier, id)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean applies(String id) {

@@ -77,12 +77,12 @@ class StoredFormatTest {
             byte[] cut = Arrays.copyOf(CIRCLE, i);
             assertThatIllegalArgumentException().isThrownBy(() -> Shape.fromBytes(cut));
         }
-        byte[] future = {2, 0, 0, 0, 0, 0};
+        byte[] future = {9, 0, 0, 0, 0, 0};
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Shape.fromBytes(future))
-                .withMessageContaining("version 2");
+                .withMessageContaining("version 9");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> AssetState.fromBytes(future))
-                .withMessageContaining("version 2");
+                .withMessageContaining("version 9");
     }
 }

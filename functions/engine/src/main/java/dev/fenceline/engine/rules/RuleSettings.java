@@ -1,0 +1,55 @@
+package dev.fenceline.engine.rules;
+
+import dev.fenceline.engine.Downtime;
+import dev.fenceline.engine.Profile;
+
+/**
+ * What holds for all assets of one judge.
+ *
+ * @param reportsAbsence false for a run over the past, which publishes neither {@code offline} nor {@code missed}
+ */
+public record RuleSettings(
+        long assetTtlMillis,
+        double maxSpeedKph,
+        long offlineAfterMillis,
+        Downtime downtime,
+        long missedDelayMillis,
+        boolean reportsAbsence) {
+    public RuleSettings {
+        if (!(maxSpeedKph >= 0) || offlineAfterMillis < 0) {
+            throw new IllegalArgumentException("neither the highest speed nor the time until offline can be negative");
+        }
+    }
+
+    public RuleSettings withMaxSpeedKph(double value) {
+        return new RuleSettings(assetTtlMillis, value, offlineAfterMillis, downtime, missedDelayMillis, reportsAbsence);
+    }
+
+    public RuleSettings withOfflineAfterMillis(long value) {
+        return new RuleSettings(assetTtlMillis, maxSpeedKph, value, downtime, missedDelayMillis, reportsAbsence);
+    }
+
+    public RuleSettings withDowntime(Downtime value) {
+        return new RuleSettings(
+                assetTtlMillis, maxSpeedKph, offlineAfterMillis, value, missedDelayMillis, reportsAbsence);
+    }
+
+    public RuleSettings withMissedDelayMillis(long value) {
+        return new RuleSettings(assetTtlMillis, maxSpeedKph, offlineAfterMillis, downtime, value, reportsAbsence);
+    }
+
+    public RuleSettings forThePast() {
+        return new RuleSettings(assetTtlMillis, maxSpeedKph, 0, Downtime.NONE, 0, false);
+    }
+
+    double maxSpeedKph(Profile profile) {
+        return profile.maxSpeedKph() == null ? maxSpeedKph : profile.maxSpeedKph();
+    }
+
+    /** 0 if the asset is never offline. */
+    long offlineAfterMillis(Profile profile) {
+        return profile.offlineAfterMillis() == null || !reportsAbsence
+                ? offlineAfterMillis
+                : profile.offlineAfterMillis();
+    }
+}

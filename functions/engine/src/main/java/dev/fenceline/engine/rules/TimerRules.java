@@ -1,0 +1,175 @@
+package dev.fenceline.engine.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.FenceRules;
+import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.Reason;
+import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.state.Membership;
+import dev.fenceline.engine.state.Memberships;
+import dev.fenceline.engine.state.Recent;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What happens to an asset while no ping comes: silence confirms a pending change, windows open and close, a visit
+ * becomes a dwell, and at last the asset expires.
+ */
+final class TimerRules {
+    private final StepInProgress step;
+    private boolean editsApplied;
+
+    TimerRules(StepInProgress step) {
+        this.step = step;
+    }
+
+    /** Whether no timer is due by the ping's time, before it or after. */
+    static boolean isIdle(AssetState state, Ping ping, FenceIndex fences, RuleSettings settings) {
+        if (ping.timeMillis() - state.latestTimeMillis() >= settings.assetTtlMillis()) {
+            return false;
+        }
+        Memberships held = state.memberships();
+        for (int index = 0; index < held.size(); index++) {
+            Membership membership = held.get(index);
+            if (mayHaveTimer(membership, fences)
+                    && (timerOf(membership, fences, state.latestTimeMillis(), state.arrivalMillis())
+                                            .dueMillis()
+                                    <= ping.timeMillis()
+                            || ScheduleRule.editedMillis(
+                                            fences.get(membership.fenceId()),
+                                            state.latestTimeMillis(),
+                                            state.arrivalMillis())
+                                    != Long.MIN_VALUE)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static long expiryMillis(StepInProgress step) {
+        long heardUntilMillis = step.recent().heardUntilMillis();
+        return (heardUntilMillis == 0 ? step.latestTimeMillis : Math.max(step.latestTimeMillis, heardUntilMillis))
+                + step.settings.assetTtlMillis();
+    }
+
+    static Timer next(StepInProgress step) {
+        return step.lastPing == null ? Timer.NONE : next(step, expiryMillis(step));
+    }
+
+    private static Timer next(StepInProgress step, long expiryMillis) {
+        Timer first = new Timer(Timer.Kind.EXPIRE, expiryMillis, Transition.NO_FENCE);
+        for (int index = 0; index < step.memberships.size(); index++) {
+            Membership membership = step.memberships.get(index);
+            if (mayHaveTimer(membership, step.fences)) {
+                first = first.orEarlier(timerOf(membership, step.fences, step.latestTimeMillis, step.arrivalMillis));
+            }
+        }
+        return first;
+    }
+
+    /** Saves looking the fence up. */
+    private static boolean mayHaveTimer(Membership membership, FenceIndex fences) {
+        return fences.mayTimeVisits() || membership.pending() != null || membership.visit() == null;
+    }
+
+    /** The first timer of a membership. A pending change holds the others back. */
+    private static Timer timerOf(Membership membership, FenceIndex fences, long latestTimeMillis, long arrivalMillis) {
+        Fence fence = fences.get(membership.fenceId());
+        FenceRules rules = fence != null ? fence.rules() : fences.rulesOf(membership.fenceId());
+        if (membership.pending() != null) {
+            return DebounceRule.timer(membership, rules, latestTimeMillis);
+        }
+        return ScheduleRule.timer(membership, rules, ScheduleRule.editedMillis(fence, latestTimeMillis, arrivalMillis))
+                .orEarlier(DwellRule.timer(membership, rules));
+    }
+
+    /** Fires, in order of time, all that is due by the asset's clock. */
+    void fireUntil(long clockMillis) {
+        if (step.lastPing != null) {
+            fireUntil(clockMillis, expiryMillis(step), false);
+        }
+    }
+
+    /** Fires all that is due by a time, and expires the asset then. */
+    void expireAt(long timeMillis) {
+        fireUntil(timeMillis, timeMillis, true);
+    }
+
+    private void fireUntil(long clockMillis, long expiryMillis, boolean isRemoval) {
+        while (step.lastPing != null) {
+            Timer timer = next(step, expiryMillis);
+            if (timer.dueMillis() > clockMillis) {
+                return;
+            }
+            long timeMillis = Math.max(timer.dueMillis(), step.latestTimeMillis);
+            if (!editsApplied) {
+                // The first timer brings fence edits to bear, which may take that very timer away.
+                editsApplied = true;
+                if (EditRule.applyAt(step, timeMillis)) {
+                    noteOverrun(timeMillis, false);
+                }
+            } else if (timer.kind() == Timer.Kind.EXPIRE) {
+                noteOverrun(timeMillis, false);
+                expire(timer.dueMillis(), isRemoval);
+            } else {
+                fire(timer);
+            }
+        }
+    }
+
+    private void fire(Timer timer) {
+        Membership membership = requireNonNull(step.memberships.find(timer.fenceId()));
+        Fence fence = requireNonNull(step.applying(timer.fenceId()));
+        Ping place = step.lastCounted(membership);
+        long lastPingMillis = step.latestTimeMillis;
+        switch (timer.kind()) {
+            case CONFIRM_EXIT -> DebounceRule.confirmExit(step, membership, fence, lastPingMillis);
+            case CONFIRM_ENTER -> DebounceRule.confirmEnter(step, membership, fence, lastPingMillis, lastPingMillis);
+            case OPEN, CLOSE ->
+                step.put(ScheduleRule.fire(step, membership, fence, timer.dueMillis(), place, lastPingMillis));
+            case DWELL -> step.put(DwellRule.fire(step, membership, timer.dueMillis(), place, lastPingMillis));
+            case EXPIRE -> throw new IllegalArgumentException("expiry is no timer of a membership");
+        }
+        if (timer.kind() != Timer.Kind.DWELL) {
+            noteOverrun(timer.dueMillis(), timer.kind() == Timer.Kind.OPEN || timer.kind() == Timer.Kind.CLOSE);
+        }
+    }
+
+    private void noteOverrun(long dueMillis, boolean isSchedule) {
+        if (dueMillis > step.latestTimeMillis) {
+            step.extras = step.extras.withOverrun(step.extras.overrun().afterTimer(dueMillis, isSchedule));
+        }
+    }
+
+    private void expire(long timeMillis, boolean isRemoval) {
+        var details =
+                Transition.Details.ofTimer(step.latestTimeMillis).withFormerTags(isRemoval ? step.tags() : Set.of());
+        for (Membership held : step.memberships.all()) {
+            if (held.pending() != null) {
+                DebounceRule.cancel(step, held, requireNonNull(step.applying(held.fenceId())), timeMillis);
+            }
+        }
+        for (Membership held : step.memberships.all()) {
+            Stays.end(
+                    step,
+                    held,
+                    step.fences.rulesOf(held.fenceId()),
+                    Reason.EXPIRED,
+                    step.lastCounted(held).withTimeMillis(timeMillis),
+                    details);
+        }
+        List<Long> fingerprints = Arrivals.fingerprints(step);
+        step.latestTimeMillis = Arrivals.latestTakenMillis(step);
+        JumpRule.dropWaiting(step);
+        step.setRecent(Recent.NONE
+                .withFingerprints(fingerprints)
+                .withClosedVisits(step.recent().closedVisits()));
+        step.extras = step.extras.withProfile(step.extras.profile(), null);
+        step.lastPing = null;
+        step.isSteady = false;
+    }
+}

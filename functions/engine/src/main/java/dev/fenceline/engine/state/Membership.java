@@ -1,0 +1,63 @@
+package dev.fenceline.engine.state;
+
+import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.Reason;
+import dev.fenceline.engine.Visit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an asset's state holds about one fence.
+ *
+ * @param inside false while an enter is pending
+ * @param visit the open visit; null while an enter is pending, and outside the fence's active time
+ * @param scheduleFromMillis the fence's openings and closings before this have been applied
+ * @param pending the debounced change to the other side, if one has started
+ * @param lastCounted the last ping that counted for this fence, if poor fixes that did not have followed it
+ * @param speed null until the visit has had a ping under a speed limit's watch
+ */
+public record Membership(
+        String fenceId,
+        boolean inside,
+        @Nullable Visit visit,
+        long scheduleFromMillis,
+        boolean dwelled,
+        @Nullable Pending pending,
+        @Nullable Ping lastCounted,
+        @Nullable Speed speed) {
+    /** @param heldPings the pings since the start and with it, if a schedule or a speed limit must see them afterwards */
+    public record Pending(Ping start, Reason reason, List<Ping> heldPings) {}
+
+    /** @param from the last ping of the visit that got a speed, or else its first */
+    public record Speed(Ping from, boolean overLimit) {}
+
+    public static Membership entering(String fenceId, Pending pending) {
+        return new Membership(fenceId, false, null, pending.start.timeMillis(), false, pending, null, null);
+    }
+
+    /** A stay from a time on, in a new visit or, given null, outside active time. */
+    public static Membership staying(
+            String fenceId, @Nullable Visit visit, long fromMillis, @Nullable Ping lastCounted) {
+        return new Membership(fenceId, true, visit, fromMillis, false, null, lastCounted, null);
+    }
+
+    public Membership withScheduleFromMillis(long value) {
+        return new Membership(fenceId, inside, visit, value, dwelled, pending, lastCounted, speed);
+    }
+
+    public Membership withDwelled(boolean value) {
+        return new Membership(fenceId, inside, visit, scheduleFromMillis, value, pending, lastCounted, speed);
+    }
+
+    public Membership withPending(@Nullable Pending value) {
+        return new Membership(fenceId, inside, visit, scheduleFromMillis, dwelled, value, lastCounted, speed);
+    }
+
+    public Membership withLastCounted(@Nullable Ping value) {
+        return new Membership(fenceId, inside, visit, scheduleFromMillis, dwelled, pending, value, speed);
+    }
+
+    public Membership withSpeed(@Nullable Speed value) {
+        return new Membership(fenceId, inside, visit, scheduleFromMillis, dwelled, pending, lastCounted, value);
+    }
+}
