@@ -1,26 +1,30 @@
 package dev.fenceline.bench.load;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.fenceline.local.demo.WebhookReceiver;
 import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Sends a fleet's requests on a fixed schedule, whatever the server does, and receives the webhooks. A delay runs from
- * when the request was due, so time spent waiting for a connection counts.
- */
+/** Sends a fleet's requests, and receives the webhooks. A run fails unless exactly the expected events come back. */
 public final class Load implements AutoCloseable {
-    private static final int CONNECTIONS = 8;
+    /** In a run at full speed, a request waits while so many webhooks are still to come. */
+    private static final int MAX_EVENTS_UNDER_WAY = 400;
+
     private static final Duration MAX_WAIT_FOR_WEBHOOKS = Duration.ofMinutes(3);
 
     /**
@@ -31,21 +35,31 @@ public final class Load implements AutoCloseable {
         public double delayMillis(double quantile) {
             return Math.round(10 * delaysMillis.get((int) Math.ceil(quantile * delaysMillis.size()) - 1)) / 10.0;
         }
+
+        public long pingsPerSecond() {
+            return Math.round(pings / seconds);
+        }
+
+        public double cpuMicrosPerPing() {
+            return Figures.round(1e6 * serverCpuSeconds / pings);
+        }
     }
 
     private final Server server;
     private final Fleet fleet;
+    private final int connections;
     private final WebhookReceiver receiver;
-    private final ExecutorService connections = Executors.newFixedThreadPool(CONNECTIONS);
-    private final Map<Long, Long> dueNanosByPingTime = new ConcurrentHashMap<>();
-    private final Map<String, Double> delayMillisByEvent = new ConcurrentHashMap<>();
-    private volatile long lastWebhookNanos;
+    private final ExecutorService threads;
     private long eventsSoFar;
+    private volatile Run run;
 
-    public Load(Server server, Fleet fleet) throws IOException {
+    public Load(Server server, Fleet fleet, int connections) throws IOException {
         this.server = server;
         this.fleet = fleet;
-        receiver = new WebhookReceiver(this::receive);
+        this.connections = connections;
+        run = new Run(0, 0, 0, 0);
+        threads = Executors.newFixedThreadPool(connections);
+        receiver = new WebhookReceiver(event -> run.receive(event));
     }
 
     public WebhookReceiver.Subscription subscription() {
@@ -56,76 +70,147 @@ public final class Load implements AutoCloseable {
         return eventsSoFar;
     }
 
-    /** Fails unless every ping is accepted, and exactly the expected events come back. */
-    public Outcome run(int requests, double pingsPerSecond, int crossingsPerRequest) throws InterruptedException {
-        dueNanosByPingTime.clear();
-        delayMillisByEvent.clear();
+    /** Sends on a fixed schedule, whatever the server does. A delay runs from when its request was due. */
+    public Outcome atRate(long pingsPerSecond, Duration time, int pingsPerCrossing) throws InterruptedException {
+        return measure(new Run(pingsPerSecond * time.toSeconds(), Long.MAX_VALUE, pingsPerSecond, pingsPerCrossing));
+    }
+
+    /** Sends as fast as the webhooks come back, so that every stage has work and none falls behind. */
+    public Outcome atFullSpeed(Duration time, int pingsPerCrossing) throws InterruptedException {
+        return measure(new Run(Long.MAX_VALUE, time.toNanos(), 0, pingsPerCrossing));
+    }
+
+    /** Sends each asset's first ping. */
+    public void introduce() throws InterruptedException {
+        measure(new Run(fleet.assets(), Long.MAX_VALUE, 0, 0));
+    }
+
+    /** The same on a schedule, for a fleet whose webhooks do not come here. */
+    public void introduceUnheard(long pingsPerSecond) {
+        new Run(fleet.assets(), Long.MAX_VALUE, pingsPerSecond, 0).send();
+    }
+
+    private Outcome measure(Run next) throws InterruptedException {
+        run = next;
         Duration cpuBefore = server.cpuTime();
-        long startNanos = System.nanoTime();
-        long events = send(requests, pingsPerSecond, crossingsPerRequest);
+        next.send();
         long deadlineNanos = System.nanoTime() + MAX_WAIT_FOR_WEBHOOKS.toNanos();
-        while (delayMillisByEvent.size() < events && System.nanoTime() - deadlineNanos < 0) {
+        while (next.delayMillisByEvent.size() < next.events && System.nanoTime() - deadlineNanos < 0) {
             Thread.sleep(10);
         }
-        if (delayMillisByEvent.size() != events || receiver.refused() > 0) {
-            throw new IllegalStateException("Expected " + events + " events, and got " + delayMillisByEvent.size()
-                    + " and " + receiver.refused() + " with a bad signature.");
+        if (next.delayMillisByEvent.size() != next.events || receiver.refused() > 0) {
+            throw new IllegalStateException("Expected " + next.events + " events, and got "
+                    + next.delayMillisByEvent.size() + " and " + receiver.refused() + " with a bad signature.");
         }
+        eventsSoFar += next.events;
         return new Outcome(
-                (long) requests * Fleet.PINGS_PER_REQUEST,
-                (lastWebhookNanos - startNanos) / 1e9,
+                next.pings,
+                (next.lastWebhookNanos - next.startNanos) / 1e9,
                 server.cpuTime().minus(cpuBefore).toNanos() / 1e9,
-                delayMillisByEvent.values().stream().sorted().toList());
-    }
-
-    /** Returns, once all pings have been accepted, how many events they must cause. */
-    public long send(int requests, double pingsPerSecond, int crossingsPerRequest) {
-        List<CompletableFuture<Void>> sent = new ArrayList<>();
-        long events = 0;
-        long startNanos = System.nanoTime();
-        for (int i = 0; i < requests; i++) {
-            Fleet.Request request = fleet.next(crossingsPerRequest);
-            long dueNanos = startNanos + Math.round(1e9 * i * Fleet.PINGS_PER_REQUEST / pingsPerSecond);
-            dueNanosByPingTime.put(request.pingTimeMillis(), dueNanos);
-            events += request.events();
-            while (System.nanoTime() - dueNanos < 0) {
-                LockSupport.parkNanos(dueNanos - System.nanoTime());
-            }
-            // An asset's ping must not overtake its last one, which would then be late and cause no event.
-            CompletableFuture<Void> previousRound = i < fleet.requestsPerRound()
-                    ? CompletableFuture.completedFuture(null)
-                    : sent.get(i - fleet.requestsPerRound());
-            sent.add(CompletableFuture.runAsync(
-                    () -> {
-                        previousRound.join();
-                        post(request);
-                    },
-                    connections));
-        }
-        sent.forEach(CompletableFuture::join);
-        eventsSoFar += events;
-        return events;
-    }
-
-    private void post(Fleet.Request request) {
-        JsonNode rejected = server.post("/locations", request.body()).path("rejected");
-        if (!rejected.isEmpty()) {
-            throw new IllegalStateException("A ping was refused: " + rejected.get(0));
-        }
-    }
-
-    private void receive(Event event) {
-        long nowNanos = System.nanoTime();
-        Long dueNanos = dueNanosByPingTime.get(Instant.parse(event.occurredAt()).toEpochMilli());
-        if (dueNanos != null) {
-            lastWebhookNanos = nowNanos;
-            delayMillisByEvent.putIfAbsent(event.id(), (nowNanos - dueNanos) / 1e6);
-        }
+                next.delayMillisByEvent.values().stream().sorted().toList());
     }
 
     @Override
     public void close() {
-        connections.shutdownNow();
+        threads.shutdownNow();
         receiver.close();
+    }
+
+    /** One stretch of load. Each connection takes the fleet's next request as soon as it has its last one's answer. */
+    private final class Run {
+        private record Turn(
+                Fleet.Request request,
+                long dueNanos,
+                CompletableFuture<Boolean> roundBefore,
+                CompletableFuture<Boolean> accepted) {}
+
+        private final long maxPings;
+        private final long maxNanos;
+        private final long pingsPerSecond;
+        private final int pingsPerCrossing;
+        private final long startNanos = System.nanoTime();
+        private final Queue<CompletableFuture<Boolean>> lastRound = new ArrayDeque<>();
+        private final Semaphore room = new Semaphore(MAX_EVENTS_UNDER_WAY);
+        private final Map<Long, Long> dueNanosByPingTime = new ConcurrentHashMap<>();
+        private final Map<String, Double> delayMillisByEvent = new ConcurrentHashMap<>();
+        private volatile long lastWebhookNanos;
+        private volatile boolean failed;
+        private long pings;
+        private long events;
+
+        /** @param pingsPerSecond 0 for full speed */
+        Run(long maxPings, long maxNanos, long pingsPerSecond, int pingsPerCrossing) {
+            this.maxPings = maxPings;
+            this.maxNanos = maxNanos;
+            this.pingsPerSecond = pingsPerSecond;
+            this.pingsPerCrossing = pingsPerCrossing;
+        }
+
+        void send() {
+            IntStream.range(0, connections)
+                    .mapToObj(n -> CompletableFuture.runAsync(this::sendOnOneConnection, threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+
+        void receive(Event event) {
+            long nowNanos = System.nanoTime();
+            Long dueNanos =
+                    dueNanosByPingTime.get(Instant.parse(event.occurredAt()).toEpochMilli());
+            if (dueNanos != null) {
+                lastWebhookNanos = nowNanos;
+                if (delayMillisByEvent.putIfAbsent(event.id(), (nowNanos - dueNanos) / 1e6) == null) {
+                    room.release();
+                }
+            }
+        }
+
+        private void sendOnOneConnection() {
+            try (Connection connection = server.connect()) {
+                for (Turn turn = nextTurn(); turn != null; turn = nextTurn()) {
+                    try {
+                        while (System.nanoTime() - turn.dueNanos < 0) {
+                            LockSupport.parkNanos(turn.dueNanos - System.nanoTime());
+                        }
+                        // An asset's ping must not overtake its last one, which would then be late.
+                        turn.roundBefore.join();
+                        connection.post(turn.request.body(), fleet.pingsPerRequest());
+                    } finally {
+                        turn.accepted.complete(true);
+                    }
+                }
+            } catch (IOException | InterruptedException e) {
+                stop();
+                throw new IllegalStateException(e.getMessage(), e);
+            }
+        }
+
+        private void stop() {
+            failed = true;
+            room.release(Integer.MAX_VALUE / (2 * connections));
+        }
+
+        private synchronized @Nullable Turn nextTurn() throws InterruptedException {
+            if (failed || pings >= maxPings || System.nanoTime() - startNanos > maxNanos) {
+                return null;
+            }
+            Fleet.Request request = fleet.next(pingsPerCrossing);
+            int needed = pingsPerSecond > 0 ? 0 : request.events();
+            if (!room.tryAcquire(needed, MAX_WAIT_FOR_WEBHOOKS.toMillis(), MILLISECONDS)) {
+                throw new InterruptedException("The webhooks stopped coming.");
+            }
+            long dueNanos =
+                    pingsPerSecond > 0 ? startNanos + Math.round(1e9 * pings / pingsPerSecond) : System.nanoTime();
+            if (request.events() > 0) {
+                dueNanosByPingTime.put(request.pingTimeMillis(), dueNanos);
+            }
+            var accepted = new CompletableFuture<Boolean>();
+            lastRound.add(accepted);
+            CompletableFuture<Boolean> roundBefore =
+                    pings < fleet.assets() ? CompletableFuture.completedFuture(true) : lastRound.remove();
+            pings += fleet.pingsPerRequest();
+            events += request.events();
+            return new Turn(request, dueNanos, roundBefore, accepted);
+        }
     }
 }

@@ -3,16 +3,19 @@ package dev.fenceline.bench.pipeline;
 import dev.fenceline.bench.engine.DataFiles;
 import dev.fenceline.bench.engine.Postgis;
 import dev.fenceline.bench.engine.Workloads;
+import dev.fenceline.bench.load.Build;
 import dev.fenceline.bench.load.Figures;
 import dev.fenceline.bench.load.Trip;
-import dev.fenceline.local.files.FenceFile;
-import dev.fenceline.local.files.PingFile;
-import dev.fenceline.local.files.PingTable;
+import dev.fenceline.formats.pingfile.PingTable;
+import dev.fenceline.local.files.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,20 +27,30 @@ import picocli.CommandLine.Parameters;
         description = "Loads './fenceline serve' and './fenceline replay', and prints one JSON object a result.")
 public final class Main implements Callable<Integer> {
     private static final Path DATA = Path.of(System.getProperty("fenceline.root", "."), "../shared/data/austin");
-    private static final int ASSETS = 10_000;
-    private static final int HALF_OF_TARGET_PINGS_PER_SECOND = 10_000;
+    private static final int MILLION = 1_000_000;
 
     enum Part {
         LOAD,
+        SINGLE,
+        EVENTS,
         SCALE,
         REPLAY
     }
+
+    private interface Measurement<T> {
+        T of(Build build) throws IOException, InterruptedException;
+    }
+
+    private record Result<T>(String benchmark, T result) {}
+
+    /** @param ratio how many times as fast this build is as the other */
+    private record Beside<T>(String benchmark, T result, T other, double ratio) {}
 
     private record Rate(String benchmark, long pingsPerSecond) {}
 
     private record Comparison(String benchmark, long pingsPerSecond, long postgisPingsPerSecond, double ratio) {}
 
-    @Parameters(paramLabel = "PART", description = "load, scale or replay (default: all three).")
+    @Parameters(paramLabel = "PART", description = "${COMPLETION-CANDIDATES}, in any case (default: all).")
     List<Part> parts = List.of(Part.values());
 
     @Option(names = "--fences", paramLabel = "FILE", description = "GeoJSON polygons (default: ${DEFAULT-VALUE}).")
@@ -54,6 +67,21 @@ public final class Main implements Callable<Integer> {
             description = "Leave out the comparison with PostGIS, which must otherwise be installed.")
     boolean withoutPostgis;
 
+    @Option(
+            names = "--beside",
+            paramLabel = "COMMAND",
+            description = "Another build's fenceline command, to measure in the same run.")
+    @Nullable
+    Path other;
+
+    @Option(names = "--build", paramLabel = "COMMAND", description = "The build to measure (default: this checkout).")
+    Path launcher = Build.CHECKOUT.launcher();
+
+    @Option(
+            names = "--seconds",
+            description = "How long to warm up, and to measure each rate (default: ${DEFAULT-VALUE}).")
+    int seconds = 20;
+
     public static void main(String[] args) {
         System.exit(new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -66,38 +94,76 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
-        PingTable day = PingFile.read(pings).pings();
-        List<Trip> trips = Trips.in(FenceFile.read(fences).activeFences(), day);
+        PingTable day = LocalFiles.pings(pings).pings();
+        List<Trip> trips = Trips.in(LocalFiles.fences(fences).activeFences(), day);
         System.err.printf(
                 "%d trips, with %.2f events a crossing.%n",
                 trips.size(),
                 trips.stream().mapToInt(Trip::eventsPerCrossing).average().orElseThrow());
+        var plan = new Rig.Plan(fences, trips, Duration.ofSeconds(seconds));
+        var ours = new Build(launcher);
         for (Part part : parts) {
             switch (part) {
-                case LOAD -> load(trips);
-                case SCALE -> scale(trips);
-                case REPLAY -> {
-                    for (int count : List.of(1_000_000, 2_500_000, 5_000_000)) {
-                        Figures.print(ReplayScaling.run(fences, day, count));
-                    }
-                }
+                case LOAD -> load(ours, plan);
+                case SINGLE ->
+                    compare(
+                            "single pings",
+                            build -> Throughput.of(build, plan, Rig.Traffic.SINGLE_PINGS),
+                            Throughput.Rate::pingsPerSecond);
+                case EVENTS ->
+                    compare(
+                            "events",
+                            build -> Throughput.ofEvents(build, plan),
+                            result -> result.rate().webhooksPerSecond());
+                case SCALE -> scale(ours, plan);
+                case REPLAY -> replay(ours, day);
             }
         }
         return 0;
     }
 
-    private void load(List<Trip> trips) throws IOException, SQLException, InterruptedException {
+    private void load(Build ours, Rig.Plan plan) throws IOException, SQLException, InterruptedException {
         long postgis = withoutPostgis ? 0 : postgisRate();
-        try (var rig = new Rig(fences, trips, ASSETS)) {
-            rig.warmUp();
-            var throughput = new Throughput(rig);
-            Figures.print(throughput.delayAt(HALF_OF_TARGET_PINGS_PER_SECOND));
-            long rate = throughput.highestRate();
-            Figures.print(throughput.delayAt(rate / 2));
-            Figures.print(
-                    withoutPostgis
-                            ? new Rate("throughput", rate)
-                            : new Comparison("throughput", rate, postgis, Figures.round((double) rate / postgis)));
+        Throughput.Rate result = Throughput.ofBatchesWithDelays(ours, plan);
+        long rate = result.pingsPerSecond();
+        Figures.print(
+                withoutPostgis
+                        ? new Rate("throughput", rate)
+                        : new Comparison("throughput", rate, postgis, Figures.round((double) rate / postgis)));
+        printBeside(
+                "batches",
+                result,
+                build -> Throughput.of(build, plan, Rig.Traffic.BATCHES),
+                Throughput.Rate::pingsPerSecond);
+    }
+
+    private void replay(Build ours, PingTable day) throws IOException, InterruptedException {
+        ReplayScaling.Result million = ReplayScaling.run(ours, fences, day, MILLION);
+        Figures.print(million);
+        Figures.print(ReplayScaling.run(ours, fences, day, 5 * MILLION / 2));
+        Figures.print(ReplayScaling.run(ours, fences, day, 5 * MILLION));
+        printBeside(
+                "replay of a million",
+                million,
+                build -> ReplayScaling.run(build, fences, day, MILLION),
+                result -> 1 / result.seconds());
+    }
+
+    private <T> void compare(String name, Measurement<T> measurement, ToDoubleFunction<T> speed)
+            throws IOException, InterruptedException {
+        T result = measurement.of(new Build(launcher));
+        if (other == null) {
+            Figures.print(new Result<>(name, result));
+        }
+        printBeside(name, result, measurement, speed);
+    }
+
+    private <T> void printBeside(String name, T result, Measurement<T> measurement, ToDoubleFunction<T> speed)
+            throws IOException, InterruptedException {
+        if (other != null) {
+            T theirs = measurement.of(new Build(other));
+            double ratio = speed.applyAsDouble(result) / speed.applyAsDouble(theirs);
+            Figures.print(new Beside<>(name, result, theirs, Figures.round(ratio)));
         }
     }
 
@@ -108,16 +174,14 @@ public final class Main implements Callable<Integer> {
         }
     }
 
-    private void scale(List<Trip> trips) throws IOException, InterruptedException {
+    private static void scale(Build build, Rig.Plan plan) throws IOException, InterruptedException {
         Scaling base;
-        try (var rig = new Rig(fences, trips, ASSETS)) {
-            rig.warmUp();
+        try (var rig = new Rig(build, plan, Rig.Traffic.BATCHES, Throughput.ASSETS)) {
             base = Scaling.of(rig);
             rig.growHistoryTo(10 * base.history());
             Figures.print(Scaling.of(rig).against(base, "ten times the history"));
         }
-        try (var rig = new Rig(fences, trips, 10 * ASSETS)) {
-            rig.warmUp();
+        try (var rig = new Rig(build, plan, Rig.Traffic.BATCHES, 10 * Throughput.ASSETS)) {
             Figures.print(Scaling.of(rig).against(base, "ten times the assets"));
         }
     }

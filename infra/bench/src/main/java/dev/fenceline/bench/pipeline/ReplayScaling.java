@@ -2,10 +2,11 @@ package dev.fenceline.bench.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fenceline.bench.load.Build;
 import dev.fenceline.bench.load.Figures;
 import dev.fenceline.bench.load.Scratch;
 import dev.fenceline.engine.Ping;
-import dev.fenceline.local.files.PingTable;
+import dev.fenceline.formats.pingfile.PingTable;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,16 +22,16 @@ final class ReplayScaling {
 
     private ReplayScaling() {}
 
-    static Result run(Path fences, PingTable day, int pings) throws IOException, InterruptedException {
+    static Result run(Build build, Path fences, PingTable day, int pings) throws IOException, InterruptedException {
         try (var scratch = new Scratch()) {
             Path input = scratch.file("pings.csv");
             Path output = scratch.file("events.jsonl");
             write(input, day, pings);
-            ProcessBuilder command = scratch.command("replay", "--fences=" + fences, "--pings=" + input)
+            ProcessBuilder command = build.command("replay", "--fences=" + fences, "--pings=" + input)
                     .redirectOutput(output.toFile());
             command.environment().put("JAVA_OPTS", "-Xmx" + HEAP_MEGABYTES + "m");
             // Once untimed, in case the launcher has to build.
-            scratch.command("--version").start().waitFor();
+            build.command("--version").start().waitFor();
             long startNanos = System.nanoTime();
             if (command.start().waitFor() != 0) {
                 throw new IOException("replay failed.");

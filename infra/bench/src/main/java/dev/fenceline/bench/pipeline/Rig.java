@@ -1,5 +1,6 @@
 package dev.fenceline.bench.pipeline;
 
+import dev.fenceline.bench.load.Build;
 import dev.fenceline.bench.load.Fleet;
 import dev.fenceline.bench.load.Load;
 import dev.fenceline.bench.load.Server;
@@ -7,35 +8,52 @@ import dev.fenceline.bench.load.Trip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
-/** A server that has the fences, one subscriber to every event, and a state for each asset of a fleet. */
+/** A server that has the fences, one subscriber to every event, and a state for each asset of a fleet, and is warm. */
 final class Rig implements AutoCloseable {
-    /** More than any run here sustains. It stays below the limit of 10 requests per asset and second. */
-    static final int FLAT_OUT_PINGS_PER_SECOND = 95_000;
+    enum Traffic {
+        BATCHES(100, 8, 100),
+        SINGLE_PINGS(1, 1_000, 100),
+        EVENTS(100, 8, 2);
 
-    private static final int WARM_UP_PINGS = 400_000;
+        private final int pingsPerRequest;
+        private final int connections;
+        private final int pingsPerCrossing;
 
-    private final Server server = new Server();
+        Traffic(int pingsPerRequest, int connections, int pingsPerCrossing) {
+            this.pingsPerRequest = pingsPerRequest;
+            this.connections = connections;
+            this.pingsPerCrossing = pingsPerCrossing;
+        }
+    }
+
+    /** @param time how long each figure is measured for, and how long the compilers of both processes get before that */
+    record Plan(Path fences, List<Trip> trips, Duration time) {}
+
+    private final Plan plan;
+    private final Traffic traffic;
+    private final Server server;
     private final Load load;
 
-    Rig(Path fences, List<Trip> trips, int assets) throws IOException, InterruptedException {
-        var fleet = new Fleet("bus", assets, trips);
-        load = new Load(server, fleet);
-        server.post("/fences", Files.readAllBytes(fences));
+    Rig(Build build, Plan plan, Traffic traffic, int assets) throws IOException, InterruptedException {
+        this.plan = plan;
+        this.traffic = traffic;
+        server = new Server(build);
+        load = new Load(server, new Fleet("bus", assets, traffic.pingsPerRequest, plan.trips), traffic.connections);
+        server.post("/fences", Files.readAllBytes(plan.fences));
         server.subscribe(load.subscription());
-        load.run(fleet.requestsPerRound(), FLAT_OUT_PINGS_PER_SECOND, 0);
+        load.introduce();
+        atFullSpeed();
     }
 
-    /** Gives the JIT compilers of both processes time to finish. */
-    void warmUp() throws InterruptedException {
-        load.send(2 * WARM_UP_PINGS / Fleet.PINGS_PER_REQUEST, FLAT_OUT_PINGS_PER_SECOND, 0);
-        offer(WARM_UP_PINGS, 20_000);
+    Load.Outcome atFullSpeed() throws InterruptedException {
+        return load.atFullSpeed(plan.time, traffic.pingsPerCrossing);
     }
 
-    /** One ping in a hundred crosses a boundary. */
-    Load.Outcome offer(int pings, double pingsPerSecond) throws InterruptedException {
-        return load.run(pings / Fleet.PINGS_PER_REQUEST, pingsPerSecond, 1);
+    Load.Outcome atRate(long pingsPerSecond) throws InterruptedException {
+        return load.atRate(pingsPerSecond, plan.time, traffic.pingsPerCrossing);
     }
 
     /** The number of events, each with its delivery. */
@@ -45,8 +63,13 @@ final class Rig implements AutoCloseable {
 
     void growHistoryTo(long events) throws InterruptedException {
         while (history() < events) {
-            load.run(50, FLAT_OUT_PINGS_PER_SECOND, Fleet.PINGS_PER_REQUEST);
+            load.atFullSpeed(Duration.ofSeconds(2), 1);
         }
+    }
+
+    /** All that the database holds, for each delivered event. */
+    long stopAndCountBytesPerEvent() throws IOException {
+        return server.stopAndCountBytes() / history();
     }
 
     @Override

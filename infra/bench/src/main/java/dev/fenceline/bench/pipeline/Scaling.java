@@ -8,23 +8,19 @@ import dev.fenceline.bench.load.Load;
  * The time per ping of one rig, in two ways.
  *
  * @param history the events stored when it was measured
- * @param flatOutMicros wall time, when offered more than it can take
+ * @param flatOutMicros wall time, at full speed
  * @param steadyCpuMicros the server's CPU time at 10,000 pings a second, where batches are small
  */
 record Scaling(long history, double flatOutMicros, double steadyCpuMicros) {
-    private static final int FLAT_OUT_PINGS = 400_000;
-    private static final int STEADY_PINGS = 150_000;
+    private static final int STEADY_PINGS_PER_SECOND = 10_000;
 
     record Result(String benchmark, Scaling base, Scaling scaled, double flatOutRatio, double steadyCpuRatio) {}
 
     static Scaling of(Rig rig) throws InterruptedException {
         long history = rig.history();
-        Load.Outcome flatOut = rig.offer(FLAT_OUT_PINGS, Rig.FLAT_OUT_PINGS_PER_SECOND);
-        Load.Outcome steady = rig.offer(STEADY_PINGS, 10_000);
-        return new Scaling(
-                history,
-                round(1e6 * flatOut.seconds() / flatOut.pings()),
-                round(1e6 * steady.serverCpuSeconds() / steady.pings()));
+        Load.Outcome flatOut = rig.atFullSpeed();
+        Load.Outcome steady = rig.atRate(STEADY_PINGS_PER_SECOND);
+        return new Scaling(history, round(1e6 * flatOut.seconds() / flatOut.pings()), steady.cpuMicrosPerPing());
     }
 
     Result against(Scaling base, String benchmark) {

@@ -1,18 +1,21 @@
 package dev.fenceline.bench.pipeline;
 
+import static dev.fenceline.bench.load.Figures.round;
+
+import dev.fenceline.bench.load.Build;
+import dev.fenceline.bench.load.Figures;
 import dev.fenceline.bench.load.Load;
+import java.io.IOException;
 import java.util.Locale;
 
-/** Finds the highest load with which the whole pipeline keeps up, and measures the delay below it. */
+/**
+ * The highest rates that the whole pipeline sustains. Each is one long run that is paced by its own webhooks. A search
+ * among fixed rates would end wherever one pause happened to fail a step.
+ */
 final class Throughput {
-    private static final int STEP_SECONDS = 10;
-    private static final int DELAY_SECONDS = 20;
-    private static final int FIRST_PINGS_PER_SECOND = 20_000;
-    private static final int REFINEMENTS = 3;
-    private static final double STEP_FACTOR = 1.4;
+    static final int ASSETS = 10_000;
 
-    /** A pipeline that falls behind by a twentieth ends a step this far back. */
-    private static final double MAX_P99_MILLIS = 500;
+    private static final int MODEST_PINGS_PER_SECOND = 10_000;
 
     record Delay(
             String benchmark,
@@ -22,32 +25,53 @@ final class Throughput {
             double p99Millis,
             double maxMillis) {}
 
-    private final Rig rig;
-    private double highestHeld;
-    private double lowestFailed = Rig.FLAT_OUT_PINGS_PER_SECOND;
-    private double best;
+    record Rate(long pingsPerSecond, long webhooksPerSecond, double cpuMicrosPerPing, double p99Millis) {}
 
-    Throughput(Rig rig) {
-        this.rig = rig;
+    record EventRate(Rate rate, long diskBytesPerEvent) {}
+
+    private Throughput() {}
+
+    /** Also prints the delay at a modest rate, and at half the highest. */
+    static Rate ofBatchesWithDelays(Build build, Rig.Plan plan) throws IOException, InterruptedException {
+        try (var rig = new Rig(build, plan, Rig.Traffic.BATCHES, ASSETS)) {
+            Rate rate = highest(build, rig);
+            Figures.print(delayAt(rig, MODEST_PINGS_PER_SECOND));
+            Figures.print(delayAt(rig, rate.pingsPerSecond / 2));
+            return rate;
+        }
     }
 
-    /** Pings a second, from the first request to the last webhook, of the fastest step that held. */
-    long highestRate() throws InterruptedException {
-        double rate = FIRST_PINGS_PER_SECOND;
-        while (rate < lowestFailed && holds(rate)) {
-            rate *= STEP_FACTOR;
+    static Rate of(Build build, Rig.Plan plan, Rig.Traffic traffic) throws IOException, InterruptedException {
+        try (var rig = new Rig(build, plan, traffic, ASSETS)) {
+            return highest(build, rig);
         }
-        for (int i = 0; i < REFINEMENTS; i++) {
-            holds((highestHeld + lowestFailed) / 2);
-        }
-        if (best == 0) {
-            throw new IllegalStateException("The server kept up with no step. Is the machine busy?");
-        }
-        return Math.round(best);
     }
 
-    Delay delayAt(long pingsPerSecond) throws InterruptedException {
-        Load.Outcome outcome = rig.offer((int) (pingsPerSecond * DELAY_SECONDS), (double) pingsPerSecond);
+    static EventRate ofEvents(Build build, Rig.Plan plan) throws IOException, InterruptedException {
+        try (var rig = new Rig(build, plan, Rig.Traffic.EVENTS, ASSETS)) {
+            return new EventRate(highest(build, rig), rig.stopAndCountBytesPerEvent());
+        }
+    }
+
+    private static Rate highest(Build build, Rig rig) throws InterruptedException {
+        Load.Outcome outcome = rig.atFullSpeed();
+        var rate = new Rate(
+                outcome.pingsPerSecond(),
+                Math.round(outcome.delaysMillis().size() / outcome.seconds()),
+                outcome.cpuMicrosPerPing(),
+                round(outcome.delayMillis(0.99)));
+        System.err.printf(
+                Locale.ROOT,
+                "%s held %d pings a second: p99 %.0f ms, %.1f us of the server's CPU a ping%n",
+                build.launcher(),
+                rate.pingsPerSecond,
+                rate.p99Millis,
+                rate.cpuMicrosPerPing);
+        return rate;
+    }
+
+    private static Delay delayAt(Rig rig, long pingsPerSecond) throws InterruptedException {
+        Load.Outcome outcome = rig.atRate(pingsPerSecond);
         return new Delay(
                 "delay",
                 pingsPerSecond,
@@ -55,24 +79,5 @@ final class Throughput {
                 outcome.delayMillis(0.5),
                 outcome.delayMillis(0.99),
                 outcome.delayMillis(1));
-    }
-
-    private boolean holds(double pingsPerSecond) throws InterruptedException {
-        Load.Outcome outcome = rig.offer((int) (pingsPerSecond * STEP_SECONDS), pingsPerSecond);
-        boolean held = outcome.delayMillis(0.99) <= MAX_P99_MILLIS;
-        System.err.printf(
-                Locale.ROOT,
-                "%.0f pings a second %s: p99 %.0f ms, %.1f us of the server's CPU a ping%n",
-                pingsPerSecond,
-                held ? "held" : "fell behind",
-                outcome.delayMillis(0.99),
-                1e6 * outcome.serverCpuSeconds() / outcome.pings());
-        if (held) {
-            highestHeld = pingsPerSecond;
-            best = outcome.pings() / outcome.seconds();
-        } else {
-            lowestFailed = pingsPerSecond;
-        }
-        return held;
     }
 }

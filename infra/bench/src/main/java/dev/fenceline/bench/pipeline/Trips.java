@@ -8,7 +8,7 @@ import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Stay;
-import dev.fenceline.local.files.PingTable;
+import dev.fenceline.formats.pingfile.PingTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +21,9 @@ import java.util.stream.Collectors;
 final class Trips {
     /** About 4 m. */
     private static final double WANDER_DEGREES = 4e-5;
+
+    /** Under 1.9 km in all. The load makes trips faster than the vehicles did, and none may count as a jump. */
+    private static final double MAX_TRIP_DEGREES = 0.017;
 
     private final Judge judge = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS);
     private final FenceSet fences;
@@ -35,11 +38,15 @@ final class Trips {
         Map<Integer, Ping> previous = new HashMap<>();
         for (int row = 0; row < pings.size(); row++) {
             Ping before = previous.put(pings.assetIndex(row), pings.ping(row));
-            if (before != null) {
+            if (before != null && isNear(before, pings.ping(row))) {
                 finder.between(around(before), around(pings.ping(row))).ifPresent(trips::add);
             }
         }
         return trips;
+    }
+
+    private static boolean isNear(Ping a, Ping b) {
+        return Math.hypot(a.lon() - b.lon(), a.lat() - b.lat()) < MAX_TRIP_DEGREES;
     }
 
     /** Empty unless the events are the same wherever the asset has wandered and however it came. */
