@@ -2,9 +2,10 @@ package dev.fenceline.bench.cost;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
-/** Quantities of billed units. */
+/** Quantities of billed units. A stream is metered both ways, until {@link #onDemand} or {@link #provisioned} chooses. */
 final class Bill {
     private static final double BYTES_PER_GB = 1L << 30;
 
@@ -24,6 +25,20 @@ final class Bill {
     Bill plus(Bill other, double times) {
         other.quantities.forEach((price, quantity) -> add(price, quantity * times));
         return this;
+    }
+
+    Bill onDemand() {
+        return without(Price.SHARD_HOUR, Price.SHARD_PUT_UNIT);
+    }
+
+    Bill provisioned() {
+        return without(Price.STREAM_HOUR, Price.STREAM_GB_IN, Price.STREAM_GB_OUT);
+    }
+
+    private Bill without(Price... prices) {
+        Bill rest = new Bill().plus(this, 1);
+        rest.quantities.keySet().removeAll(Set.of(prices));
+        return rest;
     }
 
     double dollars() {

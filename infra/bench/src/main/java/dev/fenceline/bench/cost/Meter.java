@@ -1,6 +1,7 @@
 package dev.fenceline.bench.cost;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.testing.CallLog;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.InProcessFunction;
@@ -11,6 +12,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
@@ -34,21 +36,34 @@ final class Meter {
                     .asText()
                     .replaceAll("\\$[\\w.]+", "")
                     .length()
-            + "Kx3VbjAYoAMEPzw=203.0.113.100POSTANY /locations20230".length();
+            + "Kx3VbjAYoAMEPzw=203.0.113.100POSTANY /locations20220230".length();
+
+    private static final double SHARD_PUT_UNIT_BYTES = 25 * 1024;
+
+    /**
+     * @param ofRequests what grows with requests and batches
+     * @param ofAssets what the evaluator stores, and all that follows from it
+     */
+    record Usage(Bill ofRequests, Bill ofAssets) {
+        Bill total() {
+            return new Bill().plus(ofRequests, 1).plus(ofAssets, 1);
+        }
+    }
 
     private final EmulatedStack stack;
     private final CallLog calls = new CallLog();
-    private final TableUnits tables = new TableUnits();
-    private Bill bill = new Bill();
+    private final TableUnits tables;
+    private Usage usage = new Usage(new Bill(), new Bill());
 
     Meter(EmulatedStack stack) {
         this.stack = stack;
+        this.tables = new TableUnits(stack.clock());
     }
 
     /** What has been used since the last call. */
-    Bill take() {
-        Bill taken = bill;
-        bill = new Bill();
+    Usage take() {
+        Usage taken = usage;
+        usage = new Usage(new Bill(), new Bill());
         return taken;
     }
 
@@ -61,10 +76,11 @@ final class Meter {
                 int loggedBefore = handler.log().length();
                 long cpuNanosBefore = cpuNanos();
                 JsonNode response = handler.invoke(event);
-                chargeTime(function, Math.max(0, cpuNanos() - cpuNanosBefore) / 1e6, calls.calls());
-                calls.calls().forEach(Meter.this::charge);
-                handler.log().substring(loggedBefore).strip().lines().forEach(line -> chargeLog(line.length()));
-                chargeTrigger(event, response);
+                Bill bill = function.name().matches("Dispatch|Send") ? usage.ofAssets : usage.ofRequests;
+                chargeTime(bill, function, Math.max(0, cpuNanos() - cpuNanosBefore) / 1e6, calls.calls());
+                calls.calls().forEach(call -> charge(storesAssets(call) ? usage.ofAssets : bill, call));
+                handler.log().substring(loggedBefore).strip().lines().forEach(line -> chargeLog(bill, line.length()));
+                chargeTrigger(bill, event, response);
                 return response;
             }
 
@@ -80,7 +96,7 @@ final class Meter {
         };
     }
 
-    private void chargeTime(Template.Function function, double cpuMillis, List<CallLog.Call> made) {
+    private static void chargeTime(Bill bill, Template.Function function, double cpuMillis, List<CallLog.Call> made) {
         double millis = cpuMillis * Math.max(1, MEGABYTES_PER_CORE / function.memoryMegabytes());
         // Only dispatch and evaluate make many calls of one kind side by side.
         double atOnce = function.name().matches("Evaluate|Dispatch") ? CALLS_AT_ONCE : 1;
@@ -95,13 +111,23 @@ final class Meter {
         bill.add(Price.LAMBDA_GB_SECOND, Math.ceil(millis) / 1000 * function.memoryMegabytes() / 1024);
     }
 
-    private void charge(CallLog.Call call) {
+    /** The catalogue is read once a batch. */
+    private boolean storesAssets(CallLog.Call call) {
+        return call.function().equals("Evaluate")
+                && call.service().equals("dynamodb")
+                && !call.request()
+                        .getValueForField("TableName", String.class)
+                        .equals(Optional.of(stack.name(Resource.CATALOGUES_TABLE)));
+    }
+
+    private void charge(Bill bill, CallLog.Call call) {
         if (call.request() instanceof PutRecordsRequest put) {
             put.records().forEach(record -> {
                 int bytes = record.data().asByteArrayUnsafe().length
                         + record.partitionKey().length();
                 bill.addBytes(Price.STREAM_GB_IN, Math.ceil(bytes / 1024.0) * 1024);
                 bill.addBytes(Price.STREAM_GB_OUT, bytes);
+                bill.add(Price.SHARD_PUT_UNIT, Math.ceil(bytes / SHARD_PUT_UNIT_BYTES));
             });
         } else if (call.service().equals("dynamodb")) {
             tables.charge(bill, call.request(), call.response());
@@ -109,25 +135,27 @@ final class Meter {
             bill.add(Price.QUEUE_REQUEST, 1);
         } else if (call.operation().equals("GetObject")) {
             bill.add(Price.BUCKET_READ, 1);
+        } else if (call.operation().startsWith("List")) {
+            bill.add(Price.BUCKET_LIST, 1);
         } else if (!call.function().equals("Admin")) {
             throw new IllegalStateException("No rule bills " + call.operation());
         }
     }
 
-    private void chargeTrigger(JsonNode event, JsonNode response) {
+    private static void chargeTrigger(Bill bill, JsonNode event, JsonNode response) {
         if (event.has("rawPath")) {
             bill.add(Price.API_REQUEST, 1);
             bill.addBytes(
                     Price.TRANSFER_GB_OUT,
                     RESPONSE_HEADER_BYTES + Pipeline.Reply.of(response).body().length);
-            chargeLog(ACCESS_LOG_BYTES);
+            chargeLog(bill, ACCESS_LOG_BYTES);
         } else if (event.at("/Records/0").has("receiptHandle")) {
             // Lambda's receive and delete.
             bill.add(Price.QUEUE_REQUEST, 2);
         }
     }
 
-    private void chargeLog(int bytes) {
+    private static void chargeLog(Bill bill, int bytes) {
         bill.addBytes(Price.LOG_GB, bytes + LOG_OVERHEAD_BYTES);
     }
 

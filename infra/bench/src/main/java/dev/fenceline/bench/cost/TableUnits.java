@@ -2,7 +2,7 @@ package dev.fenceline.bench.cost;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +25,16 @@ final class TableUnits {
     private static final double WRITE_UNIT_BYTES = 1024;
     private static final double READ_UNIT_BYTES = 4096;
     private static final int STORAGE_OVERHEAD_BYTES = 100;
-    private static final double MONTHS_KEPT =
-            Settings.DEFAULTS.historyRetention().toDays() / 30.0;
+    private static final double SECONDS_PER_MONTH = 730 * 3600;
+
+    private final ServiceClock clock;
 
     /** A write is billed by the larger of an item's two states, and by what it changes in the indexes. */
     private final Map<List<?>, Map<String, AttributeValue>> stored = new HashMap<>();
+
+    TableUnits(ServiceClock clock) {
+        this.clock = clock;
+    }
 
     void charge(Bill bill, SdkRequest request, @Nullable SdkResponse response) {
         if (request instanceof PutItemRequest put) {
@@ -62,9 +67,10 @@ final class TableUnits {
                 bill.add(Price.TABLE_WRITE_UNIT, before.containsKey(indexKey) && after.containsKey(indexKey) ? 2 : 1);
             }
         }
-        // History is charged when it is written, for all the time that it will be kept.
-        if (before.isEmpty() && after.containsKey("expires")) {
-            double byteMonths = (bytesOf(after) + STORAGE_OVERHEAD_BYTES) * MONTHS_KEPT;
+        // A row is charged when it gets its time to live, for all the time that it will be kept.
+        if (!before.containsKey("expires") && after.containsKey("expires")) {
+            double keptSeconds = Long.parseLong(after.get("expires").n()) - clock.nowMillis() / 1000.0;
+            double byteMonths = (bytesOf(after) + STORAGE_OVERHEAD_BYTES) * keptSeconds / SECONDS_PER_MONTH;
             bill.addBytes(Price.TABLE_GB_MONTH, byteMonths);
             bill.addBytes(Price.BACKUP_GB_MONTH, byteMonths);
         }

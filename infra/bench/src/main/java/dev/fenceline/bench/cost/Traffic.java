@@ -1,63 +1,64 @@
 package dev.fenceline.bench.cost;
 
+import static dev.fenceline.bench.cost.Vehicle.PINGS_PER_CROSSING;
+import static dev.fenceline.bench.cost.Vehicle.PING_INTERVAL_SECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Emulator;
 import dev.fenceline.aws.testing.Events;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.Subscriber;
 import dev.fenceline.bench.stack.Customer;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Sends a fleet's pings through the metered handlers. */
+/**
+ * Sends pings through the metered handlers. The emulator is too slow for a whole fleet over a long time, so a bill joins
+ * two samples: many assets for a moment, which gives requests and batches, and a few for an hour, which gives what is
+ * stored and dispatched.
+ */
 final class Traffic {
-    static final int PING_INTERVAL_SECONDS = 10;
-    static final int PINGS_PER_CROSSING = 100;
-
     private static final int FENCES = 100;
-    private static final int MEASURED_ASSETS = 1_000;
+    private static final int MANY_ASSETS = 1_000;
+    private static final int FEW_ASSETS = 5;
+    private static final int PINGS_OF_AN_HOUR = 400;
+    private static final int BACKLOGS = 10;
+    private static final int BACKLOG_PINGS = 120;
 
-    /** How pings are grouped into requests, and what a million should cost at most. */
+    /** How pings are grouped into requests. */
     enum Requests {
-        SINGLE_PINGS(1, 1, 2.40),
-        A_HUNDRED_ASSETS(100, 1, 1.00),
-        ONE_ASSETS_HUNDRED(1, 100, 0.12);
+        SINGLE_PINGS(1, 1),
+        A_HUNDRED_ASSETS(100, 1),
+        ONE_ASSETS_HUNDRED(1, 100);
 
         final int assets;
         final int pingsPerAsset;
-        final double targetDollars;
 
-        Requests(int assets, int pingsPerAsset, double targetDollars) {
+        Requests(int assets, int pingsPerAsset) {
             this.assets = assets;
             this.pingsPerAsset = pingsPerAsset;
-            this.targetDollars = targetDollars;
         }
     }
 
     private final EmulatedStack stack = new EmulatedStack(Emulator.shared(), Map.of("AllowPrivateWebhooks", "true"));
     private final Meter meter = new Meter(stack);
     private final Pipeline pipeline = new Pipeline(stack, meter::launch);
-    private final long startMillis = System.currentTimeMillis() - 3_600_000;
+    private final Map<List<?>, Bill> hours = new HashMap<>();
 
-    /**
-     * The second report of each asset in a sample of the fleet, so that no first write is counted. The fleet's size sets
-     * how many requests arrive between Lambda's polls of the stream, a second apart.
-     */
-    Bill perMillionPings(Requests requests, int fleetAssets) {
-        Customer customer = customer();
-        int pingsPerRequest = requests.assets * requests.pingsPerAsset;
-        int requestsPerPoll = Math.max(1, fleetAssets / PING_INTERVAL_SECONDS / pingsPerRequest);
-        int assets = Math.min(fleetAssets, MEASURED_ASSETS / (requests.pingsPerAsset > 1 ? 10 : 1));
-        report(customer, requests, assets, requestsPerPoll, 0);
-        meter.take();
-        int dispatched = report(customer, requests, assets, requestsPerPoll, 1);
-        int pings = assets * requests.pingsPerAsset;
-        if (dispatched != pings / PINGS_PER_CROSSING) {
-            throw new IllegalStateException(pings + " pings invoked dispatch " + dispatched + " times.");
-        }
-        return new Bill().plus(meter.take(), 1e6 / pings);
+    /** @param batchSeconds how long the records of one batch of a shard gather */
+    Bill perMillionPings(Requests requests, int fleetAssets, double batchSeconds) {
+        double requestsPerWrite = Math.max(1, batchSeconds / PING_INTERVAL_SECONDS / requests.pingsPerAsset);
+        Bill hour = hours.computeIfAbsent(
+                List.of(requests.pingsPerAsset, requestsPerWrite),
+                key -> fewAssetsForAnHour(requests.pingsPerAsset, requestsPerWrite));
+        return manyAssetsForAMoment(requests, fleetAssets, batchSeconds, (int) requestsPerWrite)
+                .plus(hour, 1);
     }
 
     /** What one subscription adds to an event, when each is dispatched and sent alone. */
@@ -68,18 +69,93 @@ final class Traffic {
             enters(subscribed, "warm-up");
             Bill with = enters(subscribed, "van");
             Bill without = enters(customer(), "van");
-            if (subscriber.accepted().size() != 2 * FENCES) {
-                throw new IllegalStateException(subscriber.accepted().size() + " webhooks arrived.");
-            }
+            require(2 * FENCES, subscriber.accepted().size(), "webhooks");
             return new Bill().plus(with, 1e6 / FENCES).plus(without, -1e6 / FENCES);
         }
     }
 
+    /** Each is twenty minutes of pings that come late in one request, and reveal a visit. It is corrected alone. */
+    Bill perMillionCorrections() {
+        Customer customer = customer();
+        Bill bill = new Bill();
+        for (Vehicle vehicle : vehicles(BACKLOGS)) {
+            customer.send(vehicle.nextPings(PINGS_PER_CROSSING - 10));
+            List<String> backlog = vehicle.nextPings(BACKLOG_PINGS);
+            customer.send(vehicle.nextPings(10));
+            bill.plus(oneIdleSweep(), -1e6 / BACKLOGS);
+
+            customer.send(backlog);
+            sweepInAMinute();
+            bill.plus(meter.take().total(), 1e6 / BACKLOGS);
+        }
+        require(BACKLOGS, customer.list("/visits").size(), "visits");
+        return bill;
+    }
+
     Bill oneIdleSweep() {
-        pipeline.sweep();
+        sweepInAMinute();
         meter.take();
-        pipeline.sweep();
-        return meter.take();
+        sweepInAMinute();
+        return meter.take().total();
+    }
+
+    /** Assets start at all points of their cycles, so that as many cross a fence or seal a track as at any time. */
+    private Bill manyAssetsForAMoment(Requests requests, int fleetAssets, double batchSeconds, int reports) {
+        Customer customer = customer();
+        List<Vehicle> vehicles = vehicles(Math.min(fleetAssets, MANY_ASSETS / (requests.pingsPerAsset > 1 ? 10 : 1)));
+        for (List<Vehicle> some : Calls.chunks(vehicles, PINGS_PER_CROSSING / 2)) {
+            customer.send(some.stream()
+                    .flatMap(vehicle -> vehicle.nextPings(1 + vehicles.indexOf(vehicle) % PINGS_PER_CROSSING).stream())
+                    .toList());
+        }
+        evaluateEachShard();
+        meter.take();
+
+        double requestsPerSecond =
+                (double) fleetAssets / PING_INTERVAL_SECONDS / requests.assets / requests.pingsPerAsset;
+        long requestsPerBatch = Math.max(1, Math.round(requestsPerSecond * batchSeconds));
+        int sent = 0;
+        for (int report = 0; report < reports; report++) {
+            for (List<Vehicle> some : Calls.chunks(vehicles, requests.assets)) {
+                send(customer, some, requests.pingsPerAsset);
+                if (++sent % requestsPerBatch == 0) {
+                    evaluateEachShard();
+                }
+            }
+        }
+        evaluateEachShard();
+        pipeline.outboxes.take();
+        return new Bill().plus(meter.take().ofRequests(), 1e6 / (vehicles.size() * reports * requests.pingsPerAsset));
+    }
+
+    private Bill fewAssetsForAnHour(int pingsPerRequest, double requestsPerWrite) {
+        Customer customer = customer();
+        List<Vehicle> vehicles = vehicles(FEW_ASSETS);
+        send(customer, vehicles, PINGS_PER_CROSSING);
+        pipeline.drain();
+        meter.take();
+
+        int requests = PINGS_OF_AN_HOUR / pingsPerRequest;
+        for (int sent = 1; sent <= requests; sent++) {
+            stack.clock().skip(Duration.ofSeconds((long) PING_INTERVAL_SECONDS * pingsPerRequest));
+            send(customer, vehicles, pingsPerRequest);
+            if (sent == requests || sent % requestsPerWrite < 1) {
+                pipeline.function("Evaluate").invoke(Events.batch(pipeline.pings.take()));
+            }
+        }
+        require(FEW_ASSETS * PINGS_OF_AN_HOUR / PINGS_PER_CROSSING, dispatchEachAlone(), "dispatches");
+        return new Bill().plus(meter.take().ofAssets(), 1e6 / (FEW_ASSETS * PINGS_OF_AN_HOUR));
+    }
+
+    private Bill enters(Customer customer, String prefix) {
+        for (int plot = 0; plot < FENCES; plot++) {
+            customer.send(List.of(
+                    Customer.ping(prefix + plot, plot, true, stack.clock().nowMillis())));
+        }
+        evaluateEachShard();
+        meter.take();
+        dispatchEachAlone();
+        return meter.take().total();
     }
 
     private Customer customer() {
@@ -88,40 +164,32 @@ final class Traffic {
         return customer;
     }
 
-    /** One ping in a hundred of the second report enters a fence. Returns how often dispatch was invoked. */
-    private int report(Customer customer, Requests requests, int assets, int requestsPerPoll, int report) {
-        int dispatched = 0;
-        List<String> pings = new ArrayList<>();
-        for (int asset = 0, sent = 0; asset < assets; asset++) {
-            for (int i = 0; i < requests.pingsPerAsset; i++) {
-                boolean enters = report == 1 && (asset * requests.pingsPerAsset + i + 1) % PINGS_PER_CROSSING == 0;
-                long timeMillis = startMillis + 1000L * PING_INTERVAL_SECONDS * (report * requests.pingsPerAsset + i);
-                pings.add(Customer.ping("vehicle-" + (100_000 + asset), asset % FENCES, enters, timeMillis));
-            }
-            if ((asset + 1) % requests.assets == 0) {
-                customer.send(pings);
-                pings.clear();
-                if (++sent % requestsPerPoll == 0) {
-                    evaluate();
-                    dispatched += dispatchEachAlone();
-                }
-            }
-        }
-        return dispatched;
+    private List<Vehicle> vehicles(int count) {
+        long startMillis = stack.clock().nowMillis() - Duration.ofHours(1).toMillis();
+        return IntStream.range(0, count)
+                .mapToObj(number -> new Vehicle(number, number % FENCES, startMillis))
+                .toList();
     }
 
-    private Bill enters(Customer customer, String prefix) {
-        for (int plot = 0; plot < FENCES; plot++) {
-            customer.send(List.of(Customer.ping(prefix + plot, plot, true, startMillis)));
-        }
-        evaluate();
-        meter.take();
-        dispatchEachAlone();
-        return meter.take();
+    private static void send(Customer customer, List<Vehicle> vehicles, int pingsEach) {
+        customer.send(vehicles.stream()
+                .flatMap(vehicle -> vehicle.nextPings(pingsEach).stream())
+                .toList());
     }
 
-    private void evaluate() {
-        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+    private void sweepInAMinute() {
+        pipeline.drain();
+        stack.clock().skip(Duration.ofMinutes(1));
+        pipeline.sweep();
+        pipeline.drain();
+    }
+
+    private void evaluateEachShard() {
+        pipeline.pings.take().stream()
+                .collect(Collectors.groupingBy(
+                        record -> record.get("eventID").asText().replaceAll(":.*", "")))
+                .values()
+                .forEach(batch -> pipeline.function("Evaluate").invoke(Events.batch(batch)));
     }
 
     /** The dearest case, and at a modest rate the usual one. */
@@ -132,5 +200,11 @@ final class Traffic {
             pipeline.deliveries.deliver(pipeline.function("Send")::invoke);
         }
         return outboxes.size();
+    }
+
+    private static void require(int expected, int counted, String what) {
+        if (counted != expected) {
+            throw new IllegalStateException("Expected " + expected + " " + what + ", and counted " + counted + ".");
+        }
     }
 }

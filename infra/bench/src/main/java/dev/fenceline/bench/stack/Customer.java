@@ -1,5 +1,6 @@
 package dev.fenceline.bench.stack;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.formats.value.Ids;
@@ -51,6 +52,10 @@ public final class Customer {
         post("/locations", updates(pings));
     }
 
+    public JsonNode list(String path) {
+        return pipeline.call(key, "GET", path, "").ok().get("items");
+    }
+
     public static String updates(List<String> pings) {
         return "{'updates':[" + String.join(",", pings) + "]}";
     }
@@ -82,11 +87,11 @@ public final class Customer {
                 + "},'geometry':{'type':'Polygon','coordinates':[[" + ring + "]]}}";
     }
 
-    private static double lon(int plot) {
+    public static double lon(int plot) {
         return 10 + PLOT_DEGREES * (plot % PLOTS_PER_ROW);
     }
 
-    private static double lat(int plot) {
+    public static double lat(int plot) {
         return 48 + PLOT_DEGREES * Math.floorDiv(plot, PLOTS_PER_ROW);
     }
 }
