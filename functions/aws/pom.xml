@@ -158,6 +158,9 @@
                         <exclude>META-INF/maven/**</exclude>
                         <exclude>META-INF/versions/**</exclude>
                         <exclude>codegen-resources/**</exclude>
+                        <!-- The spreadsheet reader's XML parser must not replace the JDK's for the SDK and KML. -->
+                        <exclude>META-INF/services/javax.xml.stream.*</exclude>
+                        <exclude>META-INF/services/org.codehaus.stax2.*</exclude>
                       </excludes>
                     </filter>
                     <!-- These load classes by name, which minimizing cannot see. -->
@@ -171,6 +174,41 @@
                       <artifact>com.amazonaws:*</artifact>
                       <includes>
                         <include>**</include>
+                      </includes>
+                    </filter>
+                    <filter>
+                      <artifact>com.github.ben-manes.caffeine:*</artifact>
+                      <includes>
+                        <include>**</include>
+                      </includes>
+                    </filter>
+                    <filter>
+                      <artifact>org.locationtech.proj4j:*</artifact>
+                      <includes>
+                        <include>**</include>
+                      </includes>
+                    </filter>
+                    <filter>
+                      <artifact>com.fasterxml:aalto-xml</artifact>
+                      <includes>
+                        <include>**</include>
+                      </includes>
+                    </filter>
+                    <filter>
+                      <artifact>org.apache.commons:commons-compress</artifact>
+                      <includes>
+                        <include>**</include>
+                      </includes>
+                    </filter>
+                    <!-- With native code only for Lambda's two architectures. -->
+                    <filter>
+                      <artifact>org.xerial:sqlite-jdbc</artifact>
+                      <includes>
+                        <include>**/*.class</include>
+                        <include>*.properties</include>
+                        <include>META-INF/services/*</include>
+                        <include>org/sqlite/native/Linux/aarch64/*</include>
+                        <include>org/sqlite/native/Linux/x86_64/*</include>
                       </includes>
                     </filter>
                   </filters>
