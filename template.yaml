@@ -144,6 +144,7 @@ Globals:
         FENCELINE_TRACK_DAYS: !Ref TrackDays
         FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
         FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+        FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
         FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
         FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
 
@@ -624,7 +625,6 @@ Resources:
           FENCELINE_DATA_BUCKET: !Ref DataBucket
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_PING_STREAM: !Ref PingStream
-          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       Events:
         KeepSnapshot:
           Type: Schedule
@@ -741,7 +741,6 @@ Resources:
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
-          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       Events:
         Deliveries:
           Type: SQS
@@ -859,7 +858,6 @@ Resources:
           FENCELINE_SUBSCRIPTIONS_TABLE: !Ref SubscriptionsTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
-          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       # The next sweep finds whatever this one missed.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
@@ -966,7 +964,6 @@ Resources:
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_TRACKS_TABLE: !Ref TracksTable
           FENCELINE_PROFILES_TABLE: !Ref ProfilesTable
-          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
       Events:
         EveryOtherRoute:
           Type: HttpApi
@@ -1055,6 +1052,11 @@ Resources:
               - Effect: Allow
                 Action: dynamodb:BatchGetItem
                 Resource: !GetAtt SubscriptionsTable.Arn
+              - Effect: Allow
+                Action:
+                  - dynamodb:BatchGetItem
+                  - dynamodb:Query
+                Resource: !GetAtt ProfilesTable.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:
@@ -1355,7 +1357,7 @@ Resources:
   DeliveryBacklogAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A webhook has been queued for over six hours.
+      AlarmDescription: A webhook has been queued for over half an hour.
       Namespace: AWS/SQS
       MetricName: ApproximateAgeOfOldestMessage
       Dimensions: [{Name: QueueName, Value: !GetAtt DeliveryQueue.QueueName}]
@@ -1363,7 +1365,7 @@ Resources:
       Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
-      Threshold: 21600
+      Threshold: 1800
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 

@@ -2,23 +2,29 @@ package dev.fenceline.aws.lambda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.amazonaws.services.lambda.runtime.events.APIGatewayV2HTTPEvent;
+import com.amazonaws.services.lambda.runtime.events.APIGatewayV2HTTPResponse;
+import com.amazonaws.services.lambda.runtime.events.DynamodbEvent;
+import com.amazonaws.services.lambda.runtime.events.KinesisEvent;
+import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
+import com.amazonaws.services.lambda.runtime.events.SQSEvent;
+import com.amazonaws.services.lambda.runtime.events.StreamsEventResponse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.aws.store.AssetItemFormat;
 import dev.fenceline.aws.store.AwsBackend;
-import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
-import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StreamPosition;
+import java.io.OutputStream;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,16 +78,17 @@ final class Priming {
     static List<String> rehearse() {
         // Reads the trust store.
         HttpsURLConnection.getDefaultSSLSocketFactory();
+        events();
         return new Priming().run();
     }
 
-    /** The part that is worth doing without a snapshot too. */
-    static void json() {
-        record Sample(String text, List<String> texts) {}
-        StoredJson.read(Json.bytes(new Sample(NAME, List.of(NAME))), Sample.class);
+    private static void events() {
+        var serializer = new EventSerializer();
+        Stream.of(APIGatewayV2HTTPEvent.class, KinesisEvent.class, DynamodbEvent.class, SQSEvent.class)
+                .forEach(type -> serializer.fromJson("{}", type));
+        Stream.of(new APIGatewayV2HTTPResponse(), new StreamsEventResponse(List.of()), new SQSBatchResponse(List.of()))
+                .forEach(response -> serializer.toJson(response, OutputStream.nullOutputStream(), response.getClass()));
     }
-
-    void send() {}
 
     private List<String> run() {
         Api admin = service.adminApi();
@@ -100,6 +107,7 @@ final class Priming {
         service.sender((url, headers, body) -> WebhookClient.Answer.status(204))
                 .send(aws.sent("MessageBody").get(0).asText());
         service.sweeper().sweep(Duration.ZERO);
+        service.backlogSweeper().sweep(Duration.ZERO);
 
         Stream.of("/fences", "/assets/van", "/events").forEach(path -> call(admin, "GET", path, ""));
         telemetry.flush();

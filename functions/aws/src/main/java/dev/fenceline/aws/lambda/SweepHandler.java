@@ -4,24 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
+import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.store.LargeStates;
+import dev.fenceline.service.Service;
+import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.function.Supplier;
+import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** Runs each minute, and answers with the number of ticks it sent. The schedule's event says nothing that it needs. */
 public final class SweepHandler implements RequestStreamHandler {
     /** Left for the page that is under way when the budget ends. */
     private static final Duration RESERVE = Duration.ofSeconds(15);
 
-    /** Kept from the timers, so that a backlog of them cannot put off an erasure. */
-    private static final Duration COLLECTING = Duration.ofSeconds(5);
-
     private final Wiring wiring;
     private final Sweeper sweeper;
+    private final BacklogSweeper backlog;
     private final LargeStates largeStates;
 
     public SweepHandler() {
@@ -30,17 +32,20 @@ public final class SweepHandler implements RequestStreamHandler {
 
     public SweepHandler(Wiring wiring) {
         this.wiring = wiring;
-        this.sweeper = wiring.service().sweeper();
+        Service service = wiring.service();
+        this.sweeper = service.sweeper();
+        this.backlog = service.backlogSweeper();
         this.largeStates = new LargeStates(
                 wiring.stack(), wiring.backend().telemetry(), wiring.backend().clock());
     }
 
     @Override
     public void handleRequest(InputStream event, OutputStream response, Context context) throws IOException {
-        Supplier<Duration> timeLeft =
-                () -> Duration.ofMillis(context.getRemainingTimeInMillis()).minus(RESERVE);
-        long ticks = wiring.invoke(() -> sweeper.sweep(timeLeft.get().minus(COLLECTING)));
-        largeStates.collect(timeLeft.get());
+        Duration budget = Duration.ofMillis(context.getRemainingTimeInMillis()).minus(RESERVE);
+        // Side by side, so that none starves the others, or stops them by failing.
+        List<ToLongFunction<Duration>> tasks = List.of(sweeper::sweep, backlog::sweep, largeStates::collect);
+        long ticks = wiring.invoke(() -> Calls.inParallel(tasks, task -> task.applyAsLong(budget)))
+                .get(0);
         response.write(Long.toString(ticks).getBytes(UTF_8));
     }
 }

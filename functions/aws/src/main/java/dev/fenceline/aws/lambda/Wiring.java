@@ -1,5 +1,7 @@
 package dev.fenceline.aws.lambda;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.aws.store.AwsBackend;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds one function's service from its environment variables. */
 public final class Wiring {
     private static final String STACK_NAME = "FENCELINE_STACK_NAME";
+    private static final String EVENT_BUS_NAME = "FENCELINE_EVENT_BUS_NAME";
 
     private final Stack stack;
     private final LogTelemetry telemetry;
@@ -25,21 +28,19 @@ public final class Wiring {
             Function<String, @Nullable String> variables, Clients clients, Consumer<String> log, ServiceClock clock) {
         stack = new Stack(clients, resource -> required(variables, resource.variable()));
         telemetry = new LogTelemetry(required(variables, STACK_NAME), log);
-        backend = AwsBackend.of(stack, telemetry, Settings.fromEnvironment(variables), clock);
-    }
-
-    static Wiring inLambda(Consumer<Priming> unused) {
-        return inLambda();
+        String bus = requireNonNullElse(variables.apply(EVENT_BUS_NAME), "");
+        backend = AwsBackend.of(stack, telemetry, Settings.fromEnvironment(variables), clock, bus);
     }
 
     static Wiring inLambda() {
+        var clients = new Clients();
         if ("snap-start".equals(System.getenv("AWS_LAMBDA_INITIALIZATION_TYPE"))) {
             Priming.rehearse();
         } else {
             // Jackson and the SDK both take long to load, and need not wait for each other.
-            new Thread(Priming::json, "load-jackson").start();
+            new Thread(clients::dynamo, "load-sdk").start();
         }
-        return new Wiring(System::getenv, new Clients(), System.out::println, ServiceClock.SYSTEM);
+        return new Wiring(System::getenv, clients, System.out::println, ServiceClock.SYSTEM);
     }
 
     Stack stack() {

@@ -7,9 +7,18 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
 
-/** Puts the five adapters together. */
+/** Puts the adapters together. */
 public final class AwsBackend {
     private AwsBackend() {}
+
+    /** @param eventBusName empty for none */
+    public static Backend of(
+            Stack stack, Telemetry telemetry, Settings settings, ServiceClock clock, String eventBusName) {
+        Backend backend = of(stack, telemetry, settings, clock);
+        return eventBusName.isEmpty()
+                ? backend
+                : backend.withEventBus(new EventBridgeBus(stack.clients(), eventBusName, clock, telemetry));
+    }
 
     /** Calls nothing and builds no client. */
     public static Backend of(Stack stack, Telemetry telemetry, Settings settings, ServiceClock clock) {

@@ -96,6 +96,11 @@ final class DynamoRowStore implements RowStore {
     }
 
     @Override
+    public List<List<Row>> ranges(List<RowRange> ranges, int limitEach) {
+        return Calls.inParallel(ranges, range -> range(range, limitEach));
+    }
+
+    @Override
     public List<Boolean> writeAll(List<RowWrite> writes) {
         return Calls.inParallel(writes, this::apply);
     }

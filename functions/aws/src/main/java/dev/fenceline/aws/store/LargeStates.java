@@ -50,13 +50,16 @@ public final class LargeStates {
         this.clock = clock;
     }
 
-    /** Deletes the blobs that no item names. Those not reached within the budget have the same chance next time. */
-    public void collect(Duration budget) {
+    /** Deletes the blobs that no item names, and returns how many. Those not reached within the budget have the same chance next time. */
+    public long collect(Duration budget) {
         long startMillis = clock.nowMillis();
         List<String> names = new ArrayList<>(blobs.list(PREFIX));
         names.removeIf(name -> !wasMadeBefore(name, startMillis - GRACE.toMillis()));
         Collections.shuffle(names);
-        Calls.inParallel(names, name -> clock.nowMillis() - startMillis < budget.toMillis() && deleteIfUnused(name));
+        return Collections.frequency(
+                Calls.inParallel(
+                        names, name -> clock.nowMillis() - startMillis < budget.toMillis() && deleteIfUnused(name)),
+                true);
     }
 
     String newName() {

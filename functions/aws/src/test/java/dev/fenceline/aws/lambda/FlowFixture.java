@@ -101,7 +101,7 @@ public abstract class FlowFixture {
     }
 
     void runUntil(Callable<Boolean> condition) {
-        await().atMost(Duration.ofMinutes(2))
+        await().atMost(Duration.ofMinutes(1))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(200))
                 .pollInSameThread()

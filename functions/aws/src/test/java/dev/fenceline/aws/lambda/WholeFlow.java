@@ -75,8 +75,12 @@ public abstract class WholeFlow extends FlowFixture {
         visit("bus", 0);
         assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
 
-        runUntil(() -> pipeline.sweep() > 0);
-        assertThat(awaitWebhooks(2)).endsWith("dwell bus yard");
+        runUntil(() -> {
+            pipeline.sweep();
+            return received().size() >= 2;
+        });
+        assertThat(received()).endsWith("dwell bus yard");
+        pipeline.drain();
         assertThat(pipeline.sweep()).as("the timer has left the index").isZero();
 
         call("DELETE", "/assets/bus", "");

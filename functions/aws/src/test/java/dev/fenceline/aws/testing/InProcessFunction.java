@@ -3,9 +3,8 @@ package dev.fenceline.aws.testing;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
-import com.amazonaws.services.lambda.runtime.serialization.events.LambdaEventSerializers;
-import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFactory;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.aws.lambda.EventSerializer;
 import dev.fenceline.aws.lambda.Wiring;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.formats.value.Json;
@@ -22,7 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 
-/** The template's handler in this JVM, with the template's variables and no others, behind Lambda's own serializers. */
+/** The template's handler in this JVM, with the template's variables and no others, behind the serializer that Lambda would use. */
 public final class InProcessFunction implements Invoker {
     private final Template.Function function;
     private final Clients clients;
@@ -73,12 +72,10 @@ public final class InProcessFunction implements Invoker {
             if (handler instanceof RequestStreamHandler streamHandler) {
                 streamHandler.handleRequest(input, output, context);
             } else {
-                Object decoded = LambdaEventSerializers.serializerFor(eventType(), loader)
-                        .fromJson(input);
-                Object response = ((RequestHandler<Object, Object>) handler).handleRequest(decoded, context);
-                JacksonFactory.getInstance()
-                        .getSerializer((Class<Object>) response.getClass())
-                        .toJson(response, output);
+                var serializer = new EventSerializer();
+                Object response = ((RequestHandler<Object, Object>) handler)
+                        .handleRequest(serializer.fromJson(input, eventType()), context);
+                serializer.toJson(response, output, response.getClass());
             }
             return Json.MAPPER.readTree(output.toByteArray());
         } catch (IOException e) {

@@ -29,16 +29,12 @@ public final class RuntimeProcess implements Invoker {
 
     /**
      * @param snapStart whether the process is told that it will become a snapshot; it is "restored" as it is
-     * @param moreClassPath for a handler that is not in the jar
+     * @param classPath after the runtime's own
      */
     public record Launch(
-            String handler,
-            Template.Function like,
-            boolean snapStart,
-            List<String> jvmOptions,
-            List<Path> moreClassPath) {
+            String handler, Template.Function like, boolean snapStart, List<String> jvmOptions, List<Path> classPath) {
         public static Launch of(Template.Function function, boolean snapStart) {
-            return new Launch(function.handler(), function, snapStart, List.of(), List.of());
+            return new Launch(function.handler(), function, snapStart, List.of(), List.of(jar()));
         }
     }
 
@@ -132,8 +128,8 @@ public final class RuntimeProcess implements Invoker {
     }
 
     private List<String> command() {
-        List<Path> classPath = new ArrayList<>(List.of(jarOf(AWSLambda.class), jarOf(PojoSerializer.class), jar()));
-        classPath.addAll(launch.moreClassPath);
+        List<Path> classPath = new ArrayList<>(List.of(jarOf(AWSLambda.class), jarOf(PojoSerializer.class)));
+        classPath.addAll(launch.classPath);
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 // As Lambda starts a JVM.

@@ -2,6 +2,7 @@ package dev.fenceline.bench.coldstart;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.amazonaws.services.lambda.runtime.CustomPojoSerializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Emulator;
@@ -15,7 +16,11 @@ import dev.fenceline.bench.stack.Customer;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -50,15 +55,18 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Path plainJar = jarWithoutOurSerializer();
         try (var subscriber = new Subscriber()) {
             System.err.println("Storing " + MANY_FENCES + " fences.");
             large.saveFences(MANY_FENCES, "");
             small.saveFences(10, "'dwell_seconds':1");
             small.subscribe(subscriber.url());
+            // The first sweep of a stack wakes every asset.
+            warm.sweep();
             for (int round = 1; round <= 2 * rounds; round++) {
                 System.err.println("Round " + round + " of " + 2 * rounds);
                 primed = round > rounds;
-                round();
+                round(plainJar);
                 require(subscriber.accepted().size() == 2 * round, "an enter and a dwell for each round");
             }
         }
@@ -67,7 +75,7 @@ public final class Main implements Callable<Integer> {
         return 0;
     }
 
-    private void round() {
+    private void round(Path plainJar) {
         String ping = Customer.ping(Ids.random("van-"), 7, true, System.currentTimeMillis());
         JsonNode post = request("POST", "/locations", Customer.updates(List.of(ping)));
         timings.invoke(
@@ -77,14 +85,14 @@ public final class Main implements Callable<Integer> {
                         Template.function("Ingest"),
                         primed,
                         jvmOptions,
-                        List.of(RuntimeProcess.jarOf(OnePutItem.class))),
+                        List.of(plainJar, RuntimeProcess.jarOf(OnePutItem.class))),
                 post);
         launch("ingest", "Ingest", post);
         warm.pings.deliver(event -> launch("evaluate", "Evaluate", event));
         warm.outboxes.deliver(event -> launch("dispatch", "Dispatch", event));
         warm.deliveries.deliver(event -> launch("send", "Send", event));
         launch("admin", "Admin", request("GET", "/fences", ""));
-        require(launch("sweep", "Sweep", Events.schedule()).asInt() == 1, "one due timer");
+        require(launch("sweep", "Sweep", Events.schedule()).asInt() >= 1, "a due timer");
         warm.drain();
 
         large.send(List.of(ping));
@@ -92,10 +100,24 @@ public final class Main implements Callable<Integer> {
         require(warm.outboxes.take().size() == 1, "an enter among the many fences");
     }
 
+    /** The baseline reads its event as any function does by default. */
+    private static Path jarWithoutOurSerializer() throws IOException {
+        Path copy = Files.createTempFile("fenceline-baseline", ".jar");
+        copy.toFile().deleteOnExit();
+        Files.copy(RuntimeProcess.jar(), copy, StandardCopyOption.REPLACE_EXISTING);
+        try (FileSystem jar = FileSystems.newFileSystem(copy)) {
+            Files.delete(jar.getPath("META-INF/services", CustomPojoSerializer.class.getName()));
+        }
+        return copy;
+    }
+
     private JsonNode launch(String label, String name, JsonNode event) {
         Template.Function function = Template.function(name);
         return timings.invoke(
-                label, new RuntimeProcess.Launch(function.handler(), function, primed, jvmOptions, List.of()), event);
+                label,
+                new RuntimeProcess.Launch(
+                        function.handler(), function, primed, jvmOptions, List.of(RuntimeProcess.jar())),
+                event);
     }
 
     private JsonNode request(String method, String path, String json) {

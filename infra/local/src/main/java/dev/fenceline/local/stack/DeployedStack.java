@@ -35,10 +35,17 @@ public final class DeployedStack implements AutoCloseable {
 
     private DeployedStack(Clients clients, Map<String, String> outputs, Map<String, String> parameters) {
         this.stack = new Stack(clients, resource -> requireNonNull(outputs.get(resource.output())));
-        // Of the settings, only the history's retention bears on what is written from here.
+        // Of the settings, only the history's retention and the bus bear on what is written from here.
         Settings settings = Settings.fromEnvironment(
                 variable -> variable.equals(Settings.HISTORY_DAYS) ? parameters.get("HistoryDays") : null);
-        this.service = new Service(AwsBackend.of(stack, new Warnings(), settings, ServiceClock.SYSTEM), null);
+        this.service = new Service(
+                AwsBackend.of(
+                        stack,
+                        new Warnings(),
+                        settings,
+                        ServiceClock.SYSTEM,
+                        parameters.getOrDefault("EventBusName", "")),
+                null);
         this.outputs = outputs;
         this.parameters = parameters;
     }
