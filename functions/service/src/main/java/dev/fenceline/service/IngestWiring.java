@@ -34,6 +34,6 @@ final class IngestWiring {
 
     List<Route> adminRoutes() {
         var editor = new ProfileEditor(profiles(), backend.appender(), backend.clock());
-        return new ProfileRoutes(new OwnerGate(backend.stream()), editor).routes();
+        return new ProfileRoutes(new OwnerGate(backend.stream()), editor, backend.assets()).routes();
     }
 }

@@ -18,7 +18,6 @@ public final class PingChecks {
     private static final long MAX_AHEAD_MILLIS = Duration.ofMinutes(5).toMillis();
     private static final long ROLLOVER_MILLIS = Duration.ofDays(1024 * 7).toMillis();
     private static final long MAX_ROLLED_OVER_AGE_MILLIS = Duration.ofDays(30).toMillis();
-    private static final double NEAR_ZERO_DEGREES = 0.00001;
 
     /** Follows one asset's pings in order of time, and lets a limited number of each second through. */
     public static final class Density {
@@ -85,7 +84,7 @@ public final class PingChecks {
         if (!(Math.abs(lon) <= 180)) {
             throw new Problem(PingProblem.POSITION_OUT_OF_RANGE, "lng", "lng is out of the range -180 to 180.");
         }
-        if (Math.abs(lat) <= NEAR_ZERO_DEGREES && Math.abs(lon) <= NEAR_ZERO_DEGREES) {
+        if (Math.abs(lat) <= Ping.NEAR_ZERO_DEGREES && Math.abs(lon) <= Ping.NEAR_ZERO_DEGREES) {
             throw new Problem(
                     PingProblem.ZERO_POSITION,
                     "lat",

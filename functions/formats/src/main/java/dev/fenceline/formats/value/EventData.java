@@ -14,14 +14,18 @@ public final class EventData {
         if (!value.isObject()) {
             throw notAnObject(field);
         }
-        byte[] json = Json.bytes(value);
-        if (json.length > maxBytes) {
+        String json = value.toString();
+        if (!UTF_8.newEncoder().canEncode(json)) {
+            throw new Problem(ValueProblem.INVALID_EVENT_DATA, field, field + " must not contain broken Unicode.");
+        }
+        int bytes = json.getBytes(UTF_8).length;
+        if (bytes > maxBytes) {
             throw new Problem(
                     ValueProblem.EVENT_DATA_TOO_LARGE,
                     field,
-                    field + " takes " + json.length + " bytes as JSON, and the limit is " + maxBytes + ".");
+                    field + " takes " + bytes + " bytes as JSON, and the limit is " + maxBytes + ".");
         }
-        return new String(json, UTF_8);
+        return json;
     }
 
     /** As {@link #read}, from JSON in a table's cell or a query. */

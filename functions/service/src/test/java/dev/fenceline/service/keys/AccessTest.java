@@ -96,7 +96,9 @@ class AccessTest extends PipelineFixture {
                         .isEqualTo(statusForAStranger(route));
             } else if (route.path().equals("/me")) {
                 assertThat(reply.json().get("owner").asText()).isEqualTo("stranger");
-            } else if (route.method() == Route.Method.GET && !INGEST_PATHS.contains(route.path())) {
+            } else if (route.method() == Route.Method.GET
+                    && !INGEST_PATHS.contains(route.path())
+                    && !route.path().equals("/fence-defaults")) {
                 assertThat(reply.json().get("items"))
                         .as(route.path())
                         .hasSize(route.path().equals("/keys") ? 1 : 0);

@@ -9,6 +9,7 @@ import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.keys.Caller;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has been routed and authorised, as its handler sees it. Accessors throw a {@link Problem} for bad input. */
@@ -46,7 +47,24 @@ public final class Call {
                         : inPath);
     }
 
-    /** False if {@link #id} came in the query. */
+    /**
+     * The {@link #id} of a write. API Gateway cuts a path at {@code %3F}, so one that was meant for {@code a?b} can arrive
+     * as one for {@code a}.
+     *
+     * @param anyIdStartsWith whether the owner has a thing of this kind whose id starts with a text
+     */
+    public String idToWrite(Predicate<String> anyIdStartsWith) {
+        String id = id();
+        if (idIsInPath() && anyIdStartsWith.test(id + "?")) {
+            throw new Problem(
+                    HttpProblem.AMBIGUOUS_ID,
+                    "id",
+                    "Another id begins with '" + id
+                            + "?', so this path may have been cut short. Put - in the path, and the id in the query as ?id=");
+        }
+        return id;
+    }
+
     public boolean idIsInPath() {
         return !pathParameter("id").equals("-")
                 || Query.parse(request.rawQuery()).get("id") == null;

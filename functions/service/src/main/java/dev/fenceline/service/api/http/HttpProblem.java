@@ -14,6 +14,7 @@ public enum HttpProblem implements Problem.Cause {
     INVALID_LIMIT(Problem.Kind.INVALID),
     INVALID_CURSOR(Problem.Kind.INVALID),
     INVALID_BBOX(Problem.Kind.INVALID),
+    AMBIGUOUS_ID(Problem.Kind.CONFLICT),
     ETAG_MISMATCH(Problem.Kind.PRECONDITION_FAILED),
     STORAGE_UNAVAILABLE(Problem.Kind.UNAVAILABLE);
 

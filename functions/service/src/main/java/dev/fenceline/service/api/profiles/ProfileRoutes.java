@@ -21,6 +21,8 @@ import dev.fenceline.service.ledger.ProfileProblem;
 import dev.fenceline.service.ledger.Profiles;
 import dev.fenceline.service.pipeline.ingest.OwnerGate;
 import dev.fenceline.service.pipeline.ingest.ProfileEditor;
+import dev.fenceline.service.port.AssetIds;
+import dev.fenceline.service.port.AssetStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -52,8 +54,10 @@ public final class ProfileRoutes {
 
     private final OwnerGate gate;
     private final ProfileEditor editor;
+    private final AssetStore assets;
 
-    public ProfileRoutes(OwnerGate gate, ProfileEditor editor) {
+    public ProfileRoutes(OwnerGate gate, ProfileEditor editor, AssetStore assets) {
+        this.assets = assets;
         this.gate = gate;
         this.editor = editor;
     }
@@ -65,7 +69,7 @@ public final class ProfileRoutes {
     }
 
     private ApiResponse patch(Call call) {
-        String id = call.id();
+        String id = call.idToWrite(prefix -> AssetIds.anyStartsWith(assets, call.owner(), prefix));
         ObjectNode body = call.jsonObject();
         JsonNode named = body.remove("id");
         if (named != null && !Ids.read("id", named).equals(id)) {

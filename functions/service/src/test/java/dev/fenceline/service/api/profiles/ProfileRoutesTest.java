@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileRoutesTest {
     private final TestService test = new TestService();
@@ -102,6 +103,30 @@ class ProfileRoutesTest {
         assertThat(profiles.assetIdsTagged("default", "t1", new Paging(1_000, null))
                         .items())
                 .hasSize(500);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a?", "a?b"})
+    void aPathThatAGatewayMayHaveCutIsRefused(String other) {
+        api.ok(
+                "POST",
+                "/locations",
+                "[{'device_id':'a>','lat':1,'lng':2},{'device_id':'" + other + "','lat':1,'lng':2}]");
+        test.drain();
+
+        assertThat(api.call("PATCH", "/assets/a", "{}").json().get("code").asText())
+                .isEqualTo("ambiguous_id");
+        api.ok("PATCH", "/assets/-?id=a", "{}");
+        api.ok("PATCH", "/assets/0", "{}");
+    }
+
+    @Test
+    void dataIsMeasuredInUtf8() {
+        api.ok("PATCH", "/assets/van", "{'event_data':{'a':'" + "🚚".repeat(254) + "'}}");
+
+        assertThat(api.call("PATCH", "/assets/van", "{'event_data':{'a':'" + "🚚".repeat(255) + "'}}")
+                        .status())
+                .isEqualTo(400);
     }
 
     private List<AssetRecord.ProfileChange> sentToEvaluator() {
