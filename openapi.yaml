@@ -8,7 +8,11 @@ info:
     that it needs; an admin key may do everything. Owners never see each other's data.
 
     GeoJSON positions are `[longitude, latitude]`. Ids that users choose may be sent as strings or integers, and always
-    come back as strings. A request may be gzipped, and holds at most 4 MB either way. Errors are RFC 9457 problem documents.
+    come back as strings. A request may be gzipped, and holds at most 4 MB either way. Errors are RFC 9457 problem documents,
+    each with a stable `code`.
+
+    Where the service takes several forms of one thing, the schema gives one, and its description names the others. Defaults
+    are in descriptions too. Both keep generated clients plain.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers:
   - url: /
@@ -16,8 +20,10 @@ tags:
   - {name: Pings, description: Positions from your own code or from phone apps.}
   - {name: Fences, description: The areas to watch.}
   - {name: Assets, description: The things that move.}
+  - {name: Visits, description: 'Stays in fences, and their totals.'}
   - {name: Events, description: What happened.}
   - {name: Webhooks, description: Subscriptions and their deliveries.}
+  - {name: Subscriber, description: What the service posts to you.}
   - {name: Keys, description: Who may do what.}
   - {name: Service, description: 'Health, this document and the console.'}
 
@@ -33,12 +39,7 @@ paths:
       requestBody:
         required: true
         content:
-          application/json:
-            schema:
-              type: object
-              required: [updates]
-              properties:
-                updates: {type: array, minItems: 1, maxItems: 5000, items: {$ref: '#/components/schemas/Ping'}}
+          application/json: {schema: {$ref: '#/components/schemas/Pings'}}
       responses:
         '202':
           description: At least one ping was accepted.
@@ -52,7 +53,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '429':
-          description: Every valid ping's asset is over its rate limit.
+          description: Every valid ping's asset is over its rate limit, or the owner has too much waiting.
           headers:
             Retry-After: {required: true, schema: {type: integer}}
           content:
@@ -62,15 +63,19 @@ paths:
   /osmand/{key}:
     description: |
       Traccar Client, OsmAnd and GPSLogger. These apps resend whatever is refused, so an item that can never be valid is
-      acknowledged and counted.
+      acknowledged, and shown as the asset's `last_refusal`. A rate limit is answered with 503 on all the routes of devices.
     parameters:
       - {name: key, in: path, required: true, description: An ingest key. These apps cannot set a header., schema: {type: string}}
       - {name: id, in: query, description: 'The asset; also `deviceid` or `device_id`.', schema: {type: string}}
       - {name: lat, in: query, schema: {type: number}}
       - {name: lon, in: query, schema: {type: number}}
       - {name: location, in: query, description: '`lat,lon`, in place of those two.', schema: {type: string}}
-      - {name: timestamp, in: query, schema: {$ref: '#/components/schemas/GivenTime'}}
+      - {name: timestamp, in: query, schema: {$ref: '#/components/schemas/QueryTime'}}
       - {name: accuracy, in: query, description: Metres., schema: {type: number}}
+      - {name: speed, in: query, description: Knots., schema: {type: number}}
+      - {name: speed_mps, in: query, description: 'Metres a second, in place of `speed`.', schema: {type: number}}
+      - {name: speed_kph, in: query, description: 'Kilometres an hour, in place of `speed`.', schema: {type: number}}
+      - {name: event_data, in: query, description: A JSON object of up to 256 bytes., schema: {type: string}}
       - {name: valid, in: query, description: '`false` or `0` marks a fix to drop.', schema: {type: string}}
     get:
       operationId: getOsmAndPing
@@ -79,10 +84,10 @@ paths:
       security: []
       responses:
         '200': {description: Acknowledged.}
+        '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
-        '429': {$ref: '#/components/responses/RateLimited'}
         5XX: {$ref: '#/components/responses/Failed'}
     post:
       operationId: postOsmAndPing
@@ -90,30 +95,36 @@ paths:
       summary: Take a ping in a query string, a form or JSON
       security: []
       requestBody:
+        description: It may also be a form or flat JSON with the query's fields, or what `/traccar/{key}` takes.
         content:
-          application/x-www-form-urlencoded:
-            schema: {type: object, description: The same fields as the query.}
-          application/json:
-            schema:
-              type: object
-              properties:
-                device_id: {$ref: '#/components/schemas/GivenId'}
-                location:
-                  type: object
-                  properties:
-                    timestamp: {$ref: '#/components/schemas/GivenTime'}
-                    coords:
-                      type: object
-                      properties:
-                        latitude: {type: number}
-                        longitude: {type: number}
-                        accuracy: {type: number}
+          application/json: {schema: {$ref: '#/components/schemas/TraccarClientMessage'}}
       responses:
         '200': {description: Acknowledged.}
+        '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
-        '429': {$ref: '#/components/responses/RateLimited'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /traccar/{key}:
+    post:
+      operationId: sendTraccarPosition
+      tags: [Pings]
+      summary: Take a position that a Traccar server forwards
+      security: []
+      description: An unusable one is acknowledged.
+      parameters:
+        - {name: key, in: path, required: true, description: An ingest key., schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/TraccarForward'}}
+      responses:
+        '200': {description: Acknowledged.}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /owntracks:
@@ -128,25 +139,16 @@ paths:
         - {name: d, in: query, description: 'The device name, if the header is absent.', schema: {type: string}}
       requestBody:
         content:
-          application/json:
-            schema:
-              type: object
-              properties:
-                _type: {type: string, examples: [location]}
-                lat: {type: number}
-                lon: {type: number}
-                tst: {type: number, description: Epoch seconds.}
-                acc: {type: number, description: Metres.}
-                topic: {type: string, description: '`owntracks/user/device`, if nothing else names the device.'}
+          application/json: {schema: {$ref: '#/components/schemas/OwnTracksMessage'}}
       responses:
         '200':
           description: Acknowledged.
           content:
-            application/json: {schema: {type: array, maxItems: 0, items: {}}}
+            application/json: {schema: {type: array, maxItems: 0, items: {type: string}}}
+        '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
-        '429': {$ref: '#/components/responses/RateLimited'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /overland:
@@ -157,33 +159,18 @@ paths:
       security: [{bearer: [ingest]}]
       description: Unusable items are acknowledged and counted. `current` and `trip` are ignored.
       requestBody:
+        required: true
         content:
-          application/json:
-            schema:
-              type: object
-              properties:
-                locations:
-                  type: array
-                  items:
-                    type: object
-                    properties:
-                      geometry: {$ref: '#/components/schemas/Point'}
-                      properties:
-                        type: object
-                        properties:
-                          device_id: {$ref: '#/components/schemas/GivenId'}
-                          timestamp: {$ref: '#/components/schemas/GivenTime'}
-                          horizontal_accuracy: {type: number}
+          application/json: {schema: {$ref: '#/components/schemas/OverlandBatch'}}
       responses:
         '200':
           description: Acknowledged.
           content:
-            application/json:
-              schema: {type: object, required: [result], additionalProperties: false, properties: {result: {const: ok}}}
+            application/json: {schema: {$ref: '#/components/schemas/OverlandReply'}}
+        '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
-        '429': {$ref: '#/components/responses/RateLimited'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /fences:
@@ -193,10 +180,11 @@ paths:
       summary: List fences, in order of id
       security: [{bearer: [read]}]
       parameters:
-        - name: bbox
-          in: query
-          description: '`west,south,east,north`: only fences whose bounds touch this box. A west beyond the east crosses the antimeridian.'
-          schema: {type: string, examples: ['13.3,52.4,13.5,52.6']}
+        - $ref: '#/components/parameters/Bbox'
+        - {name: q, in: query, description: 'Part of a name or id, in any case.', schema: {type: string}}
+        - {name: contains, in: query, description: '`lng,lat`: only fences that hold this point.', schema: {type: string}}
+        - {name: near, in: query, description: '`lng,lat`: sorts by distance, and adds `distance_meters`.', schema: {type: string}}
+        - {name: within_meters, in: query, description: Needed with `near`., schema: {type: number, minimum: 0, maximum: 1000000}}
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
       responses:
@@ -214,23 +202,107 @@ paths:
       summary: Create or replace fences
       security: [{bearer: [admin]}]
       description: If any fence is refused, none is saved. The edit applies to every ping accepted after the answer.
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/IfNoneMatch'
       requestBody:
         required: true
         content:
-          application/json:
-            schema:
-              anyOf:
-                - {$ref: '#/components/schemas/GivenFence'}
-                - type: object
-                  required: [type, features]
-                  properties:
-                    type: {const: FeatureCollection}
-                    features: {type: array, items: {$ref: '#/components/schemas/GivenFence'}}
+          application/json: {schema: {$ref: '#/components/schemas/GivenFence'}}
       responses:
         '200':
           description: Saved.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/SavedFences'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /fence-defaults:
+    get:
+      operationId: getFenceDefaults
+      tags: [Fences]
+      summary: Get the rules of a fence that sets none
+      security: [{bearer: [read]}]
+      responses:
+        '200':
+          description: The defaults.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/FenceDefaults'}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /fences/import:
+    post:
+      operationId: importFences
+      tags: [Fences]
+      summary: Import a file of fences
+      security: [{bearer: [admin]}]
+      description: |
+        The file is in any format that the command line reads, and is either the body or an upload. A large one is answered
+        in parts: while `next` is not null, call again with only `cursor`, and add the answers up.
+      parameters:
+        - {name: name, in: query, description: The file's name. Needed unless `cursor` is given., schema: {type: string}}
+        - {name: dry_run, in: query, description: True saves nothing., schema: {type: boolean}}
+        - {name: shapes, in: query, description: True adds each fence's shape to the answer., schema: {type: boolean}}
+        - {name: name_property, in: query, description: The property that names a fence with no `name`., schema: {type: string}}
+        - {name: layer, in: query, description: 'The layer or sheet, where there are several.', schema: {type: string}}
+        - {name: list_layers, in: query, description: True answers only with `layers`., schema: {type: boolean}}
+        - {name: crs, in: query, description: 'For a file that states no system, as in `EPSG:27700`.', schema: {type: string}}
+        - {name: upload, in: query, description: The id under which the file's pieces were put., schema: {type: string}}
+        - {name: pieces, in: query, description: How many pieces the upload has., schema: {type: integer}}
+        - $ref: '#/components/parameters/Cursor'
+      requestBody:
+        content:
+          application/octet-stream: {schema: {type: string, format: binary}}
+      responses:
+        '200':
+          description: What was saved, or would be.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Imported'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /fences/import/{upload}:
+    parameters:
+      - $ref: '#/components/parameters/Upload'
+    delete:
+      operationId: deleteUpload
+      tags: [Fences]
+      summary: Drop an upload
+      security: [{bearer: [admin]}]
+      description: Otherwise it goes after a day.
+      responses:
+        '204': {description: Dropped.}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /fences/import/{upload}/{piece}:
+    parameters:
+      - $ref: '#/components/parameters/Upload'
+      - {name: piece, in: path, required: true, description: 'Its place in the file, from 0.', schema: {type: integer, minimum: 0}}
+    put:
+      operationId: putUploadPiece
+      tags: [Fences]
+      summary: Send one piece of a file of up to 200 MB
+      security: [{bearer: [admin]}]
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {schema: {type: string, format: binary}}
+      responses:
+        '204': {description: Stored.}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -249,6 +321,8 @@ paths:
       responses:
         '200':
           description: The fence.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Fence'}}
         '400': {$ref: '#/components/responses/Invalid'}
@@ -261,6 +335,9 @@ paths:
       tags: [Fences]
       summary: Create or replace the fence with this id
       security: [{bearer: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/IfNoneMatch'
       requestBody:
         required: true
         content:
@@ -268,11 +345,15 @@ paths:
       responses:
         '200':
           description: Saved.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/SavedFences'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
     patch:
@@ -280,25 +361,25 @@ paths:
       tags: [Fences]
       summary: Change part of a fence
       security: [{bearer: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       requestBody:
         required: true
-        description: A JSON merge patch. Null removes a property, which restores its default.
         content:
-          application/json:
-            schema:
-              type: object
-              properties:
-                geometry: {type: object}
-                properties: {type: object}
+          application/json: {schema: {$ref: '#/components/schemas/FencePatch'}}
       responses:
         '200':
           description: Saved.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/SavedFences'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
     delete:
@@ -307,12 +388,16 @@ paths:
       summary: Delete a fence
       security: [{bearer: [admin]}]
       description: Each asset inside exits at its next ping or timer, with the reason `fence_removed`.
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '204': {description: Deleted.}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /fences/{id}/assets:
@@ -392,6 +477,10 @@ paths:
       summary: List assets, in order of id
       security: [{bearer: [read]}]
       parameters:
+        - {name: tag, in: query, schema: {type: string}}
+        - {name: q, in: query, description: 'Part of a name or id, in any case.', schema: {type: string}}
+        - {name: expired, in: query, description: 'True adds the assets that have expired, and may still have a track.', schema: {type: boolean}}
+        - $ref: '#/components/parameters/Bbox'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
       responses:
@@ -403,6 +492,27 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         5XX: {$ref: '#/components/responses/Failed'}
+    patch:
+      operationId: setProfiles
+      tags: [Assets]
+      summary: Change the profiles of up to 1,000 assets
+      security: [{bearer: [admin]}]
+      description: If one is refused, none is saved.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ProfileChanges'}}
+      responses:
+        '200':
+          description: Saved.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SavedProfiles'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        5XX: {$ref: '#/components/responses/Failed'}
 
   /assets/{id}:
     parameters:
@@ -411,7 +521,7 @@ paths:
     get:
       operationId: getAsset
       tags: [Assets]
-      summary: Get an asset's last position and its fences
+      summary: Get an asset's profile, last position and fences
       security: [{bearer: [read]}]
       responses:
         '200':
@@ -423,14 +533,137 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         5XX: {$ref: '#/components/responses/Failed'}
+    patch:
+      operationId: setProfile
+      tags: [Assets]
+      summary: Change an asset's profile
+      security: [{bearer: [admin]}]
+      description: The asset need not have reported. The change holds for every ping accepted after the answer.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ProfileChange'}}
+      responses:
+        '200':
+          description: The whole profile.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Profile'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        5XX: {$ref: '#/components/responses/Failed'}
     delete:
       operationId: removeAsset
       tags: [Assets]
-      summary: Expire an asset now
+      summary: Expire an asset now, and erase its track and profile
       security: [{bearer: [admin]}]
       description: It leaves all its fences, behind any of its pings that are still queued.
+      parameters:
+        - {name: erase, in: query, description: 'True also erases its events, visits and deliveries, and publishes nothing.', schema: {type: boolean}}
       responses:
         '202': {description: Queued.}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /assets/{id}/track:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    get:
+      operationId: listTrack
+      tags: [Assets]
+      summary: List an asset's pings, in order of time
+      security: [{bearer: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Bbox'
+        - {name: step_seconds, in: query, description: Keeps one ping of each step this long. Strays are always kept., schema: {type: number}}
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TrackPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /assets/{id}/track/explain:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    get:
+      operationId: explainTrackPing
+      tags: [Assets]
+      summary: Ask what each fence nearby made of one of the track's pings
+      security: [{bearer: [read]}]
+      parameters:
+        - {name: ts, in: query, required: true, description: The ping's time., schema: {$ref: '#/components/schemas/QueryTime'}}
+      responses:
+        '200':
+          description: One for each fence.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Explanations'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /visits:
+    get:
+      operationId: listVisits
+      tags: [Visits]
+      summary: List the visits that overlap a time, by arrival
+      security: [{bearer: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/AssetId'
+        - $ref: '#/components/parameters/FenceId'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/VisitPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /visits/totals:
+    get:
+      operationId: listVisitTotals
+      tags: [Visits]
+      summary: Sum visits by period, asset and fence
+      security: [{bearer: [read]}]
+      description: Time is cut at `since` and `until`, and split at local midnight. Over 200,000 visits, it refuses.
+      parameters:
+        - {name: by, in: query, required: true, schema: {type: string, enum: [day, month]}}
+        - {name: timezone, in: query, description: 'As in `America/Chicago`. The default is UTC.', schema: {type: string}}
+        - {name: format, in: query, description: The default is `json`., schema: {type: string, enum: [json, csv]}}
+        - $ref: '#/components/parameters/AssetId'
+        - $ref: '#/components/parameters/FenceId'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/VisitTotalPage'}}
+            text/csv: {schema: {type: string}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -443,11 +676,11 @@ paths:
       summary: List past events, by `occurred_at`
       security: [{bearer: [read]}]
       parameters:
-        - {name: asset_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
-        - {name: fence_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+        - $ref: '#/components/parameters/AssetId'
+        - $ref: '#/components/parameters/FenceId'
         - {name: event_type, in: query, schema: {$ref: '#/components/schemas/EventType'}}
-        - {name: since, in: query, description: Included., schema: {$ref: '#/components/schemas/GivenTime'}}
-        - {name: until, in: query, description: Not included., schema: {$ref: '#/components/schemas/GivenTime'}}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
         - $ref: '#/components/parameters/Order'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
@@ -487,14 +720,14 @@ paths:
       requestBody:
         required: true
         content:
-          application/json:
-            schema: {$ref: '#/components/schemas/SubscriptionChange', required: [callback_url]}
+          application/json: {schema: {$ref: '#/components/schemas/SubscriptionChange'}}
       responses:
         '201':
           description: Created. The secret is not shown again.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
-            application/json:
-              schema: {$ref: '#/components/schemas/Subscription', required: [secret]}
+            application/json: {schema: {$ref: '#/components/schemas/Subscription'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -513,6 +746,8 @@ paths:
       responses:
         '200':
           description: The subscription.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Subscription'}}
         '400': {$ref: '#/components/responses/Invalid'}
@@ -525,6 +760,8 @@ paths:
       tags: [Webhooks]
       summary: Change, pause or resume a subscription, or rotate its secret
       security: [{bearer: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       requestBody:
         required: true
         content:
@@ -532,12 +769,15 @@ paths:
       responses:
         '200':
           description: Changed. It shows the secret only if the service has just made one.
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Subscription'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
     delete:
@@ -545,12 +785,15 @@ paths:
       tags: [Webhooks]
       summary: Delete a subscription
       security: [{bearer: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
       responses:
         '204': {description: Deleted. Its waiting deliveries are cancelled.}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /subscriptions/{id}/replay:
@@ -560,7 +803,7 @@ paths:
     post:
       operationId: replaySubscription
       tags: [Webhooks]
-      summary: Replay a subscription's failed deliveries
+      summary: Replay a subscription's failed deliveries, and make its waiting ones due
       security: [{bearer: [admin]}]
       description: Call it again with `cursor` while `next` is not null.
       parameters:
@@ -626,7 +869,7 @@ paths:
     post:
       operationId: replayDelivery
       tags: [Webhooks]
-      summary: Send a finished delivery again
+      summary: Send a finished delivery again, or make a pending one's retries due
       security: [{bearer: [admin]}]
       responses:
         '202':
@@ -666,20 +909,12 @@ paths:
       requestBody:
         required: true
         content:
-          application/json:
-            schema:
-              type: object
-              required: [scope]
-              additionalProperties: false
-              properties:
-                scope: {$ref: '#/components/schemas/Scope'}
-                asset_id: {type: [string, integer, 'null'], description: The only asset that this ingest key may report.}
+          application/json: {schema: {$ref: '#/components/schemas/KeyRequest'}}
       responses:
         '201':
           description: Created. The key is stored as a hash, and is not shown again.
           content:
-            application/json:
-              schema: {$ref: '#/components/schemas/Key', required: [key]}
+            application/json: {schema: {$ref: '#/components/schemas/Key'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -728,8 +963,8 @@ paths:
         '200':
           description: It does.
           content:
-            application/json:
-              schema: {type: object, required: [status], additionalProperties: false, properties: {status: {const: ok}}}
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        5XX: {$ref: '#/components/responses/Failed'}
 
   /openapi.yaml:
     get:
@@ -764,16 +999,31 @@ paths:
         '304': {$ref: '#/components/responses/NotModified'}
         '404': {$ref: '#/components/responses/NotFound'}
 
+  /console/{folder}/{file}:
+    get:
+      operationId: getConsoleFolderFile
+      tags: [Service]
+      summary: Get a file from one of the console's folders
+      security: []
+      parameters:
+        - {name: folder, in: path, required: true, schema: {type: string}}
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        '200': {description: The file., content: {text/javascript: {}, text/css: {}}}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '404': {$ref: '#/components/responses/NotFound'}
+
 webhooks:
   event:
     post:
       operationId: receiveEvent
-      tags: [Webhooks]
+      tags: [Subscriber]
       summary: An event, posted to a subscription's `callback_url`
       security: []
       description: |
         Delivery is at least once, and in order per subscription and asset. A repeat has the same `id`. A replayed event may
-        arrive out of order, which its `sequence` shows. Redirects are not followed.
+        arrive out of order, which its `sequence` shows. Redirects are not followed. A subscription with the format `slack` or
+        `teams` gets that product's message instead.
       parameters:
         - name: X-Signature
           in: header
@@ -801,7 +1051,8 @@ webhooks:
           application/json: {schema: {$ref: '#/components/schemas/Event'}}
       responses:
         2XX: {description: 'Received, if it comes within 10 seconds.'}
-        default: {description: 'Tried again five times over about two hours, and then listed as failed.'}
+        '410': {description: Pauses the subscription.}
+        default: {description: 'Tried again five times over about two hours, and then listed as failed. `Retry-After` lengthens a wait.'}
 
 components:
   securitySchemes:
@@ -822,7 +1073,22 @@ components:
       schema: {$ref: '#/components/schemas/Id'}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
-    Order: {name: order, in: query, schema: {enum: [oldest, newest], default: oldest}}
+    Order: {name: order, in: query, schema: {type: string, enum: [oldest, newest], default: oldest}}
+    AssetId: {name: asset_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+    FenceId: {name: fence_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+    Since: {name: since, in: query, description: Included., schema: {$ref: '#/components/schemas/QueryTime'}}
+    Until: {name: until, in: query, description: Not included., schema: {$ref: '#/components/schemas/QueryTime'}}
+    Bbox:
+      name: bbox
+      in: query
+      description: '`west,south,east,north`: only what touches this box. A west beyond the east crosses the antimeridian.'
+      schema: {type: string, examples: ['13.3,52.4,13.5,52.6']}
+    IfMatch: {name: If-Match, in: header, description: An ETag. The write is refused if the thing has changed since., schema: {type: string}}
+    IfNoneMatch: {name: If-None-Match, in: header, description: '`*` refuses to replace a fence that exists.', schema: {type: string}}
+    Upload: {name: upload, in: path, required: true, description: An id that the client makes up., schema: {type: string, pattern: '^[A-Za-z0-9_-]{8,64}$'}}
+
+  headers:
+    ETag: {description: For `If-Match`. A save of several fences has none., schema: {type: string}}
 
   responses:
     NotModified:
@@ -846,7 +1112,11 @@ components:
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Conflict:
-      description: The subscription is paused, or the delivery is still being tried.
+      description: The subscription is paused, or the path may have been cut short at a `?` in the id.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    PreconditionFailed:
+      description: '`If-Match` or `If-None-Match` does not hold, and nothing was changed.'
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     TooLarge:
@@ -854,64 +1124,78 @@ components:
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     RateLimited:
-      description: The asset is over its rate limit.
+      description: The owner has too much waiting.
       headers:
         Retry-After: {required: true, schema: {type: integer}}
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Failed:
-      description: The service failed (500), or its storage is unavailable or full (503, with `Retry-After`).
+      description: The service failed (500), or cannot take the request now (503, with `Retry-After`).
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
 
   schemas:
     Id: {type: string, minLength: 1, maxLength: 128}
-    GivenId: {type: [string, integer], description: '`42` and `"42"` are one id.'}
     Time: {type: string, format: date-time, description: In UTC.}
-    GivenTime: {type: [number, string], description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset.'}
+    QueryTime: {type: string, description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset.'}
     Next: {type: [string, 'null'], description: 'The cursor of the next page, or null at the end. A page may be short, even empty, before the end.'}
-    Scope: {enum: [admin, read, ingest]}
-    EventType: {enum: [enter, exit, dwell, cross]}
-    Reason: {enum: [moved, first_seen, fence_changed, fence_removed, expired]}
-    TriggerOn: {enum: [enter, exit, both]}
-    DeliveryStatus: {enum: [pending, delivered, failed, cancelled]}
+    Scope: {type: string, enum: [admin, read, ingest]}
+    EventType: {type: string, enum: [enter, exit, dwell, cross, correction, speeding, missed, offline, online]}
+    Reason: {type: string, enum: [moved, first_seen, fence_changed, fence_removed, expired, schedule, late_pings]}
+    TriggerOn: {type: string, enum: [enter, exit, both]}
+    OnExpiry: {type: string, enum: [exit, forget]}
+    DeliveryStatus: {type: string, enum: [pending, delivered, failed, cancelled]}
+    WebhookFormat: {type: string, enum: [json, slack, teams]}
 
-    ProblemMembers:
+    Problem:
       type: object
-      required: [type, title, status, detail]
+      additionalProperties: false
+      required: [type, title, status, code, detail]
       properties:
         type: {type: string}
         title: {type: string}
         status: {type: integer}
+        code: {type: string, description: 'Names the cause for programs, and never changes.'}
         detail: {type: string, description: 'The cause, for people.'}
         field: {type: string, description: The member or parameter that was refused.}
-    Problem: {$ref: '#/components/schemas/ProblemMembers', unevaluatedProperties: false}
     PingProblem:
-      $ref: '#/components/schemas/ProblemMembers'
-      unevaluatedProperties: false
-      properties:
-        accepted: {const: 0}
-        rejected: {type: array, items: {$ref: '#/components/schemas/Rejection'}}
-
-    Ping:
-      type: object
-      required: [lat]
-      anyOf: [{required: [lng]}, {required: [lon]}]
-      properties:
-        device_id: {$ref: '#/components/schemas/GivenId', description: Needed unless the key is bound to an asset.}
-        asset_id: {$ref: '#/components/schemas/GivenId', description: A synonym of `device_id`.}
-        lat: {type: number, minimum: -90, maximum: 90}
-        lng: {type: number, minimum: -180, maximum: 180}
-        lon: {type: number, minimum: -180, maximum: 180, description: A synonym of `lng`.}
-        ts: {$ref: '#/components/schemas/GivenTime', description: 'From the year 2000 to five minutes ahead. If absent, the time of arrival.'}
-        accuracy: {type: [number, 'null'], description: Metres. Zero or less means unknown.}
-    Rejection:
       type: object
       additionalProperties: false
-      required: [index, reason]
+      required: [type, title, status, code, detail]
       properties:
-        index: {type: integer, description: 'Its place in `updates`, from 0.'}
-        reason: {type: string}
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, description: 'Names the cause for programs, and never changes.'}
+        detail: {type: string, description: 'The cause, for people.'}
+        field: {type: string, description: The member or parameter that was refused.}
+        accepted: {type: integer, description: Always 0.}
+        rejected: {type: array, items: {$ref: '#/components/schemas/Rejection'}}
+    Health:
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {type: string, enum: [ok]}
+
+    Pings:
+      type: object
+      description: 'The body may also be the list alone, or one ping.'
+      required: [updates]
+      properties:
+        updates: {type: array, minItems: 1, maxItems: 5000, items: {$ref: '#/components/schemas/Ping'}}
+    Ping:
+      type: object
+      required: [lat, lng]
+      properties:
+        device_id: {$ref: '#/components/schemas/Id', description: Needed unless the key is bound to an asset. Also `asset_id`.}
+        lat: {type: number, format: double, minimum: -90, maximum: 90, description: Also `latitude`.}
+        lng: {type: number, format: double, minimum: -180, maximum: 180, description: Also `lon` or `longitude`.}
+        ts: {description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset. From the year 2000 to five minutes ahead. If absent, the time of arrival. Also `timestamp`.'}
+        accuracy: {type: number, description: Metres. Zero or less means unknown.}
+        speed_kph: {type: number}
+        event_data: {type: [object, 'null'], additionalProperties: true, description: 'Up to 256 bytes, which the ping''s events carry.'}
+        valid: {type: boolean, description: False has the ping refused.}
     Receipt:
       type: object
       additionalProperties: false
@@ -919,97 +1203,237 @@ components:
       properties:
         accepted: {type: integer}
         rejected: {type: array, items: {$ref: '#/components/schemas/Rejection'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/PingWarning'}, description: Absent if there are none.}
+    Rejection:
+      type: object
+      additionalProperties: false
+      required: [index, code, reason]
+      properties:
+        index: {type: integer, description: 'Its place in `updates`, from 0.'}
+        code: {type: string}
+        reason: {type: string}
+    PingWarning:
+      type: object
+      additionalProperties: false
+      required: [index, code, message]
+      properties:
+        index: {type: integer}
+        code: {type: string}
+        message: {type: string}
 
-    Position: {type: array, minItems: 2, description: 'Longitude, then latitude.', items: {type: number}}
-    Line: {type: array, items: {$ref: '#/components/schemas/Position'}}
+    TraccarClientMessage:
+      type: object
+      properties:
+        device_id: {type: string}
+        location: {$ref: '#/components/schemas/TraccarClientLocation'}
+    TraccarClientLocation:
+      type: object
+      properties:
+        timestamp: {type: string, format: date-time}
+        coords: {$ref: '#/components/schemas/TraccarClientCoords'}
+    TraccarClientCoords:
+      type: object
+      properties:
+        latitude: {type: number, format: double}
+        longitude: {type: number, format: double}
+        accuracy: {type: number, description: Metres.}
+        speed: {type: number, description: Metres a second.}
+    TraccarForward:
+      type: object
+      required: [device]
+      properties:
+        position: {$ref: '#/components/schemas/TraccarPosition'}
+        device: {$ref: '#/components/schemas/TraccarDevice'}
+    TraccarDevice:
+      type: object
+      required: [uniqueId]
+      properties:
+        uniqueId: {type: string, description: The asset.}
+    TraccarPosition:
+      type: object
+      properties:
+        fixTime: {type: string, format: date-time}
+        latitude: {type: number, format: double}
+        longitude: {type: number, format: double}
+        accuracy: {type: number, description: Metres.}
+        speed: {type: number, description: Knots.}
+        valid: {type: boolean, description: False marks a fix to drop.}
+    OwnTracksMessage:
+      type: object
+      properties:
+        _type: {type: string, description: Only `location` is a ping.}
+        lat: {type: number, format: double}
+        lon: {type: number, format: double}
+        tst: {type: integer, format: int64, description: Epoch seconds.}
+        acc: {type: number, description: Metres. A negative one marks a fix to drop.}
+        vel: {type: number, description: Kilometres an hour.}
+        topic: {type: string, description: '`owntracks/user/device`, if nothing else names the device.'}
+    OverlandBatch:
+      type: object
+      required: [locations]
+      properties:
+        locations: {type: array, items: {$ref: '#/components/schemas/OverlandLocation'}}
+    OverlandLocation:
+      type: object
+      properties:
+        geometry: {$ref: '#/components/schemas/Point'}
+        properties: {$ref: '#/components/schemas/OverlandProperties'}
+    OverlandProperties:
+      type: object
+      properties:
+        device_id: {type: string}
+        timestamp: {type: string, format: date-time}
+        horizontal_accuracy: {type: number, description: Metres. A negative one marks a fix to drop.}
+        speed: {type: number, description: Metres a second.}
+    OverlandReply:
+      type: object
+      additionalProperties: false
+      required: [result]
+      properties:
+        result: {type: string, enum: [ok]}
+
     Point:
       type: object
       required: [type, coordinates]
       properties:
-        type: {const: Point}
-        coordinates: {$ref: '#/components/schemas/Position'}
+        type: {type: string, enum: [Point]}
+        coordinates: {type: array, items: {type: number, format: double}, description: 'Longitude, then latitude.'}
     Geometry:
-      description: A point is a circle's centre and a line a corridor's middle; both need `radius_meters`.
-      oneOf:
-        - {$ref: '#/components/schemas/Point'}
-        - type: object
-          required: [type, coordinates]
-          properties:
-            type: {const: LineString}
-            coordinates: {$ref: '#/components/schemas/Line'}
-        - type: object
-          required: [type, coordinates]
-          properties:
-            type: {const: Polygon}
-            coordinates: {type: array, items: {$ref: '#/components/schemas/Line'}}
-        - type: object
-          required: [type, coordinates]
-          properties:
-            type: {const: MultiPolygon}
-            coordinates: {type: array, items: {type: array, items: {$ref: '#/components/schemas/Line'}}}
+      type: object
+      description: A point is a circle's centre and a line a corridor's middle. Both need `radius_meters`.
+      required: [type, coordinates]
+      properties:
+        type: {type: string, enum: [Point, LineString, Polygon, MultiPolygon]}
+        coordinates: {type: array, items: {}, description: 'Positions of longitude and latitude, nested as GeoJSON has them for the type.'}
+    # Optional lists may be null, or a generated Java client sends empty ones, and `assets: []` means no asset.
     FenceProperties:
       type: object
       description: Other properties are kept and returned untouched.
+      additionalProperties: true
       properties:
         name: {type: string, description: The id by default.}
-        consumers: {type: array, items: {type: string}, default: [], description: Names that subscriptions can select by.}
+        consumers: {type: [array, 'null'], items: {type: string}, description: Names that subscriptions can select by.}
         radius_meters: {type: number}
-        trigger_on: {$ref: '#/components/schemas/TriggerOn', default: both}
-        active: {type: boolean, default: true}
-        enter_margin_meters: {type: number, minimum: 0, default: 15}
-        exit_margin_meters: {type: number, minimum: 0, default: 25, description: 'Above the enter margin, unless both are 0.'}
-        debounce_seconds: {type: number, minimum: 0, default: 0}
-        dwell_seconds: {type: number, minimum: 0}
-        detect_cross: {type: boolean, default: false}
-        on_expiry: {enum: [exit, forget], default: exit}
-        assets: {type: array, items: {$ref: '#/components/schemas/GivenId'}, description: The assets that it applies to; all by default.}
+        trigger_on: {$ref: '#/components/schemas/TriggerOn', description: The default is `both`.}
+        active: {type: boolean, description: The default is true.}
+        enter_margin_meters: {type: number, description: The default is 15.}
+        exit_margin_meters: {type: number, description: 'The default is 25. Above the enter margin, unless both are 0.'}
+        debounce_seconds: {type: number}
+        dwell_seconds: {type: number}
+        detect_cross: {type: boolean}
+        on_expiry: {$ref: '#/components/schemas/OnExpiry', description: The default is `exit`.}
+        assets: {type: [array, 'null'], items: {type: string}, description: 'The assets that it applies to. With neither this nor `asset_tags`, it applies to all.'}
+        asset_tags: {type: [array, 'null'], items: {type: string}, description: It also applies to assets with any of these tags.}
+        active_from: {type: string, description: 'An ISO 8601 instant, which is included.'}
+        active_until: {type: string, description: 'An ISO 8601 instant, which is not included.'}
+        active_hours: {$ref: '#/components/schemas/ActiveHours'}
+        speed_limit_kph: {type: number, description: Publishes `speeding`.}
+        expect_visit: {type: boolean, description: 'Publishes `missed`. Needs `assets`, and an active time that ends.'}
+        delete_at: {type: string, description: The ISO 8601 instant at which the service deletes the fence.}
+        event_data: {type: [object, 'null'], additionalProperties: true, description: 'Up to 1 KB, which the fence''s events carry.'}
+        owner_id: {type: string, description: 'Set by the service, as are the two times.'}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    ActiveHours:
+      type: object
+      required: [timezone, windows]
+      properties:
+        timezone: {type: string, description: As in `Europe/Berlin`.}
+        windows: {type: array, items: {$ref: '#/components/schemas/ActiveWindow'}}
+    ActiveWindow:
+      type: object
+      required: [from, to]
+      properties:
+        days: {type: [array, 'null'], items: {type: string}, description: 'The days on which it opens, from `mon` to `sun`. All by default.'}
+        from: {type: string, description: 'As in `22:00`.'}
+        to: {type: string, description: 'If it is not after `from`, it is on the next day.'}
     GivenFence:
-      anyOf:
-        - type: object
-          title: Feature
-          required: [geometry]
-          properties:
-            type: {const: Feature}
-            id: {$ref: '#/components/schemas/GivenId', description: 'If absent, the property `id`, or else a generated one.'}
-            geometry: {$ref: '#/components/schemas/Geometry'}
-            properties: {anyOf: [{$ref: '#/components/schemas/FenceProperties'}, {type: 'null'}]}
-        - $ref: '#/components/schemas/FenceProperties'
-          title: Circle
-          required: [type, center_lat, center_lng, radius_meters]
-          properties:
-            type: {const: circle}
-            id: {$ref: '#/components/schemas/GivenId'}
-            center_lat: {type: number}
-            center_lng: {type: number}
-        - {$ref: '#/components/schemas/Geometry'}
+      type: object
+      description: 'A Feature, a circle, or, only in `POST /fences`, a FeatureCollection. A circle''s other members are its properties. A bare geometry is taken too.'
+      additionalProperties: true
+      required: [type]
+      properties:
+        type: {type: string, enum: [Feature, FeatureCollection, circle]}
+        id: {$ref: '#/components/schemas/Id', description: 'If absent, the property `id`, or else a generated one.'}
+        geometry: {$ref: '#/components/schemas/Geometry', description: Of a Feature.}
+        properties: {$ref: '#/components/schemas/FenceProperties', description: Of a Feature.}
+        features: {type: [array, 'null'], items: {$ref: '#/components/schemas/GivenFence'}, description: Of a FeatureCollection.}
+        center_lat: {type: number, format: double, description: Of a circle.}
+        center_lng: {type: number, format: double, description: Of a circle.}
+        radius_meters: {type: number, description: Of a circle.}
+    FencePatch:
+      type: object
+      properties:
+        geometry: {$ref: '#/components/schemas/Geometry'}
+        properties: {type: object, additionalProperties: true, description: 'Each replaces the stored one. Null removes it, which restores its default.'}
     Fence:
       type: object
       additionalProperties: false
-      required: [type, id, geometry, properties]
+      required: [type, id]
       properties:
-        type: {const: Feature}
+        type: {type: string, enum: [Feature]}
         id: {$ref: '#/components/schemas/Id'}
-        geometry: {$ref: '#/components/schemas/Geometry'}
-        properties:
-          $ref: '#/components/schemas/FenceProperties'
-          required: [owner_id, created_at, updated_at]
-          properties:
-            owner_id: {$ref: '#/components/schemas/Id'}
-            created_at: {$ref: '#/components/schemas/Time'}
-            updated_at: {$ref: '#/components/schemas/Time'}
+        geometry: {$ref: '#/components/schemas/Geometry', description: 'Absent, with `properties`, only where the answer to a save would pass 4 MB.'}
+        properties: {$ref: '#/components/schemas/FenceProperties'}
+        distance_meters: {type: number, description: Only with `near`. It is 0 inside the fence.}
+    FenceDefaults:
+      type: object
+      additionalProperties: false
+      required: [active, trigger_on, enter_margin_meters, exit_margin_meters, debounce_seconds, detect_cross, on_expiry]
+      properties:
+        active: {type: boolean}
+        trigger_on: {$ref: '#/components/schemas/TriggerOn'}
+        enter_margin_meters: {type: number}
+        exit_margin_meters: {type: number}
+        debounce_seconds: {type: number}
+        detect_cross: {type: boolean}
+        on_expiry: {$ref: '#/components/schemas/OnExpiry'}
     SavedFences:
       type: object
       additionalProperties: false
       required: [items, warnings]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Fence'}}
-        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
-    Warning:
+        warnings: {type: array, items: {$ref: '#/components/schemas/FenceWarning'}}
+    FenceWarning:
       type: object
       additionalProperties: false
-      required: [fence_id, message]
+      required: [fence_id, code, message]
       properties:
-        fence_id: {$ref: '#/components/schemas/Id'}
+        fence_id: {type: [string, 'null'], description: Null if it is about a whole file.}
+        code: {type: string}
+        message: {type: string}
+    Imported:
+      type: object
+      additionalProperties: false
+      properties:
+        create: {type: array, items: {$ref: '#/components/schemas/ImportedFence'}}
+        replace: {type: array, items: {$ref: '#/components/schemas/ImportedFence'}}
+        unchanged: {type: integer}
+        skipped: {type: array, items: {$ref: '#/components/schemas/SkippedFence'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/FenceWarning'}}
+        total: {type: integer, description: The fences in the file.}
+        done: {type: integer, description: The fences answered so far.}
+        next: {$ref: '#/components/schemas/Next'}
+        layers: {type: array, items: {type: string}, description: 'The only member with `list_layers`, and otherwise absent.'}
+    ImportedFence:
+      type: object
+      additionalProperties: false
+      required: [id, name]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        replaces_name: {type: [string, 'null'], description: The name of the stored fence.}
+        geometry: {$ref: '#/components/schemas/Geometry', description: Only with `shapes`.}
+        radius_meters: {type: [number, 'null']}
+    SkippedFence:
+      type: object
+      additionalProperties: false
+      required: [id, name, code, message]
+      properties:
+        id: {type: [string, 'null']}
+        name: {type: [string, 'null']}
+        code: {type: string}
         message: {type: string}
     Occupant:
       type: object
@@ -1026,17 +1450,14 @@ components:
       properties:
         enter_margin_meters: {type: number, description: As set.}
         exit_margin_meters: {type: number}
-        parts: {type: array, minItems: 1, items: {$ref: '#/components/schemas/BandPart'}}
+        parts: {type: array, items: {$ref: '#/components/schemas/BandPart'}}
     BandPart:
       type: object
       additionalProperties: false
       required: [enter_margin_meters, lines]
       properties:
         enter_margin_meters: {type: number, description: 'As used, which is less in a narrow part.'}
-        lines:
-          type: array
-          description: A polygon's boundary after repair, without cuts along the antimeridian or a pole. Empty for a circle or corridor.
-          items: {$ref: '#/components/schemas/Line'}
+        lines: {type: array, items: {type: array, items: {type: array, items: {type: number, format: double}}}, description: 'A polygon''s boundary after repair, without cuts along the antimeridian or a pole. Empty for a circle or corridor.'}
     Explanation:
       type: object
       additionalProperties: false
@@ -1044,9 +1465,7 @@ components:
       properties:
         fence_id: {$ref: '#/components/schemas/Id'}
         fence_name: {type: string}
-        verdict:
-          enum: [late, inactive, other_assets, enters, exits, crosses, pending, stays_outside, short_of_enter_margin,
-                 stays_inside, within_exit_margin, poor_accuracy, too_many_fences]
+        verdict: {$ref: '#/components/schemas/Verdict'}
         was_inside: {type: boolean}
         depth_meters: {type: number, description: 'The distance to the boundary, positive inside.'}
         depth_is_capped: {type: boolean, description: Whether the true distance is greater.}
@@ -1055,7 +1474,18 @@ components:
         exit_margin_meters: {type: number}
         debounce_seconds: {type: number}
         trigger_on: {$ref: '#/components/schemas/TriggerOn'}
-        changes: {type: array, description: Also those of timers that are due., items: {$ref: '#/components/schemas/Change'}}
+        changes: {type: array, items: {$ref: '#/components/schemas/Change'}, description: Also those of timers that are due.}
+    Verdict:
+      type: string
+      enum: [late, inactive, other_assets, enters, exits, crosses, pending, stays_outside, short_of_enter_margin,
+             stays_inside, within_exit_margin, poor_accuracy, too_many_fences, closed_window, missing_tag, waiting_jump,
+             stray]
+    Explanations:
+      type: object
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Explanation'}}
     Change:
       type: object
       additionalProperties: false
@@ -1065,24 +1495,77 @@ components:
         reason: {$ref: '#/components/schemas/Reason'}
         published: {type: boolean, description: False if `trigger_on` or `on_expiry` hides it.}
 
+    ProfileChange:
+      type: object
+      description: 'A member that is left out keeps its value, and null clears it.'
+      properties:
+        name: {type: [string, 'null'], description: 'Shown in the console, and as `asset_name` in events.'}
+        tags: {type: [array, 'null'], items: {type: string}, description: 'Up to 32 labels, by which fences, subscriptions and lists select assets.'}
+        event_data: {type: [object, 'null'], additionalProperties: true, description: 'Up to 1 KB, which the asset''s events carry.'}
+        max_speed_kph: {type: [number, 'null'], description: Overrides the service's setting. 0 believes every fix.}
+        offline_after_seconds: {type: [integer, 'null'], format: int64, description: 'Overrides the service''s setting. At least 60, or 0 for never.'}
+    ProfileChanges:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, maxItems: 1000, items: {$ref: '#/components/schemas/ProfileItem'}}
+    ProfileItem:
+      type: object
+      description: A `ProfileChange` and its asset.
+      required: [id]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {type: [string, 'null']}
+        tags: {type: [array, 'null'], items: {type: string}}
+        event_data: {type: [object, 'null'], additionalProperties: true}
+        max_speed_kph: {type: [number, 'null']}
+        offline_after_seconds: {type: [integer, 'null'], format: int64}
+    SavedProfiles:
+      type: object
+      additionalProperties: false
+      required: [saved]
+      properties:
+        saved: {type: integer}
+    Profile:
+      type: object
+      additionalProperties: false
+      required: [id, name, tags, event_data, max_speed_kph, offline_after_seconds]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {type: [string, 'null']}
+        tags: {type: array, items: {type: string}}
+        event_data: {type: [object, 'null'], additionalProperties: true}
+        max_speed_kph: {type: [number, 'null']}
+        offline_after_seconds: {type: [integer, 'null'], format: int64}
     Asset:
       type: object
       additionalProperties: false
-      required: [id, position, last_seen_at, fences, late_pings, skipped_enters]
+      required: [id, name, tags, event_data, max_speed_kph, offline_after_seconds, position, last_seen_at, fences, offline, settled, late_pings, too_old_pings, stray_pings, waiting_pings, skipped_enters]
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        position: {$ref: '#/components/schemas/AssetPosition'}
-        last_seen_at: {$ref: '#/components/schemas/Time', description: When that ping arrived.}
+        name: {type: [string, 'null']}
+        tags: {type: array, items: {type: string}}
+        event_data: {type: [object, 'null'], additionalProperties: true}
+        max_speed_kph: {type: [number, 'null']}
+        offline_after_seconds: {type: [integer, 'null'], format: int64}
+        position: {anyOf: [{$ref: '#/components/schemas/AssetPosition'}, {type: 'null'}], description: Null if it has never reported.}
+        last_seen_at: {type: [string, 'null'], format: date-time, description: When it was last heard.}
         fences: {type: array, items: {$ref: '#/components/schemas/Stay'}}
-        late_pings: {type: integer, description: Pings that were older than one already judged.}
-        skipped_enters: {type: integer, description: 'Enters that were skipped because it was in 1,000 fences.'}
+        offline: {type: boolean}
+        settled: {type: boolean, description: False while late pings are still to be judged.}
+        late_pings: {type: integer, format: int64, description: Pings that were older than one already judged.}
+        too_old_pings: {type: integer, format: int64, description: 'Late pings that changed nothing, because the track of their time is gone.'}
+        stray_pings: {type: integer, format: int64, description: Fixes that could not be believed.}
+        waiting_pings: {type: integer, format: int64, description: Jumps that later fixes have yet to settle.}
+        skipped_enters: {type: integer, format: int64, description: 'Enters that were skipped because it was in 1,000 fences.'}
+        last_refusal: {anyOf: [{$ref: '#/components/schemas/Refusal'}, {type: 'null'}]}
     AssetPosition:
       type: object
       additionalProperties: false
       required: [lat, lng, ts, accuracy]
       properties:
-        lat: {type: number}
-        lng: {type: number}
+        lat: {type: number, format: double}
+        lng: {type: number, format: double}
         ts: {$ref: '#/components/schemas/Time'}
         accuracy: {type: [number, 'null']}
     Stay:
@@ -1092,68 +1575,162 @@ components:
       properties:
         fence_id: {$ref: '#/components/schemas/Id'}
         since: {$ref: '#/components/schemas/Time'}
+    Refusal:
+      type: object
+      description: The last ping that a device route dropped. It may lag by a minute.
+      additionalProperties: false
+      required: [at, code, reason]
+      properties:
+        at: {$ref: '#/components/schemas/Time'}
+        code: {type: string}
+        reason: {type: string}
+    TrackPing:
+      type: object
+      additionalProperties: false
+      required: [ts, lat, lng]
+      properties:
+        ts: {$ref: '#/components/schemas/Time'}
+        lat: {type: number, format: double}
+        lng: {type: number, format: double}
+        accuracy: {type: number}
+        speed_kph: {type: number}
+        event_data: {type: object, additionalProperties: true}
+        stray: {type: boolean, description: 'It could not be believed, and no rule saw it.'}
+        untimed: {type: boolean, description: It was sent without `ts`.}
+        heard_until: {type: string, format: date-time, description: 'Its last heartbeat, on the asset''s clock.'}
+
+    Visit:
+      type: object
+      additionalProperties: false
+      required: [id, asset_id, fence_id, fence_name, arrival, departure, duration_seconds, began_by, ended_by]
+      properties:
+        id: {type: string}
+        asset_id: {$ref: '#/components/schemas/Id'}
+        fence_id: {$ref: '#/components/schemas/Id'}
+        fence_name: {type: string}
+        arrival: {$ref: '#/components/schemas/Time'}
+        departure: {type: [string, 'null'], format: date-time, description: Null while it is open.}
+        duration_seconds: {type: [number, 'null']}
+        began_by: {$ref: '#/components/schemas/Reason'}
+        ended_by: {type: string, enum: [open, moved, fence_changed, fence_removed, expired, schedule, late_pings]}
+        last_ping_at: {type: string, format: date-time, description: 'Up to when pings vouch for it. Only if it is open, or expiry or a schedule ended it.'}
+    VisitTotal:
+      type: object
+      additionalProperties: false
+      required: [period, asset_id, fence_id, fence_name, visits, seconds, inferred_seconds]
+      properties:
+        period: {type: string, description: As in `2024-05-20` or `2024-05`.}
+        asset_id: {$ref: '#/components/schemas/Id'}
+        fence_id: {$ref: '#/components/schemas/Id'}
+        fence_name: {type: string}
+        visits: {type: integer, format: int64, description: Those that arrived in the period.}
+        seconds: {type: number, description: Up to each visit's `last_ping_at`.}
+        inferred_seconds: {type: number, description: The rest of the closed visits.}
 
     Event:
       type: object
       additionalProperties: false
       required: [schema_version, id, sequence, event_type, action, reason, asset_id, device_id, fence_id, fence_name, consumers, occurred_at, crs, geometry]
       properties:
-        schema_version: {const: 2}
+        schema_version: {type: integer, description: Always 2.}
         id: {type: string, description: The same in every delivery of this event.}
         sequence: {type: integer, format: int64, description: Rises strictly per asset.}
         event_type: {$ref: '#/components/schemas/EventType'}
-        action: {enum: [geofence_enter, geofence_exit, geofence_dwell, geofence_cross]}
+        action: {type: string, description: '`geofence_` and the type.'}
         reason: {$ref: '#/components/schemas/Reason'}
         asset_id: {$ref: '#/components/schemas/Id'}
         device_id: {$ref: '#/components/schemas/Id', description: The same as `asset_id`.}
-        fence_id: {$ref: '#/components/schemas/Id'}
-        fence_name: {type: string}
+        asset_name: {type: string}
+        fence_id: {type: [string, 'null'], description: Null for `offline` and `online`.}
+        fence_name: {type: [string, 'null']}
         consumers: {type: array, items: {type: string}}
         occurred_at: {$ref: '#/components/schemas/Time'}
         duration_seconds: {type: number, description: 'The length of the stay, on exits only.'}
-        crs: {const: 'EPSG:4326'}
-        geometry: {$ref: '#/components/schemas/Point'}
+        visit_id: {type: string, description: 'On `enter`, `exit` and `dwell`.'}
+        late: {type: boolean, description: 'True if late pings revealed it, and otherwise absent.'}
+        last_ping_at: {type: string, format: date-time, description: Only if a timer caused it with no ping.}
+        speed_kph: {type: number, description: On `speeding`.}
+        before: {anyOf: [{$ref: '#/components/schemas/Visit'}, {type: 'null'}], description: 'On a correction: the visit to remove, or null for one that was missed.'}
+        after: {anyOf: [{$ref: '#/components/schemas/Visit'}, {type: 'null'}], description: 'On a correction: the visit to add, or null for one that never happened.'}
+        data: {$ref: '#/components/schemas/EventData'}
+        crs: {type: string, description: 'Always `EPSG:4326`.'}
+        geometry: {anyOf: [{$ref: '#/components/schemas/Point'}, {type: 'null'}], description: Null for an asset that has never reported.}
+    EventData:
+      type: object
+      description: The `event_data` of each that has any.
+      additionalProperties: false
+      properties:
+        fence: {type: object, additionalProperties: true}
+        asset: {type: object, additionalProperties: true}
+        ping: {type: object, additionalProperties: true}
 
     SubscriptionChange:
       type: object
       description: A member that is left out keeps its value. A null selector selects everything.
       properties:
-        callback_url: {type: string, format: uri, description: 'Public HTTPS, unless the operator allows private webhooks.'}
+        callback_url: {type: string, description: 'Needed at creation. Public HTTPS, unless the operator allows private webhooks.'}
+        format: {$ref: '#/components/schemas/WebhookFormat', description: The default is `json`.}
+        headers: {type: [object, 'null'], additionalProperties: {type: string}, description: 'Up to 10, which replace all earlier ones. Their values are never returned.'}
         secret: {type: string, description: Generated at creation if absent.}
         rotate_secret: {type: boolean, description: True has the service make a new secret.}
-        fence_id: {type: [string, integer, 'null']}
+        fence_id: {type: [string, 'null']}
         consumer: {type: [string, 'null']}
-        event_types: {type: [array, 'null'], minItems: 1, items: {$ref: '#/components/schemas/EventType'}}
-        active: {type: boolean, default: true, description: 'While false, its events are kept as failed deliveries.'}
+        asset_id: {type: [string, 'null']}
+        asset_tag: {type: [string, 'null']}
+        event_types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}}
+        active: {type: boolean, description: 'The default is true. While false, its events are kept as failed deliveries.'}
     Subscription:
       type: object
       additionalProperties: false
-      required: [id, callback_url, fence_id, consumer, event_types, active, created_at, updated_at]
+      required: [id, callback_url, format, header_names, fence_id, consumer, asset_id, asset_tag, event_types, active, health, created_at, updated_at]
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        callback_url: {type: string}
-        secret: {type: string}
+        callback_url: {type: string, description: A `read` key sees only the host of a Slack or Teams URL.}
+        format: {$ref: '#/components/schemas/WebhookFormat'}
+        header_names: {type: array, items: {type: string}}
+        secret: {type: string, description: Only in the answer that made it.}
         fence_id: {type: [string, 'null']}
         consumer: {type: [string, 'null']}
+        asset_id: {type: [string, 'null']}
+        asset_tag: {type: [string, 'null']}
         event_types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}}
         active: {type: boolean}
+        health: {$ref: '#/components/schemas/SubscriptionHealth'}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
+        warnings: {type: array, items: {$ref: '#/components/schemas/SubscriptionWarning'}, description: Only in the answer to a write.}
+    SubscriptionHealth:
+      type: object
+      additionalProperties: false
+      required: [status, failing_since, last_error]
+      properties:
+        status: {type: string, enum: [ok, failing]}
+        failing_since: {type: [string, 'null'], format: date-time}
+        last_error: {type: [string, 'null']}
+    SubscriptionWarning:
+      type: object
+      additionalProperties: false
+      required: [code, message]
+      properties:
+        code: {type: string}
+        message: {type: string}
     Delivery:
       type: object
       additionalProperties: false
-      required: [id, subscription_id, status, error, event_id, event, queued_at, next_attempt_at, replays, attempts]
+      required: [id, subscription_id, callback_url, status, error, event_id, event, queued_at, next_attempt_at, waiting_behind, replays, attempts]
       properties:
         id: {$ref: '#/components/schemas/Id'}
         subscription_id: {$ref: '#/components/schemas/Id'}
+        callback_url: {type: [string, 'null'], description: 'Null for the event bus, and once the subscription is deleted.'}
         status: {$ref: '#/components/schemas/DeliveryStatus'}
         error: {type: [string, 'null'], description: Why it failed or was cancelled.}
         event_id: {type: string}
         event: {$ref: '#/components/schemas/Event'}
         queued_at: {$ref: '#/components/schemas/Time'}
         next_attempt_at: {type: [string, 'null'], format: date-time}
+        waiting_behind: {type: [string, 'null'], description: The delivery that must end before this one is tried.}
         replays: {type: integer}
-        attempts: {type: array, description: 'The last 20, oldest first.', items: {$ref: '#/components/schemas/Attempt'}}
+        attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: 'The last 20, oldest first.'}
     Attempt:
       type: object
       additionalProperties: false
@@ -1171,13 +1748,19 @@ components:
         replayed: {type: integer}
         next: {$ref: '#/components/schemas/Next'}
 
+    KeyRequest:
+      type: object
+      required: [scope]
+      properties:
+        scope: {$ref: '#/components/schemas/Scope'}
+        asset_id: {type: [string, 'null'], description: The only asset that this ingest key may report.}
     Key:
       type: object
       additionalProperties: false
       required: [id, scope, asset_id, created_at]
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        key: {type: string}
+        key: {type: string, description: Only in the answer that made it.}
         scope: {$ref: '#/components/schemas/Scope'}
         asset_id: {type: [string, 'null']}
         created_at: {$ref: '#/components/schemas/Time'}
@@ -1209,6 +1792,27 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Asset'}}
+        next: {$ref: '#/components/schemas/Next'}
+    TrackPage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TrackPing'}}
+        next: {$ref: '#/components/schemas/Next'}
+    VisitPage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Visit'}}
+        next: {$ref: '#/components/schemas/Next'}
+    VisitTotalPage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/VisitTotal'}}
         next: {$ref: '#/components/schemas/Next'}
     EventPage:
       type: object

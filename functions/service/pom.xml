@@ -123,6 +123,34 @@
               <outputDirectory>${packages.directory}</outputDirectory>
             </configuration>
           </execution>
+          <!-- For GeneratedClientIT: the generator, and what its Java client needs beside Jackson's core. -->
+          <execution>
+            <id>client-generator</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.openapitools</groupId>
+                  <artifactId>openapi-generator-cli</artifactId>
+                  <version>7.27.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.datatype</groupId>
+                  <artifactId>jackson-datatype-jsr310</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.annotation</groupId>
+                  <artifactId>jakarta.annotation-api</artifactId>
+                  <version>2.1.1</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.basedir}/target/client-generator</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -94,9 +94,11 @@ final class OpenApi {
         if (at(pointer).has("$ref")) {
             pointer = at(pointer).get("$ref").asText().substring(1);
         }
-        at(pointer + "/headers")
-                .forEachEntry(
-                        (name, header) -> assertThat(reply.headers()).as(what).containsKey(name));
+        at(pointer + "/headers").forEachEntry((name, header) -> {
+            if (header.path("required").asBoolean()) {
+                assertThat(reply.headers()).as(what).containsKey(name);
+            }
+        });
         String type = reply.headers().get("Content-Type");
         if (type == null || reply.status() == 304) {
             assertThat(at(pointer).has("content")).as("%s has a body", what).isFalse();
