@@ -3,31 +3,37 @@ package dev.fenceline.local.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
-import static dev.fenceline.service.testing.Samples.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Route;
 import dev.fenceline.service.keys.Scope;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 
-/** Signing in, webhooks, keys, settings, and users' text. */
-class AccountIT extends InBrowser {
-    private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
-
+/** Signing in, keys, settings, and a service that stops answering. */
+class AccountIT extends OnEmbeddedServer {
     @Test
-    void signsInWithAKeyThatStaysInTheTab() {
-        page.navigate("/");
+    void signsInWithAKeyThatStaysInTheTabAndOutlastsAnOutage() {
+        page.navigate("/#/events?event_type=dwell");
         signIn("wrong");
         expectText("The key is unknown or revoked.");
         signIn(key(Scope.INGEST));
         expectText("That is an ingest key");
         signIn(" " + adminKey + " ");
-        expectText("No fences yet.");
+        assertThat(field("Type")).hasValue("dwell");
+
+        page.route("**/me", route -> route.fulfill(new Route.FulfillOptions().setStatus(503)));
         page.reload();
-        expectText("No fences yet.");
+        assertThat(page.locator("#starting")).containsText("status 503. You are still signed in");
+        page.unrouteAll();
+        assertThat(field("Type")).hasValue("dwell");
         assertThat(page.evaluate("JSON.stringify(localStorage) + document.cookie + location.href")
                         .toString())
                 .doesNotContain(adminKey);
@@ -38,164 +44,113 @@ class AccountIT extends InBrowser {
     }
 
     @Test
+    void aServiceThatHangsIsNoticed() {
+        send(ping("van", 0, System.currentTimeMillis()));
+        awaitItems("/assets", 1);
+        open("fences");
+        assertThat(page.locator(".asset-name")).hasText("van");
+        var isHanging = new AtomicBoolean(true);
+        page.route("**/assets?*", route -> {
+            if (!isHanging.get()) {
+                route.resume();
+            }
+        });
+        assertThat(page.locator("#alerts")).containsText("Not live. The service does not answer. Positions are from");
+        screenshot("notLive");
+        isHanging.set(false);
+        button("Zoom out").click();
+        assertThat(page.locator("#alerts")).hasText("");
+    }
+
+    @Test
     void aReadKeyFromTheAddressLooksAndExplainsButChangesNothing() {
-        api("POST", "/fences", fence("yard", 0, ""));
-        open(key(Scope.READ));
-        assertThat(page.url()).isEqualTo(server.url() + "/");
+        save(fence("yard", 0, ""));
+        page.navigate("/#key=" + key(Scope.READ));
         expectText("read only");
+        expectAddress("/#/fences\\?map=[\\d./]+$");
         assertThat(button("New fence").or(tab("Keys"))).hasCount(0);
         rows("Fences in view").click();
         expectText("Nobody is inside.");
         assertThat(button("Edit").or(button("Delete"))).hasCount(0);
         button("Test ping").click();
-        expectText("A read key sends nothing.");
+        expectText("That sends nothing.");
         clickMap(0, 0);
         expectText("so the asset enters");
-        assertThat(api("GET", "/assets", "").get("items").size()).isZero();
+        assertThat(button("Send this ping")).hasCount(0);
+        page.navigate("/#/edit-fence?id=yard");
+        expectText("no page of the console that a read key can open");
     }
 
     @Test
-    void replayAFailedDelivery() throws IOException {
-        var status = new AtomicInteger(503);
-        HttpServer subscriber =
-                HttpServer.create(new InetSocketAddress(server.url().getHost(), 0), 0);
-        subscriber.createContext("/", exchange -> {
-            exchange.sendResponseHeaders(status.get(), -1);
-            exchange.close();
-        });
-        subscriber.start();
-        try {
-            api("POST", "/fences", fence("yard", 0, ""));
-            open(adminKey);
-            tab("Webhooks").click();
-            button("New subscription").click();
-            field("Callback URL")
-                    .fill("http://127.0.0.1:" + subscriber.getAddress().getPort() + "/hook");
-            button("Save").click();
-            assertThat(field("Signing secret").inputValue()).startsWith("whsec_");
-            api("POST", "/locations", updates(ping("van", 0, System.currentTimeMillis())));
-
-            tab("Deliveries").click();
-            rows("Deliveries").click();
-            assertThat(field("Attempts").getByText("HTTP 503").first()).isVisible();
-            status.set(200);
-            button("Replay").click();
-            assertThat(field("Attempts").getByText("HTTP 200")).hasCount(1);
-            assertThat(page.locator("dd .badge")).hasText("delivered");
-        } finally {
-            subscriber.stop(0);
-        }
-    }
-
-    @Test
-    void pauseEditAndDeleteASubscription() {
-        api("POST", "/subscriptions", "{'callback_url':'http://127.0.0.1:" + server.port() + "/health'}");
-        open(adminKey);
-        tab("Webhooks").click();
-        rows("Subscriptions").click();
-        button("Replay all failed").click();
-        expectText("0 failed deliveries queued again.");
-        button("Rotate secret").click();
-        assertThat(field("Signing secret")).isVisible();
-        button("Pause").click();
-        expectText("Paused.");
-        button("Edit").click();
-        field("dwell").uncheck();
-        field("Only consumer").fill("ops");
-        button("Save").click();
-        expectText("enter, exit, cross for ops");
-        button("Delete").click();
-        expectText("No subscriptions yet.");
-    }
-
-    @Test
-    void createAKeyAndRevokeTheOneInUse() {
-        open(adminKey);
-        tab("Keys").click();
-        field("Only for asset").fill("van");
-        button("Create key").click();
-        assertThat(field("New key")).not().isEmpty();
+    void aDoubleClickMakesOneKeyWhichStaysUntilItIsCopied() {
+        open("keys");
+        field("Asset").fill("van");
+        button("Create key").dblclick(new Locator.DblclickOptions().setDelay(100));
+        String created = field("New key").inputValue();
         assertThat(rows("Keys")).hasCount(2);
         expectText("only van");
-        page.locator("li:has-text('admin') button").click();
+
+        agrees = false;
+        Locator revokeAdmin = page.locator("li:has-text('admin') button");
+        revokeAdmin.click();
+        tab("Fences").click();
+        assertThat(questions).hasSize(2);
+        assertThat(field("New key")).hasValue(created);
+        assertThat(get("/keys").get("items").size()).isEqualTo(2);
+        screenshot("newKey");
+
+        agrees = true;
+        button("Done").click();
+        revokeAdmin.click();
         assertThat(field("API key")).isVisible();
     }
 
     @Test
-    void namesWithMarkupStayText() {
-        api("POST", "/fences", fence(MARKUP, 0, "'name':'" + MARKUP + "','consumers':['" + MARKUP + "']"));
-        api("POST", "/locations", updates("{'asset_id':'" + MARKUP + "','lat':50.008,'lng':10.002}"));
-        open(adminKey);
-        assertThat(page.locator(".asset-name")).hasText(MARKUP);
-        assertThat(page.locator(".fence-label")).hasText(MARKUP);
-        page.locator("#map").hover();
-        assertThat(page.locator(".fence-name")).hasText(MARKUP);
-        expectMarkupAsText();
+    void tilesAreAskedForOnlyOnceChosen() throws IOException {
+        var png = new ByteArrayOutputStream();
+        ImageIO.write(new BufferedImage(256, 256, BufferedImage.TYPE_INT_ARGB), "png", png);
+        List<String> asked = new CopyOnWriteArrayList<>();
+        try (var tiles = new LoopbackServer(exchange -> {
+            asked.add(exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().getFirst("Authorization"));
+            LoopbackServer.answer(exchange, 200, png.toByteArray());
+        })) {
+            open("settings?map=10/52.52/13.40");
+            assertThat(page.locator(".degrees").first()).isAttached();
+            assertThat(outsideRequests).isEmpty();
 
-        rows("Fences in view").click();
-        assertThat(rows("Assets inside")).containsText(MARKUP);
-        expectMarkupAsText();
-        button("Test ping").click();
-        typePing(50.005, 10.005);
-        expectMarkupAsText();
-        tab("Events").click();
-        rows("Events").last().click();
-        expectMarkupAsText();
-        button(MARKUP).first().click();
-        assertThat(rows("Fences that it is in")).containsText(MARKUP);
-        expectMarkupAsText();
-    }
+            field("Tile URL").fill(tiles.url() + "/{z}/{x}/{y}.png?key={apikey}");
+            button("Use this URL").click();
+            expectText("takes no other placeholder");
+            field("Tile URL").fill(tiles.url() + "/{z}/{x}/{y}.png");
+            field("Attribution").fill(MARKUP);
+            button("Use this URL").click();
+            assertThat(page.locator(".leaflet-control-attribution")).hasText(MARKUP);
+            assertThat(page.locator("img.leaflet-tile-loaded[src$='/10/550/335.png']"))
+                    .isAttached();
+            assertThat(page.locator(".degrees")).hasCount(0);
+            assertThat(asked).contains("/10/550/335.png null");
 
-    @Test
-    void assetsMoveOnTheMap() {
-        api("POST", "/fences", fence("yard", 0, ""));
-        api("POST", "/locations", updates("{'asset_id':'van','lat':50.005,'lng':10.002}"));
-        open(adminKey);
-        double before = page.locator(".asset").boundingBox().x;
-        api("POST", "/locations", updates("{'asset_id':'van','lat':50.005,'lng':10.008}"));
-        page.waitForCondition(() -> page.locator(".asset").boundingBox().x > before + 100);
-        page.locator(".asset").click();
-        button("Remove asset").click();
-        expectText("This asset is not tracked");
-        assertThat(page.locator(".asset")).hasCount(0);
-    }
-
-    /** The browser's requests to tile servers are answered by the test, and never leave the machine. */
-    @Test
-    void tilesAreAskedForOnlyOnceChosen() {
-        open(adminKey);
-        button("Settings").click();
-        assertThat(page.locator(".degrees").first()).isAttached();
-        assertThat(outsideRequests).isEmpty();
-
-        field("Tile URL").fill("https://tiles.example.com/{z}/{x}/{y}.png?key={apikey}");
-        button("Use this URL").click();
-        expectText("takes no other placeholder");
-        field("Tile URL").fill("https://tiles.example.com/{z}/{x}/{y}.png");
-        field("Attribution").fill(MARKUP);
-        button("Use this URL").click();
-        assertThat(page.locator(".leaflet-control-attribution")).hasText(MARKUP);
-        assertThat(page.locator(".degrees")).hasCount(0);
-
-        button("No tiles").click();
-        button("Add OpenStreetMap").click();
-        assertThat(page.locator(".leaflet-control-attribution a")).hasText("© OpenStreetMap contributors");
-        page.waitForCondition(
-                () -> outsideRequests.stream().anyMatch(url -> url.startsWith("https://tile.openstreetmap.org/")));
-        button("No tiles").click();
-        page.reload();
-        assertThat(page.locator(".degrees").first()).isAttached();
-        assertThat(page.locator("img.leaflet-tile")).hasCount(0);
-        outsideRequests.clear();
+            // The test answers in OpenStreetMap's place.
+            page.route(
+                    "https://tile.openstreetmap.org/**",
+                    route -> route.fulfill(new Route.FulfillOptions().setBodyBytes(png.toByteArray())));
+            button("No tiles").click();
+            button("Add OpenStreetMap").click();
+            assertThat(page.locator(".leaflet-control-attribution a")).hasText("© OpenStreetMap contributors");
+            assertThat(page.locator("img.leaflet-tile-loaded[src^='https://tile.openstreetmap.org/']")
+                            .first())
+                    .isAttached();
+            button("No tiles").click();
+            page.reload();
+            assertThat(page.locator(".degrees").first()).isAttached();
+            assertThat(page.locator("img.leaflet-tile")).hasCount(0);
+            outsideRequests.clear();
+        }
     }
 
     private void signIn(String key) {
         field("API key").fill(key);
         button("Open the console").click();
-    }
-
-    private void expectMarkupAsText() {
-        assertThat(page.locator("#panel")).containsText(MARKUP);
-        assertThat(page.locator("img[src=x], b")).hasCount(0);
     }
 }

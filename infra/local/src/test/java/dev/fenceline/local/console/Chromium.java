@@ -26,6 +26,7 @@ final class Chromium implements AutoCloseable {
             "PLAYWRIGHT_BROWSERS_PATH",
             TOOLS.resolve("playwright").toString());
     private static final List<String> QUIET = List.of(
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--disable-gpu",
             "--disable-quic",
             "--no-first-run",

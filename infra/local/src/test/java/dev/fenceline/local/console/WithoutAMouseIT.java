@@ -3,17 +3,18 @@ package dev.fenceline.local.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
-import static dev.fenceline.service.testing.Samples.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.options.BoundingBox;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** On a phone's screen, by touch and by keyboard. */
-class WithoutAMouseIT extends InBrowser {
+class WithoutAMouseIT extends OnEmbeddedServer {
     private static final int WIDTH_PIXELS = 360;
     private static final int MAX_TAB_PRESSES = 60;
 
@@ -27,8 +28,7 @@ class WithoutAMouseIT extends InBrowser {
 
     @Test
     void createEditAndTestAFenceByKeyboard() {
-        api("POST", "/fences", fence("site", 0, "'active':false"));
-        open(adminKey);
+        open("fences?map=16/50/10");
         press(button("New fence"));
         tabTo(field("Name"));
         page.keyboard().type("Gate");
@@ -40,8 +40,8 @@ class WithoutAMouseIT extends InBrowser {
         }
         assertThat(field("Points").inputValue().lines().distinct()).hasSize(3);
         press(button("Save"));
-        assertThat(page.locator("h2")).hasText("Gate");
-        assertThat(page.locator("h2")).isFocused();
+        assertThat(title()).hasText("Gate");
+        assertThat(title()).isFocused();
 
         press(button("Edit"));
         tabTo(field("Points"));
@@ -51,44 +51,90 @@ class WithoutAMouseIT extends InBrowser {
         expectText("Saved.");
 
         press(button("Test ping"));
-        expectText("real events");
+        expectText("That sends nothing.");
         press(page.locator("#map"));
         expectText("so the asset enters");
+        press(button("Send this ping"));
+        expectText("Sent a ping");
         press(tab("Events"));
-        press(rows("Events").locator("button"));
-        expectText("It was the first ping of this asset.");
+        press(rows("Events").locator("a"));
+        press(button("See the asset’s day"));
+        press(rows("What happened").locator("button"));
+        tabTo(field("Time"));
+        page.keyboard().press("Home");
+        expectText("so the asset enters");
     }
 
     @Test
-    void everySectionFitsAPhoneAndATapPings() {
-        String longName = "Loading-dock-".repeat(9);
-        api("POST", "/fences", fence(longName, 0, ""));
-        api("POST", "/locations", updates(ping(longName, 0, System.currentTimeMillis())));
-        api(
-                "POST",
-                "/subscriptions",
-                "{'callback_url':'http://127.0.0.1:" + server.port() + "/" + longName + "','fence_id':'none'}");
-        open(adminKey);
-        for (String section : List.of("Deliveries", "Keys", "Assets", "Events", "Webhooks", "Fences")) {
-            tab(section).tap();
-            assertThat(page.locator("#panel")).not().containsText("Loading…");
+    void everyViewFitsAPhoneAndLongNamesHideNoDuration() {
+        String name = "Loading-dock-".repeat(9);
+        save(fence(name, 0, ""));
+        String subscription = api("POST", "/subscriptions", "{'callback_url':'" + url() + "/" + name + "'}")
+                .get("id")
+                .asText();
+        send(ping(name, 0, at("08:00")), ping(name, 1, at("08:42")));
+        awaitItems("/deliveries", 2);
+        open("events");
+        assertThat(rows("Events").getByText("42 min"))
+                .isInViewport(new LocatorAssertions.IsInViewportOptions().setRatio(1));
+
+        String delivery = get("/deliveries").at("/items/0/id").asText();
+        for (String address : List.of(
+                "events?since=2020-01-01T10:00:00Z",
+                "fences",
+                "fence?id=" + name,
+                "assets",
+                "asset?id=" + name,
+                "day?asset=" + name,
+                "edit-asset?id=" + name,
+                "report?by=fence",
+                "report?by=day",
+                "report?by=visit",
+                "subscriptions",
+                "subscription?id=" + subscription,
+                "edit-subscription?id=" + subscription,
+                "deliveries",
+                "delivery?id=" + delivery,
+                "keys",
+                "edit-fence?id=" + name)) {
+            page.navigate("/#/" + address);
+            title().waitFor();
+            assertThat(page.locator("#panel")).not().containsText("…");
+            screenshot("phone-" + address.replaceAll("\\?by=", "-").replaceAll("\\?.*", ""));
             expectNoSidewaysScrolling();
-            if (!List.of("Deliveries", "Keys").contains(section)) {
-                page.locator("button.row").tap();
-                assertThat(page.locator("h2")).containsText(longName);
-                expectNoSidewaysScrolling();
-            }
         }
-        button("Edit").tap();
-        assertThat(button("Save")).isInViewport();
+        unfold("When it is active");
+        field("Tuesday 09:00").tap();
+        assertThat(field("Opens")).hasValue("09:00");
         expectNoSidewaysScrolling();
+        screenshot("phone-week");
         button("Cancel").tap();
         button("Test ping").tap();
-        expectText("real events");
-        BoundingBox map = page.locator("#map").boundingBox();
-        page.touchscreen().tap(map.x + map.width / 2 + 15, map.y + map.height / 2 + 30);
+        expectText("That sends nothing.");
+        tapMap(15, 30);
         assertThat(page.locator(".card")).containsText("so the asset enters");
         assertThat(page.locator(".card")).isInViewport();
+    }
+
+    @Test
+    void theEditorWorksOnAPhoneHeldSideways() {
+        page.setViewportSize(740, WIDTH_PIXELS);
+        open("edit-fence?map=16/50/10");
+        assertThat(page.locator("#map").boundingBox().height).isEqualTo(WIDTH_PIXELS);
+        field("Name").fill("Gate");
+        field("Shape").selectOption("circle");
+        tapMap(0, 0);
+        field("Radius (m)").fill("150");
+        Stream.of(field("Name"), field("Radius (m)"), button("Save"))
+                .forEach(control -> assertThat(control).isInViewport());
+        screenshot("phone-sideways");
+        button("Save").tap();
+        expectText("circle, radius 150 m");
+    }
+
+    private void tapMap(int right, int down) {
+        BoundingBox map = page.locator("#map").boundingBox();
+        page.touchscreen().tap(map.x + map.width / 2 + right, map.y + map.height / 2 + down);
     }
 
     private void expectNoSidewaysScrolling() {

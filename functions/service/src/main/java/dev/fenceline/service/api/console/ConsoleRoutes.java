@@ -17,6 +17,9 @@ public final class ConsoleRoutes {
         return List.of(
                 Route.open("/", call -> files.serve("index.html", call)),
                 Route.open("/console/{file}", call -> files.serve(call.pathParameter("file"), call)),
+                Route.open(
+                        "/console/{folder}/{file}",
+                        call -> files.serve(call.pathParameter("folder") + "/" + call.pathParameter("file"), call)),
                 Route.open("/openapi.yaml", call -> files.serve("openapi.yaml", call)),
                 Route.keyed(
                         GET,

@@ -12,22 +12,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
-/** Serves the files on a fixed list from the jar, so that no request can name any other resource. Thread-safe. */
+/** Serves the console's folder of the jar. The build adds openapi.yaml, Leaflet and Geoman to it. Thread-safe. */
 final class StaticFiles {
-    /** The build adds the first line from the repository's root, and the second from Leaflet's and Geoman's packages. */
-    static final Set<String> NAMES = Set.of("""
-            openapi.yaml
-            leaflet.js leaflet.css leaflet-geoman.min.js leaflet-geoman.css
-            index.html icon.svg controls.css content.css layout.css map.css
-            main.js sign-in.js panel.js api.js poll.js dom.js widgets.js live-list.js format.js
-            stage.js tiles.js canvas-tiles.js graticule.js geo.js fence-shape.js fence-layer.js asset-layer.js bands.js
-            fence-list.js fence-detail.js fence-editor.js shape-editor.js points-text.js fence-import.js fence-file.js
-            test-ping.js explanation.js asset-views.js event-views.js subscription-views.js delivery-views.js
-            key-views.js settings-view.js
-            """.strip().split("\\s+"));
+    /** It cannot leave the folder, nor name the classes that share it. */
+    private static final Pattern NAME = Pattern.compile("([a-z]+/)?[a-z][a-z.-]*\\.(html|css|js|svg|yaml)");
 
     /** Images may come from elsewhere because the user chooses the tile server. Geoman's icons are data URLs. */
     private static final String CONTENT_SECURITY_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
@@ -44,7 +35,7 @@ final class StaticFiles {
     private final Map<String, ApiResponse> loaded = new ConcurrentHashMap<>();
 
     ApiResponse serve(String name, Call call) {
-        if (!NAMES.contains(name)) {
+        if (!NAME.matcher(name).matches() || StaticFiles.class.getResource(name) == null) {
             throw new Problem(Problem.Kind.NOT_FOUND, null, "The console has no such file.");
         }
         ApiResponse file = loaded.computeIfAbsent(name, StaticFiles::load);

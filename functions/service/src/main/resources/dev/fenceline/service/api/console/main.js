@@ -1,51 +1,47 @@
 // Starts the console: signs in, then joins the map and the panel.
 
-import { AssetLayer } from './asset-layer.js';
-import { assetDetail, assetList } from './asset-views.js';
-import { deliveryList } from './delivery-views.js';
-import { fill } from './dom.js';
-import { eventFeed } from './event-views.js';
-import { fenceDetail } from './fence-detail.js';
-import { acceptDroppedFiles } from './fence-import.js';
-import { FenceLayer } from './fence-layer.js';
-import { fenceList } from './fence-list.js';
-import { keyList } from './key-views.js';
-import { Panel } from './panel.js';
-import { settings } from './settings-view.js';
-import { signIn } from './sign-in.js';
-import { Stage } from './stage.js';
-import { subscriptionList } from './subscription-views.js';
-import { badge } from './widgets.js';
+import { AssetLayer } from './map/asset-layer.js';
+import { acceptDroppedFiles } from './fences/fence-import.js';
+import { FenceLayer } from './map/fence-layer.js';
+import { Stage } from './map/stage.js';
+import { currentAddress } from './shell/address.js';
+import { ignoreSecondClicks } from './shell/clicks.js';
+import { Panel } from './shell/panel.js';
+import { searchBox } from './shell/search.js';
+import { signIn } from './shell/sign-in.js';
+import { SECTIONS } from './shell/views.js';
+import { el, fill } from './ui/dom.js';
+import { badge } from './ui/widgets.js';
+import { failingReceivers } from './webhooks/health.js';
 
 const caller = await signIn();
 const canEdit = caller.scope === 'admin';
+const opening = currentAddress();
 document.getElementById('console').hidden = false;
 fill(document.getElementById('caller'), caller.owner, !canEdit && badge('read only', 'neutral'));
 
 const stage = new Stage();
+if (opening.map) stage.moveTo(opening.map);
+const staleNotice = el('div', { role: 'alert' });
 
-/** What every view is given. Views reach each other's sections through `show…`, which keeps imports one-way. */
+/** What every view is given. Views reach each other by name, which keeps imports one-way. */
 const app = {
   canEdit,
   stage,
-  open: (view, ...parameters) => panel.open(view, ...parameters),
-  askBeforeLeaving: (question) => panel.askBeforeLeaving(question),
-  showFences: () => app.open(fenceList),
-  showFence: (id, options) => app.open(fenceDetail, id, options),
-  showAsset: (id) => app.open(assetDetail, id),
-  fences: new FenceLayer(stage, (id) => app.showFence(id, { keepMap: true })),
-  assets: new AssetLayer(stage, (id) => app.showAsset(id)),
+  go: (view, params, options) => panel.go(view, params, options),
+  backTo: (view, label) => panel.backTo(view, label),
+  fences: new FenceLayer(stage, (id) => app.go('fence', { id }, { keepMap: true })),
+  assets: new AssetLayer(stage, staleNotice, (id) => app.go('asset', { id }, { keepMap: true })),
 };
+const panel = new Panel(app, SECTIONS);
 
-const panel = new Panel(app, {
-  Fences: fenceList,
-  Assets: assetList,
-  Events: eventFeed,
-  Webhooks: subscriptionList,
-  Deliveries: deliveryList,
-  ...(canEdit && { Keys: keyList }),
-});
-document.getElementById('open-settings').addEventListener('click', () => app.open(settings));
+ignoreSecondClicks();
+fill(document.getElementById('search'), searchBox(app));
+fill(document.getElementById('alerts'), staleNotice, failingReceivers(app));
 if (canEdit) acceptDroppedFiles(app);
-app.showFences();
-if (!(await app.fences.start())) app.assets.fitOnce();
+
+// With no position in the address, the map opens on the fences, or else on the assets.
+if (!opening.map && !(await app.fences.fitAll())) await app.assets.fitAll();
+app.fences.start();
+app.assets.start();
+panel.start(opening);

@@ -1,0 +1,193 @@
+// An asset's day: its track on the map, its visits on a timeline, and the reasons behind any one ping.
+
+import { find, path } from '../client/api.js';
+import { ASSETS } from '../client/names.js';
+import { LIVE_MILLIS, poll, settled } from '../client/poll.js';
+import { eventHref } from '../events/event-views.js';
+import { href } from '../shell/address.js';
+import { dock } from '../shell/dock.js';
+import { addDays, BROWSER_ZONE, dayOf, isDay, spanOfDays, zoneNamed } from '../ui/calendar.js';
+import { el, refill, update } from '../ui/dom.js';
+import { count, duration, formatted } from '../ui/format.js';
+import { dayInput } from '../ui/forms.js';
+import { pager } from '../ui/pager.js';
+import { badge, empty, heading, hint, link, note, row, rows, stepButton, trouble } from '../ui/widgets.js';
+import { loadLedger, storyOf } from './day-story.js';
+import { DayTrack } from './day-track.js';
+import { wordsFor } from './day-words.js';
+import { pingExplainer } from './ping-explainer.js';
+import { Timeline } from './timeline.js';
+import { TrackLayer } from './track-layer.js';
+
+const PAGE_ITEMS = 50;
+const SETTLE_MILLIS = 250;
+const TYPING_MILLIS = 400;
+
+/** Without a `date`, it opens on the day of the asset's last ping. `at` is the time of the chosen ping. */
+export async function assetDay(app, page) {
+  const { params, lifetime } = page;
+  const id = params.asset ?? '';
+  const asset = await find(path`assets/${id}`, { signal: lifetime });
+  const name = asset ? ASSETS.learn([asset])[0].name : id;
+  const zone = (params.zone && zoneNamed(params.zone)) ?? BROWSER_ZONE;
+  if (!isDay(params.date)) page.remember({ date: dayOf(asset?.position?.ts ?? Date.now(), zone) });
+  app.assets.hide(lifetime);
+
+  const body = el('div');
+  let shown = null;
+  lifetime.addEventListener('abort', () => shown?.abort());
+  const open = (keepMap) => {
+    shown?.abort();
+    shown = new AbortController();
+    body.replaceChildren(oneDay(app, { ...page, keepMap, lifetime: shown.signal }, id, zone));
+  };
+  const turnTo = (date) => {
+    if (!isDay(date) || date === params.date || lifetime.aborted) return;
+    page.remember({ date, at: null, page: null });
+    if (dateBox.value !== date) dateBox.value = date;
+    open(false);
+  };
+  const dateBox = dayInput('date', params.date, {
+    'aria-label': 'Day',
+    onchange: settled(TYPING_MILLIS, () => turnTo(dateBox.value)),
+  });
+  const step = (text, label, days) =>
+    stepButton(text, () => turnTo(addDays(params.date, days)), { 'aria-label': label });
+  lifetime.throwIfAborted();
+  open(page.keepMap);
+  return [
+    heading(`A day of ${name}`, { label: name, href: href('asset', { id }) }),
+    el('div', { class: 'inline day-picker' }, step('‹', 'Day before', -1), dateBox, step('›', 'Day after', 1)),
+    body,
+  ];
+}
+
+function oneDay(app, page, id, zone) {
+  const { params, lifetime } = page;
+  const { stage } = app;
+  const span = spanOfDays(params.date, params.date, zone);
+  const track = new DayTrack(id, span);
+  const ring = stage.ring(lifetime);
+  const explainer = pingExplainer(id, zone, lifetime, (ping) => lifetime.aborted || page.remember({ at: ping.ts }));
+  const [summary, failure] = [el('div', {}, hint('Loading…')), el('div')];
+  const entries = rows('What happened');
+  const pages = pager(page, PAGE_ITEMS, summary, () => showStory());
+  let chosen = null;
+  let story = [];
+
+  const choose = (ping, { keepMap = false } = {}) => {
+    if (!ping) return;
+    timeline.point(ping.millis);
+    if (ping === chosen) return;
+    chosen = ping;
+    ring(ping);
+    if (!keepMap) stage.reveal(ping);
+    explainer.show(ping);
+  };
+  const openEntry = async (entry) => {
+    if (entry.event) return app.go('event', { id: entry.event.id, asset: id, at: entry.event.occurred_at });
+    await track.include(entry.from, lifetime).catch(() => {});
+    choose(entry.ping ?? track.nearest(entry.from));
+    explainer.element.scrollIntoView({ block: 'nearest' });
+  };
+  const stepBy = (by) => {
+    const now = chosen?.millis ?? span.since - 1;
+    choose(
+      by > 0 ? track.pings.find(({ millis }) => millis > now) : track.pings.findLast(({ millis }) => millis < now),
+    );
+  };
+  const timeline = new Timeline(span, zone, {
+    onSlide: (millis) => choose(track.nearest(millis)),
+    onStep: stepBy,
+    onOpen: openEntry,
+  });
+  const layer = new TrackLayer(stage, lifetime, zone, choose);
+  const showStory = () =>
+    refill(
+      entries,
+      pages.cut(story).map((entry) => entryRow(entry, zone, () => openEntry(entry))),
+    );
+
+  let filling = null;
+  const fillIn = settled(SETTLE_MILLIS, async () => {
+    filling?.abort();
+    const signal = AbortSignal.any([lifetime, (filling = new AbortController()).signal]);
+    // Without the detail, the overview is still right.
+    if (await track.fillIn(stage.map.getBounds(), signal).catch(() => false)) layer.show(track);
+  });
+  stage.map.on('moveend', fillIn);
+  lifetime.addEventListener('abort', () => stage.map.off('moveend', fillIn));
+
+  let trackVersion = null;
+  const load = async (signal) => {
+    const [asset, ledger] = await Promise.all([find(path`assets/${id}`, { signal }), loadLedger(id, span, signal)]);
+    const latestMillis = asset?.position && Date.parse(asset.position.ts);
+    const version = String([
+      Math.min(latestMillis ?? 0, span.until),
+      asset?.late_pings,
+      asset?.stray_pings,
+      asset?.settled,
+    ]);
+    const isFirst = trackVersion === null;
+    const trackRequests = version === trackVersion ? 0 : await track.load(latestMillis, signal);
+    const wantedMillis = isFirst && Date.parse(params.at);
+    if (wantedMillis) await track.include(wantedMillis, signal);
+    signal.throwIfAborted();
+    trackVersion = version;
+    story = storyOf(ledger, track, span);
+    if (trackRequests > 0) layer.show(track);
+    timeline.show(story, track.pings);
+    showStory();
+    update(failure);
+    update(summary, summarise({ asset, ledger, track, story }, span, zone));
+    if (isFirst && !page.keepMap) layer.fit();
+    if (isFirst) fillIn();
+    if (wantedMillis) choose(track.nearest(wantedMillis), page);
+    return ledger.requests + trackRequests;
+  };
+  poll(lifetime, LIVE_MILLIS, load, (error) => update(failure, trouble(error)));
+
+  const report = href('report', { asset_id: id, from: params.date, to: params.date, timezone: zone, by: 'fence' });
+  const footer = el('p', {}, link('Totals for this day', report));
+  return el(
+    'div',
+    {},
+    failure,
+    summary,
+    dock(lifetime, timeline.element),
+    explainer.element,
+    el('h3', {}, 'What happened'),
+    entries,
+    pages.element,
+    footer,
+  );
+}
+
+function summarise({ asset, ledger, track, story }, span, zone) {
+  const weekday = formatted(span.since, { weekday: 'long', timeZone: zone });
+  const pings =
+    track.stepSeconds > 0
+      ? `a ping every ${duration(track.stepSeconds)}, and more as you zoom in`
+      : count(track.pings.length, 'ping');
+  return [
+    asset?.settled === false && note('advice', 'Late pings are being judged, so these visits may still change.'),
+    !ledger.isAll &&
+      note('warning', 'This day has more visits or events than the console shows. Its report has them all.'),
+    story.length === 0 && track.pings.length === 0
+      ? empty(`Nothing is recorded for this ${weekday}. Tracks are kept for a limited time.`)
+      : hint(
+          `${weekday}, ${zone} time. ${count(ledger.visits.length, 'visit')}, ${pings}. Click a ping, or move the slider, to see why it did or did not fire.`,
+        ),
+  ];
+}
+
+function entryRow(entry, zone, open) {
+  const { tag, title, times, figure, remark } = wordsFor(entry, zone);
+  return row(entry.key, entry.event ? eventHref(entry.event) : open, {
+    lead: badge(tag),
+    title,
+    detail: remark,
+    end: times,
+    figure,
+  });
+}

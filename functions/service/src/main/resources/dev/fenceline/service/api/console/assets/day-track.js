@@ -1,0 +1,103 @@
+// One day of an asset's track. A long one is thinned by the service, and filled in only where the map looks.
+
+import { list, LONG_TIMEOUT_MILLIS, path } from '../client/api.js';
+import { bboxOf } from '../map/geo.js';
+import { iso } from '../ui/calendar.js';
+
+const WHOLE_PINGS = 1000;
+/** What thinning aims at. Strays come on top of that. */
+const THINNED_PINGS = 1500;
+const MAX_PINGS = 5000;
+const MIN_GAP_MILLIS = 300_000;
+/** A silence is a gap once it is this many times the usual time between pings. */
+const GAP_INTERVALS = 4;
+
+/** Its pings are the API's, each with its time in `millis` too. */
+export class DayTrack {
+  #assetId;
+  #span;
+  #overview = [];
+  #detail = [];
+
+  /** In order of time, strays included. */
+  pings = [];
+  /** Each `{from, to}`: the pings before and after a silence. */
+  gaps = [];
+  gapMillis = MIN_GAP_MILLIS;
+  /** 0 if every ping of the day is here. */
+  stepSeconds = 0;
+
+  /** `span` has the day's `since` and `until`. */
+  constructor(assetId, span) {
+    this.#assetId = assetId;
+    this.#span = span;
+  }
+
+  /** `latestMillis` is the time of the asset's newest ping, if known. Resolves with the number of requests made. */
+  async load(latestMillis, signal) {
+    const { since, until } = this.#span;
+    let found = await this.#ask({ since, until }, WHOLE_PINGS, signal);
+    let { requests } = found;
+    let stepSeconds = 0;
+    if (found.next) {
+      const lastMillis = Math.min(until, Math.max(latestMillis ?? until, found.pings.at(-1).millis));
+      stepSeconds = Math.max(1, Math.ceil((lastMillis - found.pings[0].millis) / 1000 / THINNED_PINGS));
+      found = await this.#ask({ since, until, stepSeconds }, MAX_PINGS, signal);
+      requests += found.requests;
+    }
+    [this.#overview, this.stepSeconds] = [found.pings, stepSeconds];
+    this.#findGaps();
+    this.#merge();
+    return requests;
+  }
+
+  /** Asks for more of the pings within some bounds, if the overview has few there. Resolves with whether it did. */
+  async fillIn(bounds, signal) {
+    const inView = this.#overview.filter((ping) => bounds.contains(ping));
+    const stepSeconds = Math.floor((inView.length * this.stepSeconds) / THINNED_PINGS);
+    if (this.stepSeconds === 0 || stepSeconds > this.stepSeconds / 2) return false;
+    const { pings } = await this.#ask({ ...this.#span, stepSeconds, bbox: bboxOf(bounds) }, MAX_PINGS, signal);
+    this.#detail = pings;
+    this.#merge();
+    return true;
+  }
+
+  /** Makes sure that the ping of this time, if there is one, is not thinned out. */
+  async include(millis, signal) {
+    if (this.stepSeconds === 0) return;
+    this.#overview.push(...(await this.#ask({ since: millis, until: millis + 1 }, 1, signal)).pings);
+    this.#merge();
+  }
+
+  /** Undefined if there is no ping. */
+  nearest(millis) {
+    const away = (ping) => Math.abs(ping.millis - millis);
+    return this.pings.reduce((best, ping) => (away(ping) < away(best) ? ping : best), this.pings[0]);
+  }
+
+  async #ask({ since, until, stepSeconds, bbox }, count, signal) {
+    const query = { since: iso(since), until: iso(until), step_seconds: stepSeconds || null, bbox };
+    const options = { query, signal, timeoutMillis: LONG_TIMEOUT_MILLIS };
+    const found = await list(path`assets/${this.#assetId}/track`, count, options).catch((error) => {
+      if (error.status === 404) return { items: [], next: null, requests: 1 };
+      throw error;
+    });
+    return { ...found, pings: found.items.map((ping) => ({ ...ping, millis: Date.parse(ping.ts) })) };
+  }
+
+  #merge() {
+    const distinct = new Map(
+      [...this.#detail, ...this.#overview].map((ping) => [`${ping.ts} ${ping.lat} ${ping.lng}`, ping]),
+    );
+    this.pings = [...distinct.values()].sort((a, b) => a.millis - b.millis);
+  }
+
+  #findGaps() {
+    const believed = this.#overview.filter((ping) => !ping.stray);
+    const legs = believed.slice(1).map((to, index) => ({ from: believed[index], to }));
+    const silence = ({ from, to }) => to.millis - (Date.parse(from.heard_until) || from.millis);
+    const usualMillis = legs.map(silence).sort((a, b) => a - b)[Math.floor((legs.length - 1) / 2)] ?? 0;
+    this.gapMillis = Math.max(MIN_GAP_MILLIS, GAP_INTERVALS * Math.max(usualMillis, this.stepSeconds * 1000));
+    this.gaps = legs.filter((leg) => silence(leg) > this.gapMillis);
+  }
+}

@@ -1,0 +1,97 @@
+// The names of fences and assets. People know them by name, and the API by id.
+
+import { ApiError, find, list, path } from './api.js';
+
+const FRESH_MILLIS = 300_000;
+const MAX_NAMESAKES = 1000;
+
+class Directory {
+  /** By id: the `name`, and when it was `learnt`. */
+  #known = new Map();
+  #target;
+  #pathOf;
+  #nameIn;
+
+  constructor(noun, target, pathOf, nameIn) {
+    this.noun = noun;
+    this.#target = target;
+    this.#pathOf = pathOf;
+    this.#nameIn = nameIn;
+  }
+
+  /** The id stands in for a name that is not known. */
+  nameFor(id) {
+    return this.#known.get(id)?.name ?? id;
+  }
+
+  /** Takes the names of things that the API gave. */
+  learn(things) {
+    return things.map((thing) => this.#keep(thing.id, this.#nameIn(thing)));
+  }
+
+  /** Asks for the names that are not known yet. It never fails, since an id will do. */
+  async load(ids, signal) {
+    const isStale = (id) => !(Date.now() - this.#known.get(id)?.learnt < FRESH_MILLIS);
+    const ask = async (id) => {
+      const thing = await find(this.#pathOf(id), { signal });
+      this.#keep(id, thing ? this.#nameIn(thing) : this.nameFor(id));
+    };
+    await Promise.allSettled([...new Set(ids)].filter(Boolean).filter(isStale).map(ask));
+  }
+
+  /** Each `{id, name}` whose name or id holds the text. */
+  async search(text, count, signal) {
+    return this.learn((await list(this.#target, count, { query: { q: text }, signal })).items);
+  }
+
+  /** The id of the one that has this id or name, or null if none has. Refuses a name that several have. */
+  async identify(text, field) {
+    const found = await this.search(text, MAX_NAMESAKES);
+    if (found.some(({ id }) => id === text)) return text;
+    const named = found.filter(({ name }) => name.toLowerCase() === text.toLowerCase());
+    if (named.length <= 1) return named[0]?.id ?? null;
+    throw new ApiError(`${named.length} ${this.noun}s are named “${text}”. Choose one from the list.`, {
+      status: 400,
+      field,
+    });
+  }
+
+  #keep(id, name) {
+    const entry = { id, name: name ?? id, learnt: Date.now() };
+    this.#known.set(id, entry);
+    return entry;
+  }
+}
+
+export const FENCES = new Directory(
+  'fence',
+  'fences',
+  (id) => path`fences/${id}`,
+  (fence) => fence.properties.name,
+);
+export const ASSETS = new Directory(
+  'asset',
+  'assets',
+  (id) => path`assets/${id}`,
+  (asset) => asset.name,
+);
+
+/** Loads the names for the `fence_id` and `asset_id` of some of the API's items, unless they came with them. */
+export function loadNamesIn(items, signal) {
+  const lacking = (id, name) => items.filter((item) => !item[name]).map((item) => item[id]);
+  return Promise.all([
+    FENCES.load(lacking('fence_id', 'fence_name'), signal),
+    ASSETS.load(lacking('asset_id', 'asset_name'), signal),
+  ]);
+}
+
+export function fenceNameIn(item) {
+  return item.fence_name ?? FENCES.nameFor(item.fence_id);
+}
+
+export function assetNameIn(item) {
+  return item.asset_name ?? ASSETS.nameFor(item.asset_id);
+}
+
+/** The tags of the assets that have been seen, to offer wherever one is asked for. */
+export const knownTags = new Set();

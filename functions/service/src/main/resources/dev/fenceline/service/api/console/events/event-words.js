@@ -1,0 +1,56 @@
+// What an event says, in words.
+
+import { duration, speed, time } from '../ui/format.js';
+
+export const EVENT_TYPES = ['enter', 'exit', 'dwell', 'cross', 'speeding', 'missed', 'offline', 'online', 'correction'];
+
+/** These have one cause, whatever their `reason`. */
+const BY_TYPE = {
+  dwell: () => 'The asset stayed inside for the fence’s dwell time.',
+  cross: () => 'The straight path between two pings went through the fence.',
+  speeding: (event) => `The asset went at ${speed(event.speed_kph)}, over the fence’s limit.`,
+  missed: () => 'The fence’s active time ended without the visit that it expects.',
+  offline: () => 'The asset had been silent for too long.',
+  online: () => 'The asset was heard again.',
+  correction: (event) => `Pings that came late ${corrected(event)}.`,
+};
+
+const BY_REASON = {
+  enter: {
+    moved: 'The asset moved into the fence.',
+    first_seen: 'The asset was already inside at its first ping that counted for this fence.',
+    fence_changed: 'The fence was created, reshaped or changed around the asset.',
+    schedule: 'The asset was inside when the fence’s active time began.',
+    late_pings: 'Pings that came late showed that the asset is inside.',
+  },
+  exit: {
+    moved: 'The asset moved out of the fence.',
+    fence_changed: 'The fence was reshaped, which left the asset outside.',
+    fence_removed: 'The fence was deleted, made inactive, or is no longer for this asset.',
+    expired: 'The asset expired after a long silence, or was removed.',
+    schedule: 'The fence’s active time ended.',
+    late_pings: 'Pings that came late showed that the visit never happened.',
+  },
+};
+
+export function why(event) {
+  return BY_TYPE[event.event_type]?.(event) ?? BY_REASON[event.event_type]?.[event.reason];
+}
+
+function corrected({ before, after }) {
+  if (!before) return 'revealed a visit that had been missed';
+  return after ? 'changed a visit’s times' : 'showed that a visit never happened';
+}
+
+/** The one figure that matters most, if there is one. */
+export function figureOf(event) {
+  if (event.event_type === 'exit') return duration(event.duration_seconds);
+  if (event.event_type === 'speeding') return speed(event.speed_kph);
+  if (event.event_type !== 'correction') return null;
+  if (!event.before) return 'visit added';
+  return event.after ? 'visit changed' : 'visit removed';
+}
+
+export function stretchOf({ arrival, departure, duration_seconds: seconds }) {
+  return departure ? `${time(arrival)} to ${time(departure)}, ${duration(seconds)}` : `inside since ${time(arrival)}`;
+}

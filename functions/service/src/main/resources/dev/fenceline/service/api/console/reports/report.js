@@ -1,0 +1,129 @@
+// Reports: visits and their totals by period, asset or fence, in a chosen zone.
+
+import { LONG_TIMEOUT_MILLIS, request } from '../client/api.js';
+import { ASSETS, FENCES, loadNamesIn } from '../client/names.js';
+import { href } from '../shell/address.js';
+import { dock } from '../shell/dock.js';
+import { addDays, BROWSER_ZONE, dayOf, isDay, iso, spanOfDays, zoneNamed } from '../ui/calendar.js';
+import { choiceControl, dayControl, zoneControl } from '../ui/controls.js';
+import { el, fill } from '../ui/dom.js';
+import { filterForm } from '../ui/filters.js';
+import { FieldError, outcome, pair } from '../ui/forms.js';
+import { picker } from '../ui/pickers.js';
+import { actions, button, heading, hint, link, trouble } from '../ui/widgets.js';
+import { totalsTable, visitsTable } from './report-tables.js';
+import { daysOf, GROUPINGS, periodName } from './totals.js';
+
+const SHOWS = {
+  day: 'Totals by day',
+  month: 'Totals by month',
+  asset: 'Totals by asset',
+  fence: 'Totals by fence',
+  visit: 'Each visit',
+};
+
+export async function report(app, page) {
+  const { params, lifetime } = page;
+  const timezone = (params.timezone && zoneNamed(params.timezone)) ?? BROWSER_ZONE;
+  const today = dayOf(Date.now(), timezone);
+  page.remember({
+    by: Object.hasOwn(SHOWS, params.by ?? '') ? params.by : 'day',
+    from: isDay(params.from) ? params.from : addDays(today, -6),
+    to: isDay(params.to) ? params.to : today,
+    timezone,
+  });
+  await loadNamesIn([params], lifetime);
+
+  const sheet = el('section', { class: 'sheet', 'aria-label': 'Report' });
+  const ranges = el('p', { class: 'ranges' });
+  let shown = null;
+  lifetime.addEventListener('abort', () => shown?.abort());
+  const show = async () => {
+    shown?.abort();
+    const { signal } = (shown = new AbortController());
+    const choice = { ...params, page: null };
+    const title = el(
+      'div',
+      {},
+      el('h2', {}, subjectOf(choice)),
+      hint(`${periodName(choice.from)} to ${periodName(choice.to)}, ${choice.timezone} time`),
+    );
+    fill(ranges, quickRanges(choice, today));
+    fill(sheet, title, hint('Adding up…'));
+    const showTable = choice.by === 'visit' ? visitsTable : totalsTable;
+    try {
+      const content = await showTable({ ...page, lifetime: signal }, choice, queryFor(choice));
+      if (!signal.aborted) fill(sheet, title, content);
+    } catch (error) {
+      if (!signal.aborted) fill(sheet, title, trouble(error), actions(button('Try again', show)));
+    }
+  };
+
+  const controls = [
+    choiceControl('by', params.by, SHOWS, { label: 'Show' }),
+    zoneControl('timezone', timezone),
+    picker('asset_id', ASSETS, params.asset_id),
+    picker('fence_id', FENCES, params.fence_id),
+    dayControl('from', params.from, 'From'),
+    dayControl('to', params.to, 'To'),
+  ];
+  const [by, zone, asset, fence, from, to] = controls.map(({ element }) => element);
+  const check = (values) => {
+    if (values.from > values.to) throw new FieldError('to', '“To” must not be before “From”.');
+  };
+  const onChange = () => {
+    page.remember({ page: null });
+    show();
+  };
+  const result = outcome();
+  lifetime.throwIfAborted();
+  show();
+  return [
+    heading('Reports'),
+    filterForm(page, { controls, check, onChange }, pair(by, zone), pair(asset, fence), pair(from, to)),
+    ranges,
+    actions(button('Download CSV', () => result.run(() => download(params, lifetime)), 'primary')),
+    result.element,
+    dock(lifetime, sheet, { coversMap: true }),
+    hint(
+      'Time inside stops at a visit’s last ping, so a tracker that dies runs up no bill. What follows until the visit ends is inferred. A visit is counted on the day of its arrival.',
+    ),
+  ];
+}
+
+function queryFor({ by, from, to, timezone, asset_id: assetId, fence_id: fenceId }) {
+  const { since, until } = spanOfDays(from, to, timezone);
+  const periods = by !== 'visit' && { by: GROUPINGS[by].period, timezone };
+  return { asset_id: assetId, fence_id: fenceId, since: iso(since), until: iso(until), ...periods };
+}
+
+function subjectOf({ asset_id: assetId, fence_id: fenceId }) {
+  return `${assetId ? ASSETS.nameFor(assetId) : 'All assets'} at ${fenceId ? FENCES.nameFor(fenceId) : 'all fences'}`;
+}
+
+function quickRanges(choice, today) {
+  const [firstOfMonth] = daysOf(today.slice(0, 7));
+  const ranges = {
+    Today: [today, today],
+    Yesterday: [addDays(today, -1), addDays(today, -1)],
+    'This month': [firstOfMonth, today],
+    'Last month': daysOf(addDays(firstOfMonth, -1).slice(0, 7)),
+  };
+  return Object.entries(ranges).map(([label, [from, to]]) => link(label, href('report', { ...choice, from, to })));
+}
+
+/** The service writes the file, so that it is the same as the API's and keeps users' text as text. */
+async function download(choice, signal) {
+  const target = choice.by === 'visit' ? 'visits' : 'visits/totals';
+  const { body } = await request('GET', target, {
+    query: { ...queryFor(choice), format: 'csv' },
+    signal,
+    timeoutMillis: LONG_TIMEOUT_MILLIS,
+  });
+  const url = URL.createObjectURL(body);
+  el('a', {
+    href: url,
+    download: `${choice.by === 'visit' ? 'visits' : 'totals'}-${choice.from}-to-${choice.to}.csv`,
+  }).click();
+  signal.addEventListener('abort', () => URL.revokeObjectURL(url));
+}

@@ -1,0 +1,74 @@
+// What the editors of fences, profiles and subscriptions share: they ask before work is lost, send only what the user
+// changed, and undo nobody else's change unseen.
+
+import { call, request } from '../client/api.js';
+import { readAll } from './controls.js';
+import { el } from './dom.js';
+import { listed } from './format.js';
+import { form } from './forms.js';
+import { actions, button } from './widgets.js';
+import { LABELS } from './wording.js';
+
+const MAX_SAVE_ATTEMPTS = 3;
+
+function isSame(a, b) {
+  return JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+}
+
+/**
+ * `save(changes)` gets the values that the user changed, by name, and resolves with a function that leaves the view.
+ * `cancel` leaves it too.
+ */
+export async function editorForm(page, result, { noun, controls, save, cancel }, ...content) {
+  const before = await readAll(controls);
+  const submit = async () => {
+    const values = Object.entries(await readAll(controls));
+    const leave = await save(Object.fromEntries(values.filter(([name, value]) => !isSame(value, before[name]))));
+    if (page.lifetime.aborted) return;
+    page.askBeforeLeaving(null);
+    leave();
+  };
+  const buttons = actions(el('button', { class: 'primary' }, 'Save'), button('Cancel', cancel));
+  const element = form(result, submit, content, el('div', { class: 'footer' }, result.element, buttons));
+  for (const type of ['input', 'change']) {
+    element.addEventListener(type, () => page.askBeforeLeaving(`Discard the changes to this ${noun}?`));
+  }
+  return element;
+}
+
+/**
+ * Gives a function of `(changes, body)` that patches `target`. `opened` is the thing as the editor got it, and
+ * `fieldsOf` picks its values by name. If someone else has since changed a field that the user changed too, the first
+ * save is refused with the conflict, and a second one wins.
+ */
+export function patcher(target, opened, fieldsOf = (thing) => thing) {
+  let seen = fieldsOf(opened);
+  return async (changes, body = changes) => {
+    for (let attempt = 1; ; attempt++) {
+      const latest = await request('GET', target);
+      const now = fieldsOf(latest.body);
+      const clashes = Object.keys(changes).filter(
+        (name) => !isSame(now[name], seen[name]) && !isSame(now[name], changes[name]),
+      );
+      if (clashes.length > 0) {
+        seen = { ...seen, ...Object.fromEntries(clashes.map((name) => [name, now[name]])) };
+        throw conflict(clashes, now);
+      }
+      const etag = latest.headers.get('ETag');
+      try {
+        return await call('PATCH', target, { body, headers: etag && { 'If-Match': etag } });
+      } catch (error) {
+        if (error.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error;
+      }
+    }
+  };
+}
+
+function conflict(names, values) {
+  const change = (name) =>
+    `“${LABELS[name]}”${['string', 'number'].includes(typeof values[name]) ? ` to ${values[name]}` : ''}`;
+  return new Error(
+    `While you were editing, someone else changed ${listed(names.map(change))}. ` +
+      'Save again to replace that with yours, or cancel to keep it.',
+  );
+}

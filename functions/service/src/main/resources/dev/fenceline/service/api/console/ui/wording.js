@@ -1,0 +1,56 @@
+// What the screen calls the API's fields. Forms take their labels from here, and so do the service's messages.
+
+export const LABELS = {
+  active: 'Active',
+  active_from: 'Active from',
+  active_hours: 'Active hours',
+  active_until: 'Active until',
+  asset_id: 'Asset',
+  asset_tag: 'Tag',
+  asset_tags: 'Assets with a tag',
+  assets: 'These assets',
+  callback_url: 'Receiver’s URL',
+  consumer: 'Consumer',
+  consumers: 'Consumers',
+  debounce_seconds: 'Debounce',
+  delete_at: 'Delete on',
+  detect_cross: 'Detect crossings',
+  dwell_seconds: 'Dwell after',
+  enter_margin_meters: 'Enter margin',
+  event_data: 'Data for events',
+  event_types: 'Types of event',
+  exit_margin_meters: 'Exit margin',
+  expect_visit: 'Expect a visit',
+  fence_id: 'Fence',
+  format: 'Format',
+  geometry: 'Shape',
+  headers: 'Headers',
+  max_speed_kph: 'Top speed',
+  name: 'Name',
+  name_property: 'Column of names',
+  offline_after_seconds: 'Offline after',
+  on_expiry: 'When an asset expires',
+  radius_meters: 'Radius',
+  speed_limit_kph: 'Speed limit',
+  tags: 'Tags',
+  trigger_on: 'Publish',
+};
+
+const UNITS = { meters: 'm', seconds: 's', kph: 'km/h' };
+
+/** With the unit that its name ends in. */
+export function labelOf(name) {
+  const unit = UNITS[name.split('_').at(-1)];
+  return unit ? `${LABELS[name]} (${unit})` : LABELS[name];
+}
+
+/**
+ * A message of the service, with labels for the names of fields. What it quotes is the user's own text, and stays,
+ * unless `names` maps it from an id to a name.
+ */
+export function inScreenWords(message, names = new Map()) {
+  return message.replace(/(?<!\w)'(.*?)'(?!\w)|\b[a-z]+(?:_[a-z]+)+\b/g, (whole, quoted) => {
+    if (quoted !== undefined) return `“${names.get(quoted) ?? quoted}”`;
+    return Object.hasOwn(LABELS, whole) ? `“${LABELS[whole]}”` : whole;
+  });
+}

@@ -1,0 +1,106 @@
+// Creates or changes a subscription.
+
+import { call, list, path } from '../client/api.js';
+import { ASSETS, FENCES, knownTags, loadNamesIn } from '../client/names.js';
+import { EVENT_TYPES } from '../events/event-words.js';
+import { choiceControl, readAll, textControl, wordControl } from '../ui/controls.js';
+import { el } from '../ui/dom.js';
+import { editorForm, patcher } from '../ui/editor.js';
+import { field, FieldError, input, outcome, pair } from '../ui/forms.js';
+import { picker } from '../ui/pickers.js';
+import { heading } from '../ui/widgets.js';
+import { LABELS } from '../ui/wording.js';
+import { headersControl } from './headers-control.js';
+import { FORMATS } from './subscription-views.js';
+
+/** With no `id` it makes a new one. */
+export async function subscriptionEditor(app, page) {
+  const { id } = page.params;
+  const target = id && path`subscriptions/${id}`;
+  const old = id ? await call('GET', target, { signal: page.lifetime }) : {};
+  await loadNamesIn([old], page.lifetime);
+  const controls = [
+    textControl('callback_url', old.callback_url, {
+      type: 'url',
+      required: true,
+      placeholder: 'https://example.com/fenceline',
+    }),
+    choiceControl('format', old.format, FORMATS, {
+      hint: 'For Slack or Teams, give the URL of one of its incoming webhooks.',
+    }),
+    picker('fence_id', FENCES, old.fence_id),
+    textControl('consumer', old.consumer, { placeholder: 'all' }),
+    picker('asset_id', ASSETS, old.asset_id),
+    wordControl('asset_tag', old.asset_tag, () => knownTags, { placeholder: 'all' }),
+    typesControl('event_types', old.event_types),
+    headersControl('headers', old.header_names ?? []),
+  ];
+  const [url, format, fence, consumer, asset, tag, types, headers] = controls.map(({ element }) => element);
+  const patch = id && patcher(target, old);
+  const create = creator();
+
+  const save = async (changes) => {
+    const saved = await (id ? patch(changes) : create(await readAll(controls)));
+    return () =>
+      app.go(
+        'subscription',
+        { id: saved.id },
+        { replace: true, given: { secret: saved.secret, warnings: saved.warnings } },
+      );
+  };
+  const cancel = () => app.go(id ? 'subscription' : 'subscriptions', { id }, { replace: true });
+  return [
+    heading(id ? 'Edit subscription' : 'New subscription'),
+    await editorForm(
+      page,
+      outcome(),
+      { noun: 'subscription', controls, save, cancel },
+      url,
+      format,
+      headers,
+      el('h3', {}, 'Which events'),
+      pair(fence, consumer),
+      pair(asset, tag),
+      types,
+    ),
+  ];
+}
+
+/** After an answer that was lost, saving again takes over the subscription that the first try may have made. */
+function creator() {
+  let lost = null;
+  const all = async () => (await list('subscriptions', Infinity)).items;
+  return async (body) => {
+    const existing = await all();
+    const made = lost && existing.find(({ id, callback_url: url }) => url === lost.url && !lost.ids.has(id));
+    if (made) return call('PATCH', path`subscriptions/${made.id}`, { body: { ...body, rotate_secret: true } });
+    try {
+      return await call('POST', 'subscriptions', { body });
+    } catch (error) {
+      if (error.isPassing) lost = { url: body.callback_url, ids: new Set(existing.map(({ id }) => id)) };
+      throw error;
+    }
+  };
+}
+
+/** With every box ticked it reads as null, which also takes in the types that are yet to come. */
+function typesControl(name, types) {
+  const boxes = EVENT_TYPES.map((type) =>
+    input(name, type, { type: 'checkbox', checked: types?.includes(type) ?? true }),
+  );
+  const read = () => {
+    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+    if (ticked.length === 0) throw new FieldError(name, 'Choose at least one type of event.');
+    return ticked.length < boxes.length ? ticked : null;
+  };
+  return {
+    name,
+    read,
+    element: el(
+      'fieldset',
+      {},
+      el('legend', {}, LABELS[name]),
+      boxes.map((box) => field(box.value, box)),
+    ),
+  };
+}

@@ -1,0 +1,94 @@
+package dev.fenceline.local.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.fenceline.service.testing.Samples.collection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.local.files.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Importing files of fences. */
+class ImportIT extends OnEmbeddedServer {
+    @Test
+    void anyFormatIsPreviewedAndSaysWhatItWillReplace() {
+        open("fences");
+        drop(
+                "yards.csv",
+                "id,name,lat,lng,radius_meters\np1,North yard,50.005,10.005,100\np2,South yard,50,10.005,80\n");
+        expectText("Nothing is saved yet.");
+        expectAddress("map=1\\d/50\\.002\\d+/10\\.00\\d+");
+        assertThat(get("/fences").get("items").size()).isZero();
+        button("Import: add 2").click();
+        expectText("Saved 2 fences.");
+
+        drop("more.kml", """
+                <kml xmlns='http://www.opengis.net/kml/2.2'><Document>
+                  <Placemark><name>Quay</name><ExtendedData><Data name='id'><value>p1</value></Data></ExtendedData>
+                    <Polygon><outerBoundaryIs><LinearRing><coordinates>10,50.004 10.004,50.004 10.004,50.006 10,50.004
+                    </coordinates></LinearRing></outerBoundaryIs></Polygon></Placemark>
+                  <Placemark><name>Dock</name>
+                    <Polygon><outerBoundaryIs><LinearRing><coordinates>10.007,50 10.01,50 10.01,50.003 10.007,50
+                    </coordinates></LinearRing></outerBoundaryIs></Polygon></Placemark>
+                  <Placemark><name>A pin</name><Point><coordinates>10,50</coordinates></Point></Placemark>
+                </Document></kml>""");
+        expectText("will be replaced:North yard, by Quay");
+        expectText("A pin");
+        screenshot("importPreview");
+        button("Import: add 1 and replace 1").click();
+        expectText("Saved 2 fences.");
+        assertThat(get("/fences").findValuesAsText("name")).containsExactlyInAnyOrder("Quay", "South yard", "Dock");
+
+        drop(
+                "swapped.geojson",
+                "{'type':'Feature','properties':{'radius_meters':50},'geometry':{'type':'Point','coordinates':[30,-97]}}");
+        assertThat(page.locator("#panel .note.error")).containsText("swapped");
+    }
+
+    @Test
+    void aLargeFileIsSentInPiecesAndOnlyWhatIsInViewIsDrawn() {
+        String padding = "x".repeat(1_800);
+        String file = collection(IntStream.range(0, 2_500)
+                .mapToObj(i -> "{'type':'Feature','properties':{'name':'Stop','radius_meters':60,'note':'" + padding
+                        + "'},'geometry':{'type':'Point','coordinates':[" + (10 + i % 50 / 100.0) + ","
+                        + (50 + Math.floorDiv(i, 50) / 200.0) + "]}}"));
+        open("fences");
+        drop("stops.geojson", file);
+        button("Import: add 2,500").click();
+        expectText("Saved 2,500 fences.");
+        page.navigate("/#/fences?map=10/50.12/10.25");
+        assertThat(page.locator("#notices")).containsText("Only 2,000 fences");
+        page.navigate("/#/fences?map=13/50.12/10.25");
+        assertThat(page.locator("#notices")).isEmpty();
+    }
+
+    @Test
+    void featuresWithoutIdsGetThoseThatTheCommandLineGives(@TempDir Path folder) throws IOException {
+        String features =
+                collection(Stream.of("'name':'Gate'", "'NAME':' Gate '", "'id':'Dock'", "'name':'Dock'", "'name':null")
+                        .map(name -> "{'type':'Feature','properties':{'radius_meters':50," + name
+                                + "},'geometry':{'type':'Point','coordinates':[10.50,50]}}"));
+        Path file = Files.writeString(folder.resolve("yards.geojson"), features.replace('\'', '"'));
+        open("fences");
+        page.waitForFileChooser(() -> button("Import file").click()).setFiles(file);
+        button("Import: add 5").click();
+        expectText("Saved 5 fences.");
+        assertThat(get("/fences")
+                        .get("items")
+                        .valueStream()
+                        .map(fence -> fence.get("id").asText()))
+                .containsExactlyInAnyOrderElementsOf(LocalFiles.fences(file).drafts().stream()
+                        .map(FenceDraft::id)
+                        .toList());
+
+        page.reload();
+        page.waitForFileChooser(() -> button("Import file").click()).setFiles(file);
+        expectText("Nothing to import");
+    }
+}

@@ -1,0 +1,187 @@
+package dev.fenceline.local.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.fenceline.service.testing.Samples.fence;
+import static dev.fenceline.service.testing.Samples.ping;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Mouse;
+import com.microsoft.playwright.options.BoundingBox;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Subscriptions, deliveries, and receivers that fail. */
+class WebhooksIT extends OnEmbeddedServer {
+    private final AtomicInteger status = new AtomicInteger(200);
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+    private LoopbackServer receiver;
+
+    @BeforeEach
+    void startReceiver() throws IOException {
+        receiver = new LoopbackServer(exchange -> {
+            requests.add(exchange.getRequestHeaders().getFirst("X-Token") + " "
+                    + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            exchange.sendResponseHeaders(status.get(), -1);
+        });
+    }
+
+    @AfterEach
+    void stopReceiver() {
+        receiver.close();
+    }
+
+    @Test
+    void aFailingReceiverShowsOnEveryPageAndCanBeRetriedAtOnce() {
+        status.set(503);
+        save(fence("yard", 0, "'name':'North yard'"));
+        subscribe("hook");
+        open("fences");
+        send(ping("van", 0, System.currentTimeMillis()));
+        Locator alert = page.locator("#alerts");
+        String name = receiver.url().getAuthority() + "/hook";
+        assertThat(alert).containsText(Pattern.compile(name + " has been failing since .*503.*Next attempt: "));
+
+        tab("Webhooks").click();
+        assertThat(rows("Subscriptions")).containsText("failing");
+        button("Deliveries").click();
+        assertThat(rows("Deliveries")).containsText("enter · van · North yard");
+        assertThat(rows("Deliveries")).containsText("to " + name);
+        screenshot("failingReceiver");
+        field("Status").selectOption("failed");
+        expectText("Those that are still being tried are pending.");
+        page.goBack();
+        button("Deliveries").click();
+        rows("Deliveries").click();
+        assertThat(field("Attempts").getByText("HTTP 503")).hasCount(1);
+
+        status.set(200);
+        alert.getByText("Retry now").click();
+        assertThat(field("Attempts").getByText("HTTP 200")).hasCount(1);
+        assertThat(alert).hasText("");
+        button("Replay").click();
+        assertThat(field("Attempts").getByText("HTTP 200")).hasCount(2);
+    }
+
+    @Test
+    void aSubscriptionTakesNamesHeadersAndAFormatAndIsMadeOnce() {
+        save(fence("park-130", 0, "'name':'North yard'"), fence("park-131", 1, "'name':'South yard'"));
+        api("PATCH", "/assets/v7", "{'name':'Blue van'}");
+        open("subscriptions");
+        button("New subscription").click();
+        field("Receiver’s URL").fill(receiver.url() + "/hook");
+        field("Format").selectOption("slack");
+        field("Fence").fill("Nort yard");
+        field("Asset").fill("blue");
+        suggestions().getByText("Blue van").click();
+        expectText("No fence has the name or id “Nort yard”.");
+        field("Fence").fill("north YARD");
+        button("Add a header").click();
+        page.keyboard().type("X-Token");
+        field("Header value").fill("s3cret");
+        screenshot("subscriptionEditor");
+        loseNextAnswer("POST", "**/subscriptions");
+        button("Save").click();
+        expectText("The service cannot be reached.");
+        button("Save").click();
+        assertThat(field("Signing secret").inputValue()).startsWith("whsec_");
+        expectText("all events of Blue van at North yard");
+        assertThat(get("/subscriptions").findValuesAsText("fence_id")).containsExactly("park-130");
+
+        button("Edit").click();
+        assertThat(field("Fence")).hasValue("North yard");
+        field("dwell").uncheck();
+        button("Save").click();
+        expectText("enter, exit, cross, speeding");
+        send(ping("v7", 0, System.currentTimeMillis()));
+        awaitItems("/deliveries?status=delivered", 1);
+        assertThat(requests)
+                .singleElement()
+                .asString()
+                .startsWith("s3cret {\"text\":")
+                .contains("North yard");
+    }
+
+    @Test
+    void anEditKeepsWhatWasChangedElsewhere() {
+        String id = subscribe("old");
+        open("edit-subscription?id=" + id);
+        api("PATCH", "/subscriptions/" + id, "{'callback_url':'" + receiver.url() + "/new'}");
+        field("Consumer").fill("ops");
+        button("Save").click();
+        expectText("all events for ops");
+        assertThat(title()).containsText("/new");
+
+        button("Replay all failed").click();
+        expectText("0 failed deliveries queued again.");
+        button("Rotate secret").click();
+        String secret = field("Signing secret").inputValue();
+        button("Pause").click();
+        expectText("Paused.");
+        assertThat(field("Signing secret")).hasValue(secret);
+        button("Delete").click();
+        expectText("No subscriptions yet.");
+    }
+
+    @Test
+    void theSecondClickOfADoubleClickPressesNothing() {
+        List.of("a", "b", "c").forEach(this::subscribe);
+        open("subscriptions");
+        BoundingBox row = rows("Subscriptions").nth(2).boundingBox();
+        page.mouse().click(row.x + 100, row.y + 20);
+        // Wherever the row was, the second click is aimed at Pause.
+        BoundingBox pause = button("Pause").boundingBox();
+        page.mouse().move(pause.x + 10, pause.y + 10);
+        page.mouse().down(new Mouse.DownOptions().setClickCount(2));
+        page.mouse().up(new Mouse.UpOptions().setClickCount(2));
+
+        // This would be refused if the subscription were paused.
+        button("Replay all failed").click();
+        expectText("0 failed deliveries queued again.");
+        assertThat(get("/subscriptions").findValuesAsText("active")).containsExactly("true", "true", "true");
+    }
+
+    @Test
+    void aTestPingReachesSubscribersOnlyWhenItIsSent() {
+        save(fence("yard", 0, ""));
+        subscribe("hook");
+        List<String> writes = new ArrayList<>();
+        page.onRequest(request -> {
+            if (!request.method().equals("GET")) {
+                writes.add(request.url());
+            }
+        });
+        open("test-ping?fence=yard");
+        clickMap(0, 0);
+        expectText("Nothing was sent.");
+        agrees = false;
+        button("Send this ping").click();
+        expectText("so the asset enters");
+        assertThat(questions).singleElement().asString().contains("real subscribers");
+        assertThat(writes).isEmpty();
+
+        agrees = true;
+        button("Send this ping").click();
+        expectText("Sent a ping");
+        assertThat(rows("Recent events")).hasCount(1);
+        awaitItems("/deliveries?status=delivered", 1);
+        clickMap(20, 0);
+        expectText("The asset was already in, and stays in.");
+        button("Remove test asset").click();
+        assertThat(rows("Recent events")).hasCount(2);
+    }
+
+    private String subscribe(String path) {
+        return api("POST", "/subscriptions", "{'callback_url':'" + receiver.url() + "/" + path + "'}")
+                .get("id")
+                .asText();
+    }
+}

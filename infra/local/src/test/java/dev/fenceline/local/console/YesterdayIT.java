@@ -1,0 +1,156 @@
+package dev.fenceline.local.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.fenceline.service.testing.Samples.fence;
+import static dev.fenceline.service.testing.Samples.ping;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.options.BoundingBox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** What happened, why, and what to bill: an asset's day, and reports. */
+class YesterdayIT extends OnEmbeddedServer {
+    private static final long MINUTE_MILLIS = 60_000;
+
+    @Test
+    void anAssetsDayMarksGapsStraysCorrectionsAndInferredTimeAndExplainsAPing() {
+        save(
+                fence("p0", 0, "'name':'North yard'"),
+                fence("p1", 1, "'name':'Tunnel dock'"),
+                fence("p2", 2, "'name':'Quarry'"));
+        api("PATCH", "/assets/v7", "{'name':'Blue van'}");
+        stay("v7", 0, "08:00", "08:30");
+        send("{'asset_id':'v7','lat':53,'lng':10,'ts':" + (at("08:30") + 20_000) + "}");
+        stay("v7", 0, "08:31", "09:00");
+        stay("v7", 3, "09:01", "09:20");
+        stay("v7", 3, "09:51", "10:00");
+        stay("v7", 2, "11:00", "12:00");
+        awaitItems("/visits", 2);
+        stay("v7", 1, "09:21", "09:50");
+
+        open("asset?id=v7");
+        button("See its day").click();
+        assertThat(field("Day")).hasValue(DAY.toString());
+        assertThat(rows("What happened")).containsText(new String[] {
+            "visitNorth yard08:00 – 09:011 h 1 min",
+            "strayA ping that was not believed08:30",
+            "correctedTunnel dockfrom late pings09:21 – 09:5130 min",
+            "gapNo pings10:00 – 11:001 h",
+            "visitQuarry12 h inferred11:00"
+        });
+        assertThat(rows("Legend"))
+                .hasText(new String[] {"Visit", "Corrected by late pings", "Inferred", "No pings", "Stray"});
+
+        // The axis runs from just before 08:00 to midnight, where the open visit is cut.
+        BoundingBox axis = page.locator(".ticks").boundingBox();
+        BoundingBox bar = field("Quarry").locator(".bar").boundingBox();
+        assertThat(bar.width / axis.width).isCloseTo(13 / 16.27, within(0.01));
+
+        field("Tunnel dock").locator(".corrected").click();
+        Locator explained = field("Chosen ping");
+        assertThat(explained).containsText("The ping at 09:21:00");
+        assertThat(explained.locator(".card")).containsText("so the asset enters");
+        field("Time").press("ArrowRight");
+        assertThat(explained.locator(".card")).containsText("already in, and stays in");
+        expectAddress("at=");
+        page.reload();
+        assertThat(explained).containsText("The ping at 09:22:00");
+
+        field("Time").press("Home");
+        assertThat(explained).containsText("The ping at 08:00:00");
+        rows("What happened").nth(1).click();
+        assertThat(explained).containsText("A stray");
+        field("Time").press("End");
+        assertThat(explained).containsText("The ping at 12:00:00");
+        page.navigate("/#/day?asset=v7&map=14/50.005/10.005");
+        assertThat(rows("What happened")).hasCount(5);
+        clickMap(0, 0);
+        assertThat(explained.locator(".card")).containsText("North yard");
+
+        button("Day before").click();
+        expectText("Nothing is recorded");
+        button("Day after").click();
+        assertThat(rows("What happened")).hasCount(5);
+    }
+
+    @Test
+    void aReportAddsUpInAChosenZoneAndDownloads() throws IOException {
+        String closing = Instant.ofEpochMilli(at("15:00")).toString();
+        save(
+                fence("p0", 0, "'name':'North yard'"),
+                fence("p1", 1, "'name':'=Quarry','active_until':'" + closing + "'"));
+        api("PATCH", "/assets/v7", "{'name':'Blue van'}");
+        // 00:30 in Berlin is the day before in London.
+        send(
+                ping("v7", 0, at("00:30")),
+                ping("v7", 5, at("01:30")),
+                ping("v7", 1, at("12:00")),
+                ping("v7", 1, at("14:00")),
+                ping("v7", 5, at("16:00")));
+        send(ping("v8", 0, at("09:00")), ping("v8", 5, at("09:20")));
+        awaitItems("/events", 6);
+
+        open("report");
+        Locator lines = field("Totals").locator("tbody tr");
+        assertThat(lines).hasText(new Pattern[] {Pattern.compile(DAY.getYear() + "33:20:001:00:00$")});
+        assertThat(page.locator(".column")).hasCount(7);
+        field("Time zone").fill("europe/london");
+        field("Time zone").press("Enter");
+        assertThat(lines).containsText(new String[] {"10:30:00–", "22:50:001:00:00"});
+        screenshot("reportByDay");
+
+        field("Show").selectOption("asset");
+        assertThat(lines).hasText(new String[] {"Blue van23:00:001:00:00", "v810:20:00–"});
+        button("Blue van").click();
+        assertThat(lines).hasText(new String[] {"=Quarry12:00:001:00:00", "North yard11:00:00–"});
+        assertThat(page.locator(".beam .inferred")).hasCount(1);
+        screenshot("reportByFence");
+        Download totals = page.waitForDownload(() -> button("Download CSV").click());
+        assertThat(Files.readString(totals.path()))
+                .contains("'=Quarry,1,7200,3600")
+                .doesNotContain("v8");
+
+        field("Show").selectOption("visit");
+        assertThat(rows("Visits")).containsText(new String[] {"Blue van at North yard", "1 h inferred"});
+        screenshot("reportOfVisits");
+        Download visits = page.waitForDownload(() -> button("Download CSV").click());
+        assertThat(Files.readAllLines(visits.path())).hasSize(3);
+        rows("Visits").last().click();
+        expectText("Europe/London time");
+        assertThat(field("Chosen ping")).containsText("The ping at 11:00:00");
+    }
+
+    @Test
+    void daysBeginWhereTheirZoneSaysAlsoWhenTheClocksChange() {
+        open("fences");
+        assertThat(page.evaluate("""
+                        async () => {
+                          const { instantOf, iso } = await import('/console/ui/calendar.js');
+                          return [['2024-03-31', '00:00', 'Europe/Berlin'], ['2024-04-01', '00:00', 'Europe/Berlin'],
+                            ['2024-09-08', '00:00', 'America/Santiago'], ['2024-10-27', '02:30', 'Europe/Berlin'],
+                            ['2024-05-20', '00:00', 'Asia/Kathmandu']].map((each) => iso(instantOf(...each)).slice(0, 16));
+                        }"""))
+                .isEqualTo(List.of(
+                        "2024-03-30T23:00",
+                        "2024-03-31T22:00",
+                        "2024-09-08T04:00",
+                        "2024-10-27T00:30",
+                        "2024-05-19T18:15"));
+    }
+
+    /** A ping a minute, both ends included. */
+    private void stay(String asset, int plot, String from, String to) {
+        send(LongStream.iterate(at(from), millis -> millis <= at(to), millis -> millis + MINUTE_MILLIS)
+                .mapToObj(millis -> ping(asset, plot, millis))
+                .toArray(String[]::new));
+    }
+}
