@@ -1,5 +1,6 @@
 package dev.fenceline.local.demo;
 
+import dev.fenceline.engine.EventType;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.client.ServiceClient;
 import dev.fenceline.local.client.ServiceFailure;
@@ -7,7 +8,10 @@ import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
-import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +28,9 @@ final class Demo {
 
     private final ServiceClient client;
     private final AtomicInteger parkedEvents = new AtomicInteger();
+    /** What the van in the tunnel has yet to send, newest first, as many trackers do. */
+    private final Deque<Ping> backlog = new ArrayDeque<>();
+
     private final URI server;
     private final String key;
     private final PrintWriter out;
@@ -63,43 +70,58 @@ final class Demo {
             lineCrossings += isEast == wasEast ? 0 : 1;
             wasEast = isEast;
             if (tick % (REMARK_INTERVAL_SECONDS * PINGS_PER_SECOND) == FIRST_REMARK_SECONDS * PINGS_PER_SECOND) {
-                err.printf(
+                remark(String.format(
                         Locale.ROOT,
-                        "          (%s is parked on the line of %s: its GPS has crossed it %d times, with %d events)%n",
+                        "%s is parked on the line of %s: its GPS has crossed it %d times, with %d events",
                         Town.PARKED.id(),
                         Town.MARKET,
                         lineCrossings,
-                        parkedEvents.get());
+                        parkedEvents.get()));
             }
         }
     }
 
     private void report(double elapsedSeconds) throws InterruptedException {
         long nowMillis = System.currentTimeMillis();
-        post(
-                "/locations",
-                new Updates(Town.VEHICLES.stream()
-                        .map(vehicle -> {
-                            Spot spot = vehicle.at(elapsedSeconds);
-                            return new Ping(vehicle.id(), spot.lat(), spot.lon(), nowMillis);
-                        })
-                        .toList()));
+        List<Ping> heard = new ArrayList<>();
+        boolean wasInTunnel = !backlog.isEmpty();
+        boolean isInTunnel = Town.isInTunnel(Town.TUNNELLER.at(elapsedSeconds));
+        for (Vehicle vehicle : Town.VEHICLES) {
+            Spot spot = vehicle.at(elapsedSeconds);
+            var ping = new Ping(vehicle.id(), spot.lat(), spot.lon(), nowMillis);
+            if (isInTunnel && vehicle.equals(Town.TUNNELLER)) {
+                backlog.addFirst(ping);
+            } else {
+                heard.add(ping);
+            }
+        }
+        post("/locations", new Updates(heard));
+        if (isInTunnel && !wasInTunnel) {
+            remark(Town.TUNNELLER.id() + " drives into a tunnel, and its pings stop");
+        } else if (wasInTunnel && !isInTunnel) {
+            sendBacklog();
+        }
+    }
+
+    /** After the van's present position, which makes every one of these pings late. */
+    private void sendBacklog() throws InterruptedException {
+        remark(Town.TUNNELLER.id() + " is out, and sends the " + backlog.size() + " pings that it kept, newest first");
+        post("/locations", new Updates(List.copyOf(backlog)));
+        backlog.clear();
     }
 
     private void print(Event event) {
         if (event.assetId().equals(Town.PARKED.id())) {
             parkedEvents.incrementAndGet();
         }
-        out.printf(
-                Locale.ROOT,
-                "%tT  %-5s  %-7s %-14s %-12s signature verified%n",
-                Instant.parse(event.occurredAt()).toEpochMilli(),
-                event.eventType().name().toLowerCase(Locale.ROOT),
-                event.assetId(),
-                event.fenceName(),
-                event.durationSeconds() == null
-                        ? ""
-                        : "after " + Math.round(event.durationSeconds().doubleValue()) + " s");
+        out.println(EventLine.of(event, ZoneId.systemDefault()));
+        if (event.eventType() == EventType.CORRECTION) {
+            remark("see that visit in its day: " + server + "/#/day?asset=" + event.assetId() + "&key=" + key);
+        }
+    }
+
+    private void remark(String text) {
+        err.println("          (" + text + ")");
     }
 
     private void post(String path, Object body) throws InterruptedException {

@@ -17,6 +17,12 @@ final class Town {
             12,
             path(191, -200, 209, -196, 194, -207, 211, -203, 189, -194, 206, -209, 196, -192, 210, -199));
 
+    /** Its first street leads through a tunnel, in which lies a dock. */
+    static final Vehicle TUNNELLER = new Vehicle("van-3", 20, path(-20, 540, 500, 540, 500, 660, -240, 660, -240, 540));
+
+    private static final Spot DOCK = new Spot(160, 540);
+    private static final double HALF_TUNNEL_METERS = 115;
+
     /** Faster than traffic, so that something happens every few seconds. */
     static final List<Vehicle> VEHICLES = List.of(
             new Vehicle("van-1", 30, path(-490, 402, 402, 402, 402, -402, -805, -402, -805, 402)),
@@ -31,6 +37,7 @@ final class Town {
                     path(
                             402, -385, 402, -201, 300, -201, 300, -201, 402, -201, 402, 201, 603, 201, 603, -402, 402,
                             -402)),
+            TUNNELLER,
             PARKED);
 
     record Geometry(String type, List<?> coordinates) {}
@@ -52,6 +59,7 @@ final class Town {
                             "charging-hub",
                             new Properties("Charging hub", 70, null),
                             new Geometry("Point", new Spot(-402, 402).position())),
+                    fence("dock", new Properties("Tunnel dock", 70, null), new Geometry("Point", DOCK.position())),
                     fence(
                             "depot",
                             new Properties("Depot", null, 8),
@@ -74,6 +82,11 @@ final class Town {
     /** By the drawn line alone, with no margin. */
     static boolean isEastOfMarketLine(Spot spot) {
         return spot.eastMeters() > MARKET_WEST_METERS;
+    }
+
+    /** There, a tracker knows where it is and cannot say so. */
+    static boolean isInTunnel(Spot spot) {
+        return spot.metersTo(DOCK) < HALF_TUNNEL_METERS;
     }
 
     private static Feature fence(String id, Properties properties, Geometry geometry) {
