@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -72,6 +73,11 @@ public final class FenceProperties {
     /** Whether the service gives this property a meaning. */
     public static boolean isSetting(String name) {
         return FenceProperty.named(name) != null;
+    }
+
+    /** The properties that the service gives a meaning. */
+    public static Set<String> settingNames() {
+        return Stream.of(FenceProperty.values()).map(FenceProperty::key).collect(Collectors.toUnmodifiableSet());
     }
 
     ObjectNode json() {

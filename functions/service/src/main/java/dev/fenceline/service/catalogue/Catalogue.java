@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** One owner's fences in memory. Use it only inside {@link Catalogues#read}, which locks it and brings it up to date. */
 public final class Catalogue {
-    private final FenceIndex index = new FenceIndex();
+    private final CatalogueIndex index = new CatalogueIndex();
     private final Contents contents = new Contents(index);
     private long version;
 
@@ -51,6 +51,11 @@ public final class Catalogue {
     /** The fences that have a {@code delete_at}, soonest first. */
     public Stream<FenceEntry> byDeletion() {
         return index.byDeletion();
+    }
+
+    /** The tombstones that wait to be checked for assets that are still inside, soonest first. */
+    public Stream<FenceEntry> tombstonesByReview() {
+        return index.tombstonesByReview();
     }
 
     public long version() {
@@ -95,7 +100,7 @@ public final class Catalogue {
         return contents;
     }
 
-    FenceIndex index() {
+    CatalogueIndex index() {
         return index;
     }
 }

@@ -12,6 +12,7 @@ import dev.fenceline.service.port.StoreUnavailableException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Saves and deletes fences. An edit that another overtakes starts again. Thread-safe. */
@@ -27,6 +28,13 @@ public final class CatalogueEditor {
         /** @param current null if there is no such fence */
         void check(@Nullable FenceEntry current);
     }
+
+    /**
+     * @param fences to be deleted
+     * @param vacant tombstones that no asset is inside
+     * @param occupied tombstones to be kept for as long as an asset can stay
+     */
+    public record Clearance(List<FenceEntry> fences, List<FenceEntry> vacant, List<FenceEntry> occupied) {}
 
     private final Catalogues catalogues;
     private final Publisher publisher;
@@ -85,18 +93,22 @@ public final class CatalogueEditor {
     }
 
     /**
-     * Deletes those of the fences that nobody has changed since they were read. This waits for no other edit, and so
-     * may lose to one: read the catalogue to see what is left.
+     * Deletes fences and settles tombstones, but for those that have been changed since they were read. This waits for
+     * no other edit, and so may lose to one: read the catalogue to see what is left.
      */
-    public void tryDelete(String owner, List<FenceEntry> fences) {
-        attempt(owner, fences.stream().map(FenceEntry::id).toList(), edit -> {
-            for (FenceEntry fence : fences) {
-                FenceEntry current = edit.current(fence.id());
-                if (current != null && current.version() == fence.version()) {
-                    edit.delete(fence.id());
-                }
-            }
-            return fences;
+    public void tryToClear(String owner, Clearance clearance) {
+        List<String> ids = Stream.of(clearance.fences, clearance.vacant, clearance.occupied)
+                .flatMap(List::stream)
+                .map(FenceEntry::id)
+                .toList();
+        if (ids.isEmpty()) {
+            return;
+        }
+        attempt(owner, ids, edit -> {
+            clearance.fences.stream().filter(edit::isUnchanged).forEach(fence -> edit.delete(fence.id()));
+            clearance.vacant.stream().filter(edit::isUnchanged).forEach(tombstone -> edit.settle(tombstone, true));
+            clearance.occupied.stream().filter(edit::isUnchanged).forEach(tombstone -> edit.settle(tombstone, false));
+            return clearance;
         });
     }
 

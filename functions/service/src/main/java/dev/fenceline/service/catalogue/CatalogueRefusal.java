@@ -6,7 +6,7 @@ import dev.fenceline.formats.value.Problem;
 public enum CatalogueRefusal implements Problem.Cause {
     FENCE_NOT_FOUND(Problem.Kind.NOT_FOUND),
     FENCE_EXISTS(Problem.Kind.PRECONDITION_FAILED),
-    AMBIGUOUS_ID(Problem.Kind.CONFLICT),
+
     TOO_MANY_FENCES(Problem.Kind.TOO_LARGE),
     TOO_MANY_OWNER_VERTICES(Problem.Kind.TOO_LARGE),
     TOO_MANY_LIST_ENTRIES(Problem.Kind.TOO_LARGE),

@@ -10,19 +10,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** What the loaded segments say together: for each id, the entry with the highest version. */
 final class Contents {
-    private final FenceIndex index;
+    private final CatalogueIndex index;
     private final NavigableMap<String, Slot> slots = new TreeMap<>();
     private final Map<Segment, LoadedSegment> loaded = new LinkedHashMap<>();
     private Totals totals = Totals.NONE;
 
     /** @param index is told of each change */
-    Contents(FenceIndex index) {
+    Contents(CatalogueIndex index) {
         this.index = index;
     }
 
@@ -34,12 +37,11 @@ final class Contents {
 
     /** In order of id, without tombstones. */
     Stream<Slot> fencesAfter(String id) {
-        return slots.tailMap(id, false).values().stream()
-                .filter(slot -> !slot.entry().isDeleted());
+        return inOrder(slots.tailMap(id, false)).filter(slot -> !slot.entry().isDeleted());
     }
 
     boolean hasFenceStartingWith(String prefix) {
-        return slots.tailMap(prefix, true).values().stream()
+        return inOrder(slots.tailMap(prefix, true))
                 .takeWhile(slot -> slot.id().startsWith(prefix))
                 .anyMatch(slot -> !slot.entry().isDeleted());
     }
@@ -92,6 +94,12 @@ final class Contents {
             index.remove(slot.entry());
         }
         loaded.remove(old.segment());
+    }
+
+    /** The stream of a part of a TreeMap's values would first count them all. */
+    private static Stream<Slot> inOrder(Map<String, Slot> part) {
+        return StreamSupport.stream(
+                Spliterators.spliteratorUnknownSize(part.values().iterator(), Spliterator.ORDERED), false);
     }
 
     /** A shape remembers the margins that fit it, which are slow to work out. */

@@ -11,6 +11,7 @@ import dev.fenceline.formats.value.Times;
 import dev.fenceline.formats.value.Warning;
 import dev.fenceline.service.codec.FenceEntry;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at an edit. It copies what it needs from the catalogue, and so works out its changes without the lock. */
 final class Edit {
+    /** By then, occupancy has long had every asset that entered before the deletion. */
+    private static final long REVIEW_AFTER_MILLIS = Duration.ofDays(1).toMillis();
+
     /** @param before null, or a tombstone, for a new fence */
     record Change(@Nullable FenceEntry before, StoredFence after) {}
 
@@ -73,26 +77,19 @@ final class Edit {
                 draft, current == null ? Saved.Outcome.CREATED : Saved.Outcome.REPLACED, stored, warnings(draft));
     }
 
-    /** The tombstone keeps only what the exits of those inside need. */
     void delete(String fenceId) {
-        FenceEntry before = existing(fenceId).entry();
-        var tombstone = new FenceEntry(
-                fenceId,
-                before.routing().name(),
-                /* active= */ false,
-                before.routing(),
-                before.rules().withExpectVisit(false).withAssets(null).withAssetTags(null),
-                FenceHistory.NONE,
-                /* shape= */ null,
-                /* vertexCount= */ 0,
-                version,
-                before.shapeVersion(),
-                before.createdAtMillis(),
-                nowMillis,
-                FenceDraft.NEVER,
-                /* featureDigest= */ 0,
-                /* featureBytes= */ 0);
-        add(new StoredFence(tombstone, new byte[0]));
+        addTombstone(existing(fenceId).entry().asTombstone(version, nowMillis, nowMillis + REVIEW_AFTER_MILLIS));
+    }
+
+    /** Ends the review of a tombstone. A vacant one is dropped when its segment is next rewritten. */
+    void settle(FenceEntry tombstone, boolean isVacant) {
+        addTombstone(tombstone.asTombstone(version, isVacant ? 0 : tombstone.updatedAtMillis(), FenceDraft.NEVER));
+    }
+
+    /** Whether a fence or tombstone is still as it was read. */
+    boolean isUnchanged(FenceEntry read) {
+        FenceEntry entry = entryOrTombstone(read.id());
+        return entry != null && entry.version() == read.version();
     }
 
     String owner() {
@@ -184,6 +181,10 @@ final class Edit {
                     FenceWarning.DELETE_AT_PASSED, "delete_at has passed, so the fence is about to be deleted."));
         }
         return warnings;
+    }
+
+    private void addTombstone(FenceEntry tombstone) {
+        add(new StoredFence(tombstone, new byte[0]));
     }
 
     private void add(StoredFence after) {

@@ -117,7 +117,12 @@ public final class FenceFinder {
 
     private List<Slot> candidatesNear(String owner, LonLat point, double meters) {
         return catalogues.read(
-                owner, catalogue -> catalogue.contents().fencesAfter("").toList());
+                owner,
+                catalogue -> catalogue
+                        .index()
+                        .idsNear(point, meters)
+                        .map(catalogue::existing)
+                        .toList());
     }
 
     /** All but the distance. */

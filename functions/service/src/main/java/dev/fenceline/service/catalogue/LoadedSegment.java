@@ -2,10 +2,13 @@ package dev.fenceline.service.catalogue;
 
 import dev.fenceline.service.codec.FenceEntry;
 import dev.fenceline.service.codec.Segment;
+import java.time.Duration;
 import java.util.List;
 
 /** A segment that has been read, and how much of it is still of use. */
 final class LoadedSegment {
+    private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
+
     private final Segment segment;
     private final List<String> ids;
     private final long weightBytes;
@@ -46,7 +49,7 @@ final class LoadedSegment {
 
     /**
      * Whether half of its tombstones have outlived their use. Some must stay even so, to hide an older entry. If half
-     * were that old already when it was written, they count from then, so that it is not rewritten by every edit.
+     * were that old already when it was written, it waits a day, so that it is not rewritten by every edit.
      */
     boolean hasSpentTombstones(long nowMillis, long keepMillis) {
         if (!segment.hasTombstones()) {
@@ -54,6 +57,6 @@ final class LoadedSegment {
         }
         long halfSpentMillis = deletionsInOrderMillis[deletionsInOrderMillis.length / 2] + keepMillis;
         boolean wereKept = halfSpentMillis < segment.writtenAtMillis();
-        return nowMillis > (wereKept ? segment.writtenAtMillis() + keepMillis : halfSpentMillis);
+        return nowMillis > (wereKept ? segment.writtenAtMillis() + DAY_MILLIS : halfSpentMillis);
     }
 }

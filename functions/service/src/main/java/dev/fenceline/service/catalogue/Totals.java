@@ -51,7 +51,8 @@ record Totals(long fences, long vertices, long listEntries, long memoryBytes) {
         FenceRules rules = entry.rules();
         String eventData = entry.routing().eventData();
         long listed = size(entry.routing().consumers()) + size(rules.assets()) + size(rules.assetTags());
-        long remembered = (long) entry.history().assets().size() + entry.history().tags().size();
+        long remembered =
+                (long) entry.history().assets().size() + entry.history().tags().size();
         long bytes = BYTES_PER_ENTRY
                 + entry.id().length()
                 + entry.name().length()

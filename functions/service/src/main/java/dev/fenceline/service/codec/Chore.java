@@ -27,7 +27,7 @@ public record Chore(
         WAKE_LISTED,
         WAKE_OCCUPANTS,
         WAKE_ALL,
-        /** Deletes the fences whose {@code delete_at} has come. */
+        /** Deletes the fences, and reviews the tombstones, whose time has come. */
         DELETE_FENCES,
         COLLECT_SEGMENTS
     }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param routing with {@code rules}, as of the fence's last active version, so that its exits go where they would have gone
  * @param shape null once deleted, which makes the entry a tombstone
  * @param version the catalogue version of the fence's last change
- * @param deleteAtMillis or {@link FenceDraft#NEVER}
+ * @param updatedAtMillis for a tombstone, the time from which it is kept; 0 once no asset is known to need it
+ * @param deleteAtMillis or {@link FenceDraft#NEVER}; for a tombstone, when to check whether any asset is still inside
  */
 public record FenceEntry(
         String id,
@@ -35,6 +36,26 @@ public record FenceEntry(
         long deleteAtMillis,
         long featureDigest,
         int featureBytes) {
+
+    /** A tombstone with only what the exits of those inside need. */
+    public FenceEntry asTombstone(long atVersion, long keptFromMillis, long reviewAtMillis) {
+        return new FenceEntry(
+                id,
+                routing.name(),
+                /* active= */ false,
+                routing,
+                rules.withExpectVisit(false).withAssets(null).withAssetTags(null),
+                FenceHistory.NONE,
+                /* shape= */ null,
+                /* vertexCount= */ 0,
+                atVersion,
+                shapeVersion,
+                createdAtMillis,
+                keptFromMillis,
+                reviewAtMillis,
+                /* featureDigest= */ 0,
+                /* featureBytes= */ 0);
+    }
 
     /** @param equalShape another object for the same shape */
     public FenceEntry withShape(Shape equalShape) {

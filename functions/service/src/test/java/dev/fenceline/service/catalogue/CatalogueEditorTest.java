@@ -170,7 +170,7 @@ class CatalogueEditorTest {
                 .entry();
         patch("job", "{'delete_at':null}");
 
-        editor.tryDelete(OWNER, List.of(due));
+        editor.tryToClear(OWNER, new CatalogueEditor.Clearance(List.of(due), List.of(), List.of()));
 
         assertThat(catalogues.<Boolean>read(OWNER, catalogue -> catalogue.has("job")))
                 .isTrue();

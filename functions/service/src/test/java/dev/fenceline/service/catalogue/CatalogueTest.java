@@ -40,6 +40,9 @@ class CatalogueTest {
         Map<String, String> names = new TreeMap<>();
         for (int edit = 0; edit < 80; edit++) {
             test.memory.clock.advance(Duration.ofDays(random.nextInt(8)));
+            if (random.nextBoolean()) {
+                test.service.sweeper().sweep(Duration.ofMinutes(1));
+            }
             String id = "f" + random.nextInt(40);
             if (names.containsKey(id) && random.nextBoolean()) {
                 test.admin.ok("DELETE", "/fences/" + id, "");

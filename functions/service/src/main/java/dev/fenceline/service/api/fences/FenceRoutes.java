@@ -77,17 +77,8 @@ public final class FenceRoutes {
         return ApiResponse.empty(204);
     }
 
-    /** API Gateway cuts a path at {@code %3F}, so a write that was meant for {@code a?b} can arrive as one for {@code a}. */
     private String idToWrite(Call call) {
-        String id = call.id();
-        if (call.idIsInPath() && finder.hasIdStartingWith(call.owner(), id + "?")) {
-            throw new Problem(
-                    CatalogueRefusal.AMBIGUOUS_ID,
-                    "id",
-                    "Another fence's id begins with '" + id
-                            + "?', so this path may have been cut short. Name the fence in the query, as in /fences/-?id=yard.");
-        }
-        return id;
+        return call.idToWrite(prefix -> finder.hasIdStartingWith(call.owner(), prefix));
     }
 
     private static CatalogueEditor.Precondition precondition(Call call) {

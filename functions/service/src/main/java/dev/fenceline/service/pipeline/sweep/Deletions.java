@@ -1,6 +1,7 @@
 package dev.fenceline.service.pipeline.sweep;
 
 import dev.fenceline.engine.Downtime;
+import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.codec.Chore;
@@ -11,10 +12,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Deletes fences at their {@code delete_at}, but not before the timers that came due under them have run. */
+/**
+ * Deletes fences at their {@code delete_at}, but not before the timers that came due under them have run. It also lets
+ * go of the tombstones that no asset is inside, which would otherwise be most of a catalogue of short-lived fences.
+ */
 public final class Deletions {
     private static final int MAX_FENCES_PER_TURN = 5_000;
     private static final long RETRY_MILLIS = Duration.ofSeconds(2).toMillis();
@@ -43,36 +48,42 @@ public final class Deletions {
 
     /** Also leaves a chore for the owner's next deletion. */
     void deleteDue(Turn turn) {
-        List<FenceEntry> due = catalogues.read(
-                turn.owner(),
-                catalogue -> catalogue
-                        .byDeletion()
-                        .takeWhile(fence -> fence.deleteAtMillis() <= turn.nowMillis())
-                        .limit(MAX_FENCES_PER_TURN)
-                        .toList());
+        var clearance = new CatalogueEditor.Clearance(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Downtime outages = downtime.get();
-        List<FenceEntry> ready = new ArrayList<>();
-        for (int i = 0; i < due.size() && (i == 0 || !turn.isOver()); i++) {
-            if (isReady(due.get(i), turn, outages)) {
-                ready.add(due.get(i));
+        for (FenceEntry entry : catalogues.read(turn.owner(), catalogue -> due(catalogue, turn.nowMillis()))) {
+            if (entry.isDeleted()) {
+                boolean isVacant =
+                        fenceAssets.occupants(turn, entry.id(), null).items().isEmpty();
+                (isVacant ? clearance.vacant() : clearance.occupied()).add(entry);
+            } else if (isReady(entry, turn, outages)) {
+                clearance.fences().add(entry);
+            }
+            if (turn.isOver()) {
+                break;
             }
         }
-        if (!ready.isEmpty()) {
-            editor.tryDelete(turn.owner(), ready);
-        }
-        next(turn).ifPresent(turn::doLater);
+        editor.tryToClear(turn.owner(), clearance);
+        catalogues.read(turn.owner(), catalogue -> next(catalogue, turn)).ifPresent(turn::doLater);
     }
 
-    private Optional<Chore> next(Turn turn) {
-        return catalogues.read(
-                turn.owner(),
-                catalogue -> catalogue
-                        .byDeletion()
-                        .findFirst()
-                        .map(FenceEntry::deleteAtMillis)
-                        .map(atMillis -> atMillis > turn.nowMillis() ? atMillis : turn.nowMillis() + RETRY_MILLIS)
-                        .map(dueMillis ->
-                                new Chore(turn.owner(), Chore.Kind.DELETE_FENCES, dueMillis, catalogue.version())));
+    /** Fences come before tombstones, which nobody is waiting for. */
+    private static List<FenceEntry> due(Catalogue catalogue, long nowMillis) {
+        Predicate<FenceEntry> isDue = entry -> entry.deleteAtMillis() <= nowMillis;
+        return Stream.concat(
+                        catalogue.byDeletion().takeWhile(isDue),
+                        catalogue.tombstonesByReview().takeWhile(isDue))
+                .limit(MAX_FENCES_PER_TURN)
+                .toList();
+    }
+
+    private static Optional<Chore> next(Catalogue catalogue, Turn turn) {
+        return Stream.concat(
+                        catalogue.byDeletion().limit(1),
+                        catalogue.tombstonesByReview().limit(1))
+                .map(FenceEntry::deleteAtMillis)
+                .min(Long::compare)
+                .map(atMillis -> atMillis > turn.nowMillis() ? atMillis : turn.nowMillis() + RETRY_MILLIS)
+                .map(dueMillis -> new Chore(turn.owner(), Chore.Kind.DELETE_FENCES, dueMillis, catalogue.version()));
     }
 
     /** A {@code missed}, or an exit at closing time, would be lost with the fence. */

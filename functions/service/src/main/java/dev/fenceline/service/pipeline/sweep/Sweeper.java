@@ -25,16 +25,15 @@ public final class Sweeper {
     /** Returns the number of ticks. What is not reached within {@code budget} is still due at the next sweep. */
     public long sweep(Duration budget) {
         long startMillis = clock.nowMillis();
-        // A flood of timers must leave the agenda some time.
-        long ticks = tickDueAssets(
-                startMillis, lasts(startMillis, budget.multipliedBy(3).dividedBy(4)));
         settingsWatch.check();
+        // A flood of timers must leave the agenda some time.
+        long ticks = tickDueAssets(lasts(startMillis, budget.multipliedBy(3).dividedBy(4)));
         return ticks + chores.doDue(lasts(startMillis, budget));
     }
 
-    private long tickDueAssets(long nowMillis, BooleanSupplier hasTime) {
+    private long tickDueAssets(BooleanSupplier hasTime) {
         var ticks = new AtomicLong();
-        assets.forEachDue(nowMillis, due -> {
+        assets.forEachDue(clock.nowMillis(), due -> {
             ticker.tick(due);
             ticks.addAndGet(due.size());
             return hasTime.getAsBoolean();

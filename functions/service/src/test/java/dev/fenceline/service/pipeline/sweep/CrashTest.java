@@ -96,6 +96,7 @@ class CrashTest {
     }
 
     private static void assertNothingIsLeft(TestService test) {
+        test.pass(Duration.ofDays(2), Duration.ofHours(6));
         assertThat(new Agenda(test.memory.rows, test.memory.telemetry)
                         .due(2 * test.memory.clock.nowMillis(), null)
                         .items())

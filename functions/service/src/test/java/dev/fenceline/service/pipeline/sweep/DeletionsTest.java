@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Downtime;
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +48,26 @@ class DeletionsTest extends SweepFixture {
         assertThat(fenceIds()).containsExactly("later", "never", "renewed");
         wokenAfter(HOUR);
         assertThat(fenceIds()).containsExactly("never", "renewed");
+    }
+
+    @Test
+    void aDeletedFenceIsForgottenWithinDaysUnlessAnAssetIsStillInside() {
+        addFence("parked", "'name':'Parked','assets':['van'],'delete_at':" + in(HOUR));
+        addFence("vacant", "'name':'Vacant','assets':['other'],'delete_at':" + in(HOUR));
+        report(0, List.of("van"));
+
+        for (int day = 0; day < 4; day++) {
+            test.pass(Duration.ofDays(1), HOUR);
+            addFence("daily", "'assets':['other'],'day':" + day);
+        }
+
+        var catalogues = new Catalogues(test.memory.rows, test.memory.blobs);
+        String remembered = catalogues.read(
+                Authenticator.DEFAULT_OWNER,
+                catalogue -> catalogue.routing("vacant").name());
+        assertThat(remembered).isEqualTo("vacant");
+        report(Samples.NOWHERE, List.of("van"));
+        assertThat(api.column("/events?event_type=exit", "fence_name")).containsExactly("Parked");
     }
 
     @Test

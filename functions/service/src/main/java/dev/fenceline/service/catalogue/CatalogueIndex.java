@@ -1,6 +1,8 @@
 package dev.fenceline.service.catalogue;
 
+import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceSet;
+import dev.fenceline.engine.LonLat;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.service.codec.FenceEntry;
 import java.util.Comparator;
@@ -10,32 +12,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One owner's fences by place, and by when they are to be deleted. */
-final class FenceIndex {
+final class CatalogueIndex {
+    private static final Comparator<FenceEntry> SOONEST_FIRST =
+            Comparator.comparingLong(FenceEntry::deleteAtMillis).thenComparing(FenceEntry::id);
+
     private final FenceSet active = new FenceSet(
             Math.min(FenceSet.DEFAULT_CELL_BYTES, Runtime.getRuntime().maxMemory() / 16));
 
     /** Only for searches, so it never builds cells. */
     private final FenceSet inactive = new FenceSet(0);
 
-    private final NavigableSet<FenceEntry> byDeletion =
-            new TreeSet<>(Comparator.comparingLong(FenceEntry::deleteAtMillis).thenComparing(FenceEntry::id));
+    private final NavigableSet<FenceEntry> byDeletion = new TreeSet<>(SOONEST_FIRST);
+    private final NavigableSet<FenceEntry> tombstonesByReview = new TreeSet<>(SOONEST_FIRST);
 
     FenceSet active() {
         return active;
     }
 
-    /** The fences that have a {@code delete_at}, soonest first. */
+    /** The ids of the fences within a distance of a point, and perhaps of a few more. */
+    Stream<String> idsNear(LonLat point, double meters) {
+        return Stream.of(active, inactive)
+                .flatMap(fences -> fences.within(point, meters).stream())
+                .map(Fence::id);
+    }
+
     Stream<FenceEntry> byDeletion() {
         return byDeletion.stream();
     }
 
+    Stream<FenceEntry> tombstonesByReview() {
+        return tombstonesByReview.stream();
+    }
+
     void replace(@Nullable FenceEntry before, FenceEntry after) {
         if (before != null) {
-            byDeletion.remove(before);
+            queueOf(before).remove(before);
             inactive.forget(before.id());
         }
         if (after.deleteAtMillis() != FenceDraft.NEVER) {
-            byDeletion.add(after);
+            queueOf(after).add(after);
         }
         if (!after.active()) {
             active.retire(after.id(), after.rules());
@@ -49,8 +64,12 @@ final class FenceIndex {
     }
 
     void remove(FenceEntry entry) {
-        byDeletion.remove(entry);
+        queueOf(entry).remove(entry);
         inactive.forget(entry.id());
         active.forget(entry.id());
+    }
+
+    private NavigableSet<FenceEntry> queueOf(FenceEntry entry) {
+        return entry.isDeleted() ? tombstonesByReview : byDeletion;
     }
 }
