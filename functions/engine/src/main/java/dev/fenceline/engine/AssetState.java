@@ -2,14 +2,17 @@ package dev.fenceline.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.engine.state.Attendance;
 import dev.fenceline.engine.state.Extras;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
 import dev.fenceline.engine.state.StateFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,10 +67,43 @@ public record AssetState(
 
     /** The fences that the asset is in outside their active time. */
     public List<String> fencesOutOfHours() {
-        return memberships.all().stream()
-                .filter(each -> each.inside() && each.visit() == null)
-                .map(Membership::fenceId)
+        List<String> fenceIds = new ArrayList<>(0);
+        for (int index = 0; index < memberships.size(); index++) {
+            Membership membership = memberships.get(index);
+            if (membership.inside() && membership.visit() == null) {
+                fenceIds.add(membership.fenceId());
+            }
+        }
+        return fenceIds;
+    }
+
+    /** The fences that the asset is in, in or out of their active time. */
+    public List<String> fencesStayedIn() {
+        return Stream.concat(openVisits().stream().map(Visit::fenceId), fencesOutOfHours().stream())
+                .distinct()
                 .toList();
+    }
+
+    /** The time of the latest ping that was judged or waits. A ping that is older is late. */
+    public long latestTakenMillis() {
+        List<Ping> waiting = waitingPings();
+        return waiting.isEmpty()
+                ? latestTimeMillis
+                : waiting.get(waiting.size() - 1).timeMillis();
+    }
+
+    /** For a removed asset whose past is erased: only what keeps an event from being published twice. */
+    public AssetState withoutPast() {
+        var attendance = new Attendance(extras.attendance().checkedUntilMillis(), List.of(), List.of());
+        return new AssetState(
+                null,
+                latestTimeMillis,
+                0,
+                false,
+                sequence,
+                0,
+                Memberships.NONE,
+                Extras.NONE.withAttendance(attendance));
     }
 
     /** Whether a debounced enter or exit of this fence waits to be confirmed. */

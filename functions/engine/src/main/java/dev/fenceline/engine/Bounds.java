@@ -7,6 +7,10 @@ public record Bounds(double west, double south, double east, double north) {
         return south <= other.north && other.south <= north && (spans(other.west) || other.spans(west));
     }
 
+    public boolean contains(double lon, double lat) {
+        return south <= lat && lat <= north && spans(lon);
+    }
+
     private boolean spans(double lon) {
         return west <= east ? west <= lon && lon <= east : west <= lon || lon <= east;
     }

@@ -1,19 +1,15 @@
 package dev.fenceline.service;
 
-import dev.fenceline.service.api.assets.AssetRoutes;
 import dev.fenceline.service.api.console.ConsoleRoutes;
-import dev.fenceline.service.api.explain.ExplainRoutes;
 import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.keys.KeyRoutes;
-import dev.fenceline.service.api.ledger.EventRoutes;
 import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.keys.Keys;
-import dev.fenceline.service.ledger.History;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.pipeline.redrive.Redrive;
@@ -30,6 +26,7 @@ public final class Service {
     private final CatalogueWiring fences;
     private final DeliveryWiring deliveries;
     private final IngestWiring ingest;
+    private final LedgerWiring ledger;
     private final Keys keys;
     private final Authenticator authenticator;
 
@@ -39,6 +36,7 @@ public final class Service {
         this.fences = new CatalogueWiring(backend);
         this.deliveries = new DeliveryWiring(backend, fences);
         this.ingest = new IngestWiring(backend);
+        this.ledger = new LedgerWiring(backend, fences.catalogues(), deliveries);
         this.keys = new Keys(backend.rows(), backend.clock());
         this.authenticator = new Authenticator(keys, backend.clock(), operatorKey);
     }
@@ -59,11 +57,11 @@ public final class Service {
     }
 
     public Evaluator evaluator() {
-        return new Evaluator(backend, fences.catalogues());
+        return ledger.evaluator();
     }
 
     public Dispatcher dispatcher() {
-        return new Dispatcher(new History(backend), backend.rows(), deliveries::fanout, backend.parking());
+        return ledger.dispatcher();
     }
 
     public Sender sender(WebhookClient client) {
@@ -95,12 +93,10 @@ public final class Service {
                         List.of(Route.open("/health", call -> ApiResponse.json(200, new Health("ok")))),
                         ImportWiring.routes(backend, fences),
                         fences.routes(),
-                        new EventRoutes(backend).routes(),
-                        new AssetRoutes(backend, fences.catalogues()).routes(),
+                        ledger.routes(ingest.profiles()),
                         ingest.adminRoutes(),
                         deliveries.routes(),
                         new ConsoleRoutes().routes(),
-                        new ExplainRoutes(backend, fences.catalogues()).routes(),
                         new KeyRoutes(keys, authenticator).routes())
                 .flatMap(List::stream)
                 .toList();

@@ -65,13 +65,13 @@ public final class Findings {
             endSpeedingRun(
                     transition.fenceId(), requireNonNull(transition.details().sinceMillis()));
         }
-        if (lost.remove(Likeness.of(transition)) == null) {
+        if (isEntangled(transition) || lost.remove(Likeness.of(transition)) == null) {
             gain(new Finding(transition, Visit.OPEN));
         }
     }
 
     void addWithoutLatePings(Transition transition) {
-        if (transition.type() != EventType.ENTER && gained.remove(Likeness.of(transition)) == null) {
+        if (transition.type() != EventType.ENTER && (isEntangled(transition) || gained.remove(Likeness.of(transition)) == null)) {
             lost.put(Likeness.of(transition), transition);
         }
     }
@@ -128,7 +128,16 @@ public final class Findings {
         return findings;
     }
 
-    private void endSpeedingRun(String fenceId, long timeMillis) {
+    /**
+ * A timer that ran too soon leaves a visit that later ones overlap. Replacing it takes those away too, so they must
+ * stay among the findings even if both runs have them.
+ */
+private boolean isEntangled(Transition transition) {
+Visit visit = transition.type() == EventType.EXIT ? transition.visit() : null;
+return visit != null && lost.keySet().stream().map(Likeness::visit).anyMatch(other -> other != null && !other.equals(visit) && other.overlaps(visit));
+}
+
+private void endSpeedingRun(String fenceId, long timeMillis) {
         gained.replaceAll((likeness, finding) -> isOpenRun(finding) && likeness.fenceId.equals(fenceId)
                 ? new Finding(finding.transition, timeMillis)
                 : finding);

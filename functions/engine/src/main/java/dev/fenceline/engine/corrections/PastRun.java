@@ -45,6 +45,17 @@ public record PastRun(Judge judge, String assetId, FenceSet fences) {
                 .state();
     }
 
+    /** Whether today's fences leave a checkpoint as it is. If not, nothing tells since when the asset was in a new one. */
+    public boolean fitsToday(AssetState checkpoint, Profile profile) {
+        return start(checkpoint, profile).memberships().all().stream()
+                .allMatch(each -> checkpoint.memberships().find(each.fenceId()) != null);
+    }
+
+    /** Takes an asset's own state through the openings and closings that timers have already reached. */
+    public Step reachSchedule(AssetState live) {
+        return advance(live, live.extras().overrun().scheduleUntilMillis());
+    }
+
     public Step ping(AssetState state, Ping ping) {
         return judge.ping(assetId, state, ping, ARRIVAL_MILLIS, fences);
     }

@@ -90,6 +90,11 @@ public final class Rerun {
         return PastRun.checkpointOf(with);
     }
 
+    /** How many fences the two runs are in or pending on, which is what a ping costs. */
+    public int fenceCount() {
+        return with.memberships().size() + without.memberships().size();
+    }
+
     public Findings findings() {
         return findings;
     }

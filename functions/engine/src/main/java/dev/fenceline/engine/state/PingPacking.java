@@ -21,6 +21,15 @@ public final class PingPacking {
     private double lat;
     private int decimals;
 
+    /** Ready to write onto the end of a packed run. */
+    public static PingPacking after(byte[] run) {
+        var packing = new PingPacking();
+        for (var in = new Unpacker(run); !in.isAtEnd(); ) {
+            packing.read(in);
+        }
+        return packing;
+    }
+
     public static void writeOne(Packer out, Ping ping) {
         new PingPacking().write(out, ping);
     }

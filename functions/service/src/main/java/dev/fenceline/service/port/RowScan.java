@@ -43,12 +43,7 @@ public final class RowScan {
 
     /** Every row of a range that is known to be short. */
     public static void forEach(RowStore rows, RowRange range, Consumer<Row> action) {
-        List<Row> found = rows.range(range, Limits.PAGE_ITEMS);
-        found.forEach(action);
-        while (found.size() == Limits.PAGE_ITEMS) {
-            found = rows.range(range.resumedAt(position(found.get(found.size() - 1))), Limits.PAGE_ITEMS);
-            found.forEach(action);
-        }
+        new RowCursor(rows, range, Limits.PAGE_ITEMS).forEachRemaining(action);
     }
 
     /** A page of one partition, ascending and unfiltered, in one read. */

@@ -89,6 +89,13 @@ public record Settings(
                 Boolean.parseBoolean(environment.apply(ALLOW_PRIVATE_WEBHOOKS)));
     }
 
+    /** The rules as these settings have them. */
+    public Judge judge() {
+        return new Judge(assetTtl.toMillis())
+                .withMaxSpeedKph(maxSpeedKph)
+                .withOfflineAfterMillis(offlineAfter.toMillis());
+    }
+
     public Settings withAssetTtl(Duration ttl) {
         return new Settings(
                 ttl, historyRetention, trackRetention, maxSpeedKph, offlineAfter, retryDelays, allowPrivateWebhooks);

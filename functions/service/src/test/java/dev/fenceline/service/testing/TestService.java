@@ -1,6 +1,7 @@
 package dev.fenceline.service.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
@@ -70,13 +71,22 @@ public final class TestService {
 
     /** Evaluates, dispatches and sends all that is ready, without moving the clock. */
     public void drain() {
-        evaluated += service.evaluator().evaluate(memory.stream.from(evaluated));
-        List<byte[]> outboxes = memory.assets.outboxesFrom(dispatched);
-        service.dispatcher().dispatch(outboxes);
-        dispatched += outboxes.size();
+        // Dispatch answers some outboxes with a tick.
+        do {
+            evaluated += service.evaluator().evaluate(memory.stream.from(evaluated));
+            List<byte[]> outboxes = memory.assets.outboxesFrom(dispatched);
+            service.dispatcher().dispatch(outboxes);
+            dispatched += outboxes.size();
+        } while (!memory.stream.from(evaluated).isEmpty());
         while (!memory.queue.ready().isEmpty()) {
             memory.queue.ready().forEach(message -> memory.queue.settle(message, sender.send(message.body())));
         }
+    }
+
+    /** Waits just long enough for late pings to be judged. */
+    public void settle() {
+        pass(Duration.ofSeconds(11), Duration.ofSeconds(11));
+        assertThat(admin.column("/assets?expired=true", "settled")).doesNotContain("false");
     }
 
     /** Lets time pass, sweeping and draining after each step. */

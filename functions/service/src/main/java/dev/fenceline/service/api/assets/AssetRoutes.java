@@ -1,116 +1,192 @@
 package dev.fenceline.service.api.assets;
 
-import static dev.fenceline.service.api.http.Route.Method.DELETE;
-import static dev.fenceline.service.api.http.Route.Method.GET;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.Backend;
+import dev.fenceline.formats.value.Tags;
+import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
+import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.codec.TrackedAsset;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.ledger.AssetItems;
+import dev.fenceline.service.ledger.AssetReader;
 import dev.fenceline.service.ledger.Occupancy;
+import dev.fenceline.service.ledger.Profiles;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
-import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /assets} and {@code /fences/{id}/assets}. */
 public final class AssetRoutes {
     private static final int READ_CHUNK_ASSETS = 100;
 
-    private record Occupant(String assetId, String since) {}
+    /** A page with a narrow filter looks at this many assets. */
+    private static final int MAX_ASSETS_EXAMINED = 5_000;
 
-    private final Backend backend;
+    private record Occupant(String assetId, @Nullable String assetName, String since) {}
+
+    private final AssetReader assets;
+    private final Profiles profiles;
+    private final RowStore rows;
     private final Catalogues catalogues;
+    private final RecordAppender appender;
+    private final ServiceClock clock;
 
-    public AssetRoutes(Backend backend, Catalogues catalogues) {
-        this.backend = backend;
+    public AssetRoutes(
+            AssetReader assets,
+            Profiles profiles,
+            RowStore rows,
+            Catalogues catalogues,
+            RecordAppender appender,
+            ServiceClock clock) {
+        this.assets = assets;
+        this.profiles = profiles;
+        this.rows = rows;
         this.catalogues = catalogues;
+        this.appender = appender;
+        this.clock = clock;
     }
 
     public List<Route> routes() {
         return List.of(
-                Route.keyed(GET, "/assets", Scope.READ, this::list),
-                Route.keyed(GET, "/assets/{id}", Scope.READ, this::get),
-                Route.keyed(DELETE, "/assets/{id}", Scope.ADMIN, this::remove),
-                Route.keyed(GET, "/fences/{id}/assets", Scope.READ, this::occupants));
+                Route.keyed(Route.Method.GET, "/assets", Scope.READ, this::list),
+                Route.keyed(Route.Method.GET, "/assets/{id}", Scope.READ, this::get),
+                Route.keyed(Route.Method.DELETE, "/assets/{id}", Scope.ADMIN, this::remove),
+                Route.keyed(Route.Method.GET, "/fences/{id}/assets", Scope.READ, this::occupants));
     }
 
     private ApiResponse list(Call call) {
-        Paging paging = Pages.requested(call.query().only("limit", "cursor"));
-        List<String> ids =
-                backend.assets().listIds(call.owner(), requireNonNullElse(paging.after(), ""), paging.limit() + 1);
-        return Pages.respond(
-                read(call.owner(), Page.of(ids, paging.limit(), id -> id), Stream::of), AssetView::id, view -> view);
+        Query query = call.query().only("tag", "bbox", "q", "expired", "limit", "cursor");
+        Paging paging = Pages.requested(query);
+        AssetFilter filter = AssetFilter.of(query);
+        Paging examined = filter.isNarrow() ? new Paging(MAX_ASSETS_EXAMINED, paging.after()) : paging;
+        String tag = query.id("tag");
+        Page<String> ids = tag == null
+                ? assets.ids(call.owner(), examined)
+                : profiles.assetIdsTagged(call.owner(), Tags.check("tag", tag), examined);
+        Page<AssetView> page =
+                read(ids, paging, chunk -> views(call.owner(), chunk, filter, tag != null), AssetView::id);
+        return Pages.respond(page, AssetView::id, view -> view);
     }
 
     private ApiResponse get(Call call) {
-        List<AssetView> found = read(call.owner(), new Page<>(List.of(call.id()), null), Stream::of)
-                .items();
+        var key = new AssetKey(call.owner(), call.id());
+        TrackedAsset asset = assets.get(key);
+        Optional<AssetProfile> profile = profiles.find(key);
+        if (!asset.state().isTracked() && asset.lastRefusal() == null && profile.isEmpty()) {
+            throw Problem.notFound("asset", call.id());
+        }
         return ApiResponse.json(
-                200, found.stream().findFirst().orElseThrow(() -> Problem.notFound("asset", call.id())));
+                200, catalogues.read(call.owner(), catalogue -> view(key, asset, profile.orElse(null), catalogue)));
     }
 
     /** Goes through the stream, behind the asset's queued pings; so an asset not yet seen is no error. */
     private ApiResponse remove(Call call) {
-        new RecordAppender(backend.stream(), backend.clock())
-                .append(List.of(AssetRecord.removal(
-                        new AssetKey(call.owner(), call.id()), backend.clock().nowMillis())));
+        var removal = new AssetRecord.Removal(call.query().only("erase").flag("erase"));
+        var key = new AssetKey(call.owner(), call.id());
+        appender.append(List.of(new AssetRecord(key, clock.nowMillis(), removal)));
+        profiles.delete(key);
         return ApiResponse.empty(202);
     }
 
     private ApiResponse occupants(Call call) {
         String fenceId = call.id();
         Paging paging = Pages.requested(call.query().only("limit", "cursor"));
-        boolean active = catalogues.read(call.owner(), catalogue -> catalogue.isActive(fenceId));
-        Page<String> ids = active
-                ? Occupancy.assetIds(backend.rows(), call.owner(), fenceId, paging)
-                : new Page<>(List.of(), null);
-        Page<Occupant> page = read(
-                call.owner(),
-                ids,
-                asset -> asset.fences().stream()
-                        .filter(inside -> inside.fenceId().equals(fenceId))
-                        .map(inside -> new Occupant(asset.id(), inside.since())));
-        return Pages.respond(page, Occupant::assetId, occupant -> occupant);
+        boolean isActive = catalogues.read(call.owner(), catalogue -> catalogue.isActive(fenceId));
+        Page<String> ids =
+                isActive ? Occupancy.assetIds(rows, call.owner(), fenceId, paging) : new Page<>(List.of(), null);
+        return Pages.respond(
+                read(ids, paging, chunk -> confirmed(call.owner(), fenceId, chunk), Occupant::assetId),
+                Occupant::assetId,
+                occupant -> occupant);
+    }
+
+    private List<Occupant> confirmed(String owner, String fenceId, List<String> ids) {
+        Map<AssetKey, TrackedAsset> found = assets.readAll(keys(owner, ids));
+        List<Occupant> occupants = new ArrayList<>();
+        for (AssetKey key : keys(owner, ids)) {
+            TrackedAsset asset = found.getOrDefault(key, TrackedAsset.NEW);
+            asset.state().stays().stream()
+                    .filter(stay -> stay.fenceId().equals(fenceId))
+                    .forEach(stay -> occupants.add(
+                            new Occupant(key.asset(), asset.profile().name(), Times.iso(stay.sinceMillis()))));
+        }
+        return occupants;
+    }
+
+    /** @param areTagged whether the ids are those of profiles, which may be ahead of the assets' items */
+    private List<AssetView> views(String owner, List<String> ids, AssetFilter filter, boolean areTagged) {
+        List<AssetKey> keys = keys(owner, ids);
+        Map<AssetKey, TrackedAsset> found = assets.readAll(keys);
+        Map<AssetKey, AssetProfile> latest =
+                areTagged || !filter.isNarrow() ? profiles.findAll(keys) : profilesIn(found);
+        List<AssetKey> selected = keys.stream()
+                .filter(key -> filter.selects(key.asset(), found.getOrDefault(key, TrackedAsset.NEW), latest.get(key)))
+                .toList();
+        return selected.isEmpty()
+                ? List.of()
+                : catalogues.read(
+                        owner,
+                        catalogue -> selected.stream()
+                                .map(key -> view(
+                                        key, found.getOrDefault(key, TrackedAsset.NEW), latest.get(key), catalogue))
+                                .toList());
+    }
+
+    /** Saves a search the second read of each asset. */
+    private static Map<AssetKey, AssetProfile> profilesIn(Map<AssetKey, TrackedAsset> found) {
+        return found.entrySet().stream()
+                .filter(each -> each.getValue().profileVersion() != 0)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().profile()));
+    }
+
+    private static AssetView view(
+            AssetKey key, TrackedAsset asset, @Nullable AssetProfile profile, Catalogue catalogue) {
+        return AssetView.of(
+                key.asset(),
+                asset,
+                requireNonNullElse(profile, AssetProfile.NONE),
+                fenceId -> catalogue.routing(fenceId).name());
     }
 
     /** Reads a few at a time, and stops once the page is full, because an asset can be in a thousand fences. */
-    private <T> Page<T> read(String owner, Page<String> ids, Function<AssetView, Stream<T>> show) {
-        List<AssetKey> keys =
-                ids.items().stream().map(id -> new AssetKey(owner, id)).toList();
+    private static <T> Page<T> read(
+            Page<String> ids, Paging paging, Function<List<String>, List<T>> show, Function<T, String> idOf) {
+        List<String> all = ids.items();
         List<T> shown = new ArrayList<>();
         long bytes = 0;
-        for (int from = 0; from < keys.size(); from += READ_CHUNK_ASSETS) {
+        for (int from = 0; from < all.size() && shown.size() <= paging.limit(); from += READ_CHUNK_ASSETS) {
             if (bytes > Limits.PAGE_BYTES) {
-                return new Page<>(shown, keys.get(from - 1).asset());
+                return new Page<>(shown, all.get(from - 1));
             }
-            List<AssetKey> chunk = keys.subList(from, Math.min(from + READ_CHUNK_ASSETS, keys.size()));
-            AssetItems items = AssetItems.read(backend, chunk);
-            if (!items.unread().isEmpty()) {
-                throw new StoreUnavailableException("Some assets could not be read.");
-            }
-            List<T> views = chunk.stream()
-                    .flatMap(key -> Optional.ofNullable(items.found().get(key)).flatMap(AssetView::of).stream())
-                    .flatMap(show)
-                    .toList();
+            List<T> views = show.apply(all.subList(from, Math.min(from + READ_CHUNK_ASSETS, all.size())));
             shown.addAll(views);
             bytes += Json.bytes(views).length;
         }
-        return new Page<>(shown, ids.next());
+        return shown.size() > paging.limit() ? Page.of(shown, paging.limit(), idOf) : new Page<>(shown, ids.next());
+    }
+
+    private static List<AssetKey> keys(String owner, List<String> ids) {
+        return ids.stream().map(id -> new AssetKey(owner, id)).toList();
     }
 }

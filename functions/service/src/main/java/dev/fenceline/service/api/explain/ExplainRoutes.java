@@ -1,85 +1,141 @@
 package dev.fenceline.service.api.explain;
 
-import static dev.fenceline.service.api.http.Route.Method.GET;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.Decision;
+import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.Judge;
+import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.corrections.PastRun;
 import dev.fenceline.formats.ping.PingChecks;
-import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.Backend;
+import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.codec.TrackedAsset;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.ledger.AssetItems;
+import dev.fenceline.service.ledger.AssetReader;
+import dev.fenceline.service.ledger.LedgerProblem;
+import dev.fenceline.service.ledger.TrackJudging;
+import dev.fenceline.service.ledger.Tracks;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.AssetStore;
-import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.ServiceClock;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** {@code /fences/{id}/bands} and {@code /fences/{id}/explain}. */
+/** {@code /fences/{id}/bands}, {@code /fences/{id}/explain} and {@code /assets/{id}/track/explain}. None changes anything. */
 public final class ExplainRoutes {
+    private static final double NEARBY_METERS = 200;
+    private static final int MAX_FENCES_EXPLAINED = 50;
 
-    private final Backend backend;
+    private record Explanations(List<Explanation> items) {}
+
+    private final AssetReader assets;
+    private final Tracks tracks;
     private final Catalogues catalogues;
+    private final Judge judge;
+    private final ServiceClock clock;
 
-    public ExplainRoutes(Backend backend, Catalogues catalogues) {
-        this.backend = backend;
+    public ExplainRoutes(AssetReader assets, Tracks tracks, Catalogues catalogues, Judge judge, ServiceClock clock) {
+        this.assets = assets;
+        this.tracks = tracks;
         this.catalogues = catalogues;
+        this.judge = judge;
+        this.clock = clock;
     }
 
     public List<Route> routes() {
         return List.of(
-                Route.keyed(GET, "/fences/{id}/bands", Scope.READ, this::bands),
-                Route.keyed(GET, "/fences/{id}/explain", Scope.READ, this::explain));
+                Route.keyed(Route.Method.GET, "/fences/{id}/bands", Scope.READ, this::bands),
+                Route.keyed(Route.Method.GET, "/fences/{id}/explain", Scope.READ, this::explainTrial),
+                Route.keyed(Route.Method.GET, "/assets/{id}/track/explain", Scope.READ, this::explainPast));
     }
 
     private ApiResponse bands(Call call) {
         return ApiResponse.json(200, Bands.of(catalogues.read(call.owner(), catalogue -> catalogue.fence(call.id()))));
     }
 
-    private ApiResponse explain(Call call) {
+    /** A ping that the engine judges as the evaluator would have it now. */
+    private ApiResponse explainTrial(Call call) {
         Query query = call.query().only("asset_id", "lat", "lng", "accuracy");
         // An unknown fence is the first thing to report, and spares the read of the asset.
         catalogues.read(call.owner(), catalogue -> catalogue.fence(call.id()));
-        String assetId = query.id("asset_id");
-        if (assetId == null) {
-            throw Problem.invalid("asset_id", "asset_id is missing. The asset need not exist.");
-        }
-        long nowMillis = backend.clock().nowMillis();
+        String assetId = required("asset_id", query.id("asset_id"));
+        long nowMillis = clock.nowMillis();
         Ping ping = PingChecks.checked(
-                number(query, "lat", ""),
-                number(query, "lng", ""),
+                required("lat", query.number("lat")),
+                required("lng", query.number("lng")),
                 nowMillis,
-                number(query, "accuracy", "0"),
+                requireNonNullElse(query.number("accuracy"), 0.0),
                 nowMillis);
-        var trial = new Trial(
-                new Judge(backend.settings().assetTtl().toMillis()),
-                assetId,
-                stateOf(new AssetKey(call.owner(), assetId)),
-                ping);
-        return ApiResponse.json(200, catalogues.read(call.owner(), catalogue -> trial.explain(catalogue, call.id())));
+        AssetState state = assets.get(new AssetKey(call.owner(), assetId)).state();
+        return ApiResponse.json(200, catalogues.read(call.owner(), catalogue -> {
+            AssetState before = judge.resume(assetId, state, catalogue.fences()).state();
+            return Explanation.of(
+                    catalogue,
+                    call.id(),
+                    before,
+                    ping,
+                    judge.explain(assetId, before, ping, nowMillis, catalogue.fences(), call.id()));
+        }));
     }
 
-    private static double number(Query query, String name, String ifAbsent) {
-        return Decimals.read(name, TextNode.valueOf(requireNonNullElse(query.get(name), ifAbsent)));
+    /** A ping of the track, as today's fences judge it. */
+    private ApiResponse explainPast(Call call) {
+        long timeMillis = required("ts", call.query().only("ts").timeMillis("ts"));
+        var key = new AssetKey(call.owner(), call.id());
+        TrackedAsset asset = assets.get(key);
+        return ApiResponse.json(200, catalogues.read(call.owner(), catalogue -> {
+            var run = new PastRun(judge, key.asset(), catalogue.fences());
+            TrackJudging.Judged judged = new TrackJudging(
+                            run, tracks.reader(key, asset.track(), clock.nowMillis()), asset.state(), timeMillis)
+                    .firstAt(timeMillis)
+                    .orElseThrow(
+                            () -> new Problem(LedgerProblem.NO_SUCH_PING, "ts", "The track has no ping of that time."));
+            return new Explanations(fencesNear(judged, run).stream()
+                    .map(fenceId -> explain(catalogue, run, judged, fenceId))
+                    .toList());
+        }));
     }
 
-    private AssetState stateOf(AssetKey key) {
-        AssetItems read = AssetItems.read(backend, List.of(key));
-        if (!read.unread().isEmpty()) {
-            throw new StoreUnavailableException("The asset could not be read.");
+    private static Explanation explain(Catalogue catalogue, PastRun run, TrackJudging.Judged judged, String fenceId) {
+        Judge.Explained explained = run.explain(judged.before(), judged.ping(), fenceId);
+        return Explanation.of(
+                catalogue,
+                fenceId,
+                judged.before(),
+                judged.ping(),
+                judged.isStray() ? new Judge.Explained(explained.step(), Decision.STRAY) : explained);
+    }
+
+    /** Those that the ping changed, then those that the asset was in, then the others round it. */
+    private static List<String> fencesNear(TrackJudging.Judged judged, PastRun run) {
+        Ping ping = judged.ping();
+        Stream<String> changed =
+                run.ping(judged.before(), ping).transitions().stream().map(Transition::fenceId);
+        Stream<String> nearby = run.fences().within(new LonLat(ping.lon(), ping.lat()), NEARBY_METERS).stream()
+                .sorted(Comparator.comparing(Fence::id))
+                .filter(fence -> !fence.shape().isOutsideBy(ping.lon(), ping.lat(), NEARBY_METERS))
+                .map(Fence::id);
+        return Stream.concat(Stream.concat(changed, judged.before().fencesStayedIn().stream()), nearby)
+                .distinct()
+                .limit(MAX_FENCES_EXPLAINED)
+                .toList();
+    }
+
+    private static <T> T required(String name, @Nullable T value) {
+        if (value == null) {
+            throw new Problem(ValueProblem.MISSING_FIELD, name, name + " is missing.");
         }
-        AssetStore.Item item = read.found().get(key);
-        return item == null
-                ? AssetState.NEW
-                : TrackedAsset.fromBytes(item.state()).state();
+        return value;
     }
 }

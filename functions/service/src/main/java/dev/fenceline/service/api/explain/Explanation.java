@@ -1,14 +1,24 @@
 package dev.fenceline.service.api.explain;
 
+import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.Decision;
 import dev.fenceline.engine.EventType;
+import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.FenceRules;
+import dev.fenceline.engine.Judge;
+import dev.fenceline.engine.LonLat;
+import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.TriggerOn;
+import dev.fenceline.formats.value.Times;
+import dev.fenceline.service.catalogue.Catalogue;
 import java.math.BigDecimal;
 import java.util.List;
 
 /**
- * What one fence would make of one ping, with the figures behind it.
+ * What one fence makes of one ping, with the figures behind it.
  *
+ * @param verdict the engine's own reason
  * @param depthIsCapped whether the ping is farther from the boundary than {@code depthMeters} says
  * @param enterMarginMeters the one used by the part nearest the ping
  * @param changes also those of timers that are due
@@ -16,7 +26,7 @@ import java.util.List;
 public record Explanation(
         String fenceId,
         String fenceName,
-        Verdict verdict,
+        Decision verdict,
         boolean wasInside,
         double depthMeters,
         boolean depthIsCapped,
@@ -26,22 +36,38 @@ public record Explanation(
         BigDecimal debounceSeconds,
         TriggerOn triggerOn,
         List<Change> changes) {
+    /** Beyond the largest margin. */
+    private static final double REACH_METERS = 2.0 * FenceRules.MAX_MARGIN_METERS;
 
-    public enum Verdict {
-        LATE,
-        INACTIVE,
-        OTHER_ASSETS,
-        ENTERS,
-        EXITS,
-        CROSSES,
-        PENDING,
-        STAYS_OUTSIDE,
-        SHORT_OF_ENTER_MARGIN,
-        STAYS_INSIDE,
-        WITHIN_EXIT_MARGIN,
-        POOR_ACCURACY,
-        TOO_MANY_FENCES
+    /** Until its last user names {@link Decision}. */
+    public static final class Verdict {
+        public static Decision[] values() {
+            return Decision.values();
+        }
     }
 
     record Change(EventType eventType, Reason reason, boolean published) {}
+
+    static Explanation of(
+            Catalogue catalogue, String fenceId, AssetState before, Ping ping, Judge.Explained explained) {
+        Fence fence = catalogue.fence(fenceId);
+        FenceRules rules = fence.rules();
+        double depthMeters = fence.shape().depthMeters(ping.lon(), ping.lat(), REACH_METERS);
+        return new Explanation(
+                fenceId,
+                catalogue.routing(fenceId).name(),
+                explained.decision(),
+                before.fencesStayedIn().contains(fenceId),
+                depthMeters,
+                Math.abs(depthMeters) >= REACH_METERS,
+                fence.shape().enterMarginMetersAt(new LonLat(ping.lon(), ping.lat()), rules.enterMarginMeters()),
+                rules.enterMarginMeters(),
+                rules.exitMarginMeters(),
+                Times.seconds(rules.debounceMillis()),
+                rules.triggerOn(),
+                explained.step().transitions().stream()
+                        .filter(transition -> transition.fenceId().equals(fenceId))
+                        .map(transition -> new Change(transition.type(), transition.reason(), transition.published()))
+                        .toList());
+    }
 }

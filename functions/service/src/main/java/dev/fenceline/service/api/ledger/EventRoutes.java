@@ -1,10 +1,6 @@
 package dev.fenceline.service.api.ledger;
 
-import static dev.fenceline.service.api.http.Route.Method.GET;
-
 import dev.fenceline.engine.EventType;
-import dev.fenceline.formats.value.Times;
-import dev.fenceline.service.Backend;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
@@ -19,32 +15,30 @@ import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowScan;
 import java.util.List;
 
-/** {@code /events} . */
+/** {@code /events}. */
 public final class EventRoutes {
+    private final History history;
 
-    private final Backend backend;
-
-    public EventRoutes(Backend backend) {
-        this.backend = backend;
+    public EventRoutes(History history) {
+        this.history = history;
     }
 
     public List<Route> routes() {
-        return List.of(Route.keyed(GET, "/events", Scope.READ, this::events));
+        return List.of(Route.keyed(Route.Method.GET, "/events", Scope.READ, this::events));
     }
 
     private ApiResponse events(Call call) {
         Query query =
                 call.query().only("asset_id", "fence_id", "event_type", "since", "until", "order", "limit", "cursor");
-        String since = query.get("since");
-        String until = query.get("until");
+        TimeRange time = TimeRange.of(query);
         var filter = new History.Filter(
                 query.id("asset_id"),
                 query.id("fence_id"),
                 query.choice("event_type", EventType.class),
-                since == null ? 0 : Times.parse("since", since),
-                until == null ? Long.MAX_VALUE : Times.parse("until", until),
+                time.sinceMillis(),
+                time.untilMillis(),
                 query.newestFirst());
-        Page<Row> page = new History(backend).page(call.owner(), filter, Pages.requested(query));
+        Page<Row> page = history.page(call.owner(), filter, Pages.requested(query));
         return Pages.respond(
                 page, RowScan::position, row -> Event.of(StoredEvent.fromBytes(call.owner(), row.value())));
     }

@@ -1,209 +1,196 @@
 package dev.fenceline.service.pipeline.evaluate;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fenceline.engine.Judge;
-import dev.fenceline.service.Backend;
 import dev.fenceline.service.catalogue.Catalogue;
-import dev.fenceline.service.catalogue.Catalogues;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.ledger.AssetItems;
+import dev.fenceline.service.ledger.AssetReader;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.StoreUnavailableException;
-import dev.fenceline.service.port.UnreadableDataException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One batch's rounds of read, judge and write. A fault of one asset or owner stops no other. */
+/** One batch's rounds of read, judge and write, a bounded group of assets at a time. A fault of one asset or owner stops no other. */
 final class Batch {
     private static final int MAX_CONFLICTS_PER_ASSET = 5;
+    private static final int ASSETS_READ_AT_ONCE = 500;
 
-    private final Backend backend;
-    private final Catalogues catalogues;
-    private final Judge judge;
-    private final List<Evaluator.Received> records;
-    private final Map<AssetKey, List<AssetRun.Input>> inputs = new LinkedHashMap<>();
+    /** A round plans no more once its writes are this large, since an asset can be in a thousand fences. */
+    private static final int MAX_ROUND_BYTES = 2 << 20;
+
+    /** Writing so much state is as much work as a write with events. */
+    private static final int BYTES_PER_WORK = 16 << 10;
+
+    /** An asset that has been read. Its item is decoded only when its turn comes. */
+    private record Turn(
+            AssetKey key,
+            AssetStore.@Nullable Item item,
+            @Nullable AssetRun begun) {}
+
+    /** @param unfinished null if this write is the asset's last */
+    private record Write(
+            AssetKey key,
+            AssetRun.Planned planned,
+            Tally tally,
+            @Nullable AssetRun unfinished) {}
+
+    private final Evaluator.Ports ports;
+    private final Evaluation evaluation;
+    private final BatchRecords records;
     private final Map<AssetKey, Integer> conflicts = new HashMap<>();
     private final Tally tally = new Tally();
-    private int firstUndone;
-    private @Nullable RuntimeException passingFault;
+    private final Deque<AssetKey> unread;
+    private final Deque<Turn> turns = new ArrayDeque<>();
+    private long workLeft;
+    private long roundBytes;
 
-    private record Planned(AssetRun run, AssetStore.Write write) {}
-
-    Batch(Backend backend, Catalogues catalogues, Judge judge, List<Evaluator.Received> records) {
-        this.backend = backend;
-        this.catalogues = catalogues;
-        this.judge = judge;
-        this.records = records;
-        this.firstUndone = records.size();
+    Batch(Evaluator.Ports ports, Evaluation evaluation, List<Evaluator.Received> received, int maxWrites) {
+        this.ports = ports;
+        this.evaluation = evaluation;
+        records = new BatchRecords(received, ports.parking(), ports.telemetry());
+        unread = new ArrayDeque<>(records.assets());
+        workLeft = maxWrites;
     }
 
-    int run() {
-        groupByAsset();
-        List<AssetKey> toRead = new ArrayList<>(inputs.keySet());
-        List<AssetRun> runs = new ArrayList<>();
-        while (!toRead.isEmpty() || !runs.isEmpty()) {
-            runs.addAll(start(toRead));
+    Evaluator.Progress run() {
+        while (workLeft > 0 && (!turns.isEmpty() || !unread.isEmpty())) {
+            if (turns.isEmpty()) {
+                readSome();
+            }
             // The catalogue is read after the states, so it is never older than the one that wrote them.
-            List<Planned> planned = plan(runs);
-            toRead = new ArrayList<>();
-            runs = new ArrayList<>();
-            write(planned, toRead, runs);
+            write(planRound());
         }
-        tally.report(backend.telemetry());
-        if (firstUndone < records.size()) {
-            backend.telemetry()
-                    .warn((records.size() - firstUndone) + " stream records will be tried again.", passingFault);
-        }
-        return firstUndone;
+        tally.report(ports.telemetry());
+        boolean hasFault = records.warnOfFaults();
+        turns.forEach(turn ->
+                records.leaveFrom(turn.begun == null ? records.firstIndexOf(turn.key) : turn.begun.firstUndoneIndex()));
+        unread.forEach(key -> records.leaveFrom(records.firstIndexOf(key)));
+        return new Evaluator.Progress(records.done(), !hasFault && (!turns.isEmpty() || !unread.isEmpty()));
     }
 
-    private void groupByAsset() {
-        for (int index = 0; index < records.size(); index++) {
-            Evaluator.Received received = records.get(index);
-            try {
-                AssetRecord record = AssetRecord.fromBytes(received.data());
-                inputs.computeIfAbsent(record.key(), key -> new ArrayList<>())
-                        .add(new AssetRun.Input(index, received.position(), record));
-            } catch (UnreadableDataException e) {
-                park(index, 0, e);
-            }
-        }
-    }
-
-    private List<AssetRun> start(List<AssetKey> keys) {
-        AssetItems items;
+    private void readSome() {
+        List<AssetKey> keys = Stream.generate(unread::remove)
+                .limit(Math.min(unread.size(), ASSETS_READ_AT_ONCE))
+                .toList();
         try {
-            items = AssetItems.read(backend, keys);
-        } catch (StoreUnavailableException e) {
-            keys.forEach(key -> giveUp(key, e));
-            return List.of();
-        }
-        List<AssetRun> runs = new ArrayList<>();
-        for (AssetKey key : keys) {
-            if (items.unread().contains(key)) {
-                retryLater(key);
-                continue;
-            }
-            try {
-                runs.add(new AssetRun(key, inputsOf(key), items.found().get(key), judge, backend.settings()));
-            } catch (UnreadableDataException e) {
-                giveUp(key, e);
-            }
-        }
-        return runs;
-    }
-
-    private List<Planned> plan(List<AssetRun> runs) {
-        List<Planned> planned = new ArrayList<>();
-        runs.stream()
-                .collect(Collectors.groupingBy(run -> run.key().owner(), LinkedHashMap::new, Collectors.toList()))
-                .forEach((owner, ownersRuns) -> {
-                    try {
-                        planned.addAll(catalogues.read(owner, catalogue -> plan(ownersRuns, catalogue)));
-                    } catch (RuntimeException e) {
-                        ownersRuns.forEach(run -> giveUp(run.key(), e));
-                    }
-                });
-        return planned;
-    }
-
-    private List<Planned> plan(List<AssetRun> runs, Catalogue catalogue) {
-        List<Planned> planned = new ArrayList<>();
-        for (AssetRun run : runs) {
-            try {
-                AssetStore.Write write = run.nextWrite(catalogue);
-                if (write == null) {
-                    tally.add(run.tally());
+            AssetReader.Items items = ports.reader().read(keys);
+            for (AssetKey key : keys) {
+                if (items.unread().contains(key)) {
+                    records.retryLater(key);
                 } else {
-                    planned.add(new Planned(run, write));
+                    turns.add(new Turn(key, items.found().get(key), null));
+                }
+            }
+        } catch (StoreUnavailableException e) {
+            keys.forEach(key -> records.giveUp(key, e));
+        }
+    }
+
+    private List<Write> planRound() {
+        roundBytes = 0;
+        Map<String, Deque<Turn>> byOwner = turns.stream()
+                .collect(Collectors.groupingBy(
+                        turn -> turn.key.owner(), LinkedHashMap::new, Collectors.toCollection(ArrayDeque::new)));
+        turns.clear();
+        List<Write> writes = new ArrayList<>();
+        byOwner.forEach((owner, ownersTurns) -> {
+            try {
+                if (hasRoom()) {
+                    writes.addAll(ports.catalogues().read(owner, catalogue -> plan(ownersTurns, catalogue)));
+                }
+                turns.addAll(ownersTurns);
+            } catch (RuntimeException e) {
+                ownersTurns.forEach(turn -> records.giveUp(turn.key, e));
+            }
+        });
+        return writes;
+    }
+
+    /** Takes turns from the front, while the round has room. */
+    private List<Write> plan(Deque<Turn> ownersTurns, Catalogue catalogue) {
+        List<Write> writes = new ArrayList<>();
+        while (hasRoom() && !ownersTurns.isEmpty()) {
+            Turn turn = ownersTurns.remove();
+            try {
+                AssetRun run = turn.begun != null
+                        ? turn.begun
+                        : new AssetRun(turn.key, records.inputsOf(turn.key), turn.item, evaluation);
+                AssetRun.Planned planned = run.nextWrite(catalogue);
+                if (planned != null) {
+                    count(planned);
+                    writes.add(new Write(turn.key, planned, run.tally(), run.isFinished() ? null : run));
+                } else {
+                    tally.add(run.tally());
+                    if (!run.isFinished()) {
+                        ownersTurns.addFirst(new Turn(turn.key, null, run));
+                    }
                 }
             } catch (RuntimeException e) {
-                giveUp(run.key(), e);
+                records.giveUp(turn.key, e);
             }
         }
-        return planned;
+        return writes;
     }
 
-    private void write(List<Planned> planned, List<AssetKey> toReadAgain, List<AssetRun> unfinished) {
-        if (planned.isEmpty()) {
+    private boolean hasRoom() {
+        return workLeft > 0 && roundBytes < MAX_ROUND_BYTES;
+    }
+
+    private void count(AssetRun.Planned planned) {
+        byte[] outbox = planned.write().outbox();
+        int stateBytes = planned.write().item().state().length;
+        roundBytes += stateBytes + (outbox == null ? 0 : outbox.length);
+        workLeft -= (outbox == null ? 0 : 1) + stateBytes / BYTES_PER_WORK;
+    }
+
+    private void write(List<Write> writes) {
+        if (writes.isEmpty()) {
             return;
         }
         List<AssetStore.WriteResult> results;
         try {
-            results =
-                    backend.assets().write(planned.stream().map(Planned::write).toList());
+            evaluation
+                    .ledger()
+                    .tracks()
+                    .write(writes.stream()
+                            .flatMap(each -> each.planned.trackWrites().stream())
+                            .toList());
+            results = ports.assets()
+                    .write(writes.stream().map(each -> each.planned.write()).toList());
         } catch (StoreUnavailableException e) {
-            planned.forEach(each -> giveUp(each.run.key(), e));
+            writes.forEach(each -> records.giveUp(each.key, e));
             return;
         }
-        for (int i = 0; i < planned.size(); i++) {
-            AssetRun run = planned.get(i).run;
-            switch (results.get(i)) {
-                case WRITTEN -> {
-                    tally.add(run.tally());
-                    if (!run.isFinished()) {
-                        unfinished.add(run);
-                    }
+        // Backwards, since assets that have more to write go first, in their order, and so are not held for long.
+        for (int i = writes.size() - 1; i >= 0; i--) {
+            settle(writes.get(i), results.get(i));
+        }
+    }
+
+    private void settle(Write write, AssetStore.WriteResult result) {
+        switch (result) {
+            case WRITTEN -> {
+                tally.add(write.tally);
+                if (write.unfinished != null) {
+                    turns.addFirst(new Turn(write.key, null, write.unfinished));
                 }
-                case CONFLICT -> {
-                    if (conflicts.merge(run.key(), 1, Integer::sum) <= MAX_CONFLICTS_PER_ASSET) {
-                        toReadAgain.add(run.key());
-                    } else {
-                        retryLater(run.key());
-                    }
+            }
+            case CONFLICT -> {
+                if (conflicts.merge(write.key, 1, Integer::sum) <= MAX_CONFLICTS_PER_ASSET) {
+                    unread.addFirst(write.key);
+                } else {
+                    records.retryLater(write.key);
                 }
-                case UNAVAILABLE -> retryLater(run.key());
-                case TOO_LARGE ->
-                    giveUp(run.key(), new IllegalStateException("The asset's state is too large to store."));
             }
+            case UNAVAILABLE -> records.retryLater(write.key);
+            case TOO_LARGE ->
+                records.giveUp(write.key, new IllegalStateException("The asset's state is too large to store."));
         }
-    }
-
-    /** A passing fault leaves the asset's records for the next try. Any other would recur, so they are parked. */
-    private void giveUp(AssetKey key, RuntimeException cause) {
-        if (cause instanceof StoreUnavailableException) {
-            passingFault = cause;
-            retryLater(key);
-            return;
-        }
-        for (AssetRun.Input input : inputsOf(key)) {
-            // The sweeper sends another tick for as long as one is due.
-            if (input.record().content() instanceof AssetRecord.Tick) {
-                backend.telemetry().warn("A timer could not be run.", cause);
-            } else {
-                park(input.batchIndex(), input.record().arrivalMillis(), cause);
-            }
-        }
-    }
-
-    private void retryLater(AssetKey key) {
-        firstUndone = Math.min(firstUndone, inputsOf(key).get(0).batchIndex());
-    }
-
-    private void park(int index, long arrivalMillis, RuntimeException cause) {
-        try {
-            new Parking(backend.blobs(), backend.telemetry())
-                    .park(
-                            ParkedKind.STREAM_RECORD,
-                            arrivalMillis,
-                            records.get(index).data(),
-                            cause);
-        } catch (StoreUnavailableException e) {
-            passingFault = e;
-            firstUndone = Math.min(firstUndone, index);
-        }
-    }
-
-    private List<AssetRun.Input> inputsOf(AssetKey key) {
-        return requireNonNull(inputs.get(key));
     }
 }

@@ -1,28 +1,57 @@
 package dev.fenceline.service.pipeline.evaluate;
 
+import dev.fenceline.engine.Downtime;
 import dev.fenceline.engine.Judge;
-import dev.fenceline.service.Backend;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.ledger.AssetReader;
+import dev.fenceline.service.ledger.Ledger;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.Parking;
+import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StreamPosition;
+import dev.fenceline.service.port.Telemetry;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Judges batches of stream records. Thread-safe, and safe to run twice, or twice at once, on the same records. */
 public final class Evaluator {
     @SuppressWarnings("ArrayRecordComponent")
     public record Received(StreamPosition position, byte[] data) {}
 
-    private final Backend backend;
-    private final Catalogues catalogues;
-    private final Judge judge;
+    /**
+     * @param done how many records, from the first, are done with; the rest must be given again
+     * @param stoppedEarly whether the rest was left only to bound the work, and not for a fault
+     */
+    public record Progress(int done, boolean stoppedEarly) {}
 
-    public Evaluator(Backend backend, Catalogues catalogues) {
-        this.backend = backend;
-        this.catalogues = catalogues;
-        this.judge = new Judge(backend.settings().assetTtl().toMillis(), AssetRun.TRANSITIONS_PER_WRITE);
+    public record Ports(
+            AssetStore assets,
+            AssetReader reader,
+            Catalogues catalogues,
+            Parking parking,
+            Telemetry telemetry,
+            Supplier<Downtime> downtime) {}
+
+    private final Ports ports;
+    private final Ledger ledger;
+    private final Eraser eraser;
+    private final Settings settings;
+
+    public Evaluator(Ports ports, Ledger ledger, Eraser eraser, Settings settings) {
+        this.ports = ports;
+        this.ledger = ledger;
+        this.eraser = eraser;
+        this.settings = settings;
     }
 
     /** Returns how many records, from the first, are done with. The rest met a passing fault, and must be given again. */
     public int evaluate(List<Received> records) {
-        return new Batch(backend, catalogues, judge, records).run();
+        return evaluate(records, Integer.MAX_VALUE).done;
+    }
+
+    /** Stops after about so many writes with events, so that the caller can turn to another owner. */
+    public Progress evaluate(List<Received> records, int maxWrites) {
+        Judge judge = settings.judge().withDowntime(ports.downtime.get());
+        return new Batch(ports, new Evaluation(judge, ledger, eraser, settings), records, maxWrites).run();
     }
 }

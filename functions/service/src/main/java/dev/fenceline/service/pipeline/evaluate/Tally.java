@@ -8,12 +8,14 @@ import java.util.Map;
 final class Tally {
     long pings;
     long latePings;
+    long tooOldPings;
     long skippedEnters;
     long events;
 
     void add(Tally other) {
         pings += other.pings;
         latePings += other.latePings;
+        tooOldPings += other.tooOldPings;
         skippedEnters += other.skippedEnters;
         events += other.events;
     }
@@ -24,6 +26,8 @@ final class Tally {
                         pings,
                         Metric.PINGS_LATE,
                         latePings,
+                        Metric.PINGS_TOO_OLD,
+                        tooOldPings,
                         Metric.ENTERS_SKIPPED,
                         skippedEnters,
                         Metric.EVENTS,

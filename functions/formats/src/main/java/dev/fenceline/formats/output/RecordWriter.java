@@ -1,0 +1,96 @@
+package dev.fenceline.formats.output;
+
+import com.fasterxml.jackson.databind.node.NullNode;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.fenceline.formats.value.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Prints records one a line. Closing it flushes the output and leaves that open. */
+public final class RecordWriter<T> implements AutoCloseable {
+    public static final String FORMAT_HELP = "json (one object a line, the default) or csv.";
+
+    public enum Format {
+        JSON,
+        CSV
+    }
+
+    /** A column of the CSV form. Its value is text, a number, a boolean, a JSON object, an enum constant or null. */
+    public record Column<T>(String name, Function<T, @Nullable Object> value) {}
+
+    private static final Pattern FORMULA_START = Pattern.compile("[\\t\\r\\n]|[\\s\\p{Z}]*[-=+@－＝＋＠]");
+
+    private final PrintWriter out;
+    private final List<Column<T>> columns;
+    private final @Nullable CsvWriter csv;
+    private long written;
+
+    public RecordWriter(PrintWriter out, Format format, List<Column<T>> columns) {
+        this.out = out;
+        this.columns = columns;
+        csv = format == Format.JSON
+                ? null
+                : CsvWriter.builder()
+                        .lineDelimiter(LineDelimiter.LF)
+                        .quoteStrategy(new SeparatorQuoting())
+                        .build(out)
+                        .writeRecord(columns.stream().map(Column::name).toList());
+    }
+
+    public void write(T record) {
+        written++;
+        if (csv == null) {
+            // Not println, which flushes.
+            out.write(Json.text(record));
+            out.write('\n');
+        } else {
+            csv.writeRecord(columns.stream()
+                    .map(column -> cell(column.value.apply(record)))
+                    .toList());
+        }
+    }
+
+    public long written() {
+        return written;
+    }
+
+    @Override
+    public void close() {
+        try {
+            (csv == null ? out : csv).flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A leading apostrophe makes a spreadsheet show as text what it would otherwise run. */
+    private static String cell(@Nullable Object value) {
+        if (value instanceof String text) {
+            return FORMULA_START.matcher(text).lookingAt() ? "'" + text : text;
+        }
+        if (value instanceof Enum<?> constant) {
+            return constant.name().toLowerCase(Locale.ROOT);
+        }
+        if (value instanceof Double real) {
+            return BigDecimal.valueOf(real).stripTrailingZeros().toPlainString();
+        }
+        return value == null || value instanceof NullNode ? "" : value.toString();
+    }
+
+    /** A spreadsheet in another locale splits at semicolons or tabs, where a formula could then begin. */
+    private static final class SeparatorQuoting implements QuoteStrategy {
+        @Override
+        public boolean quoteValue(int line, int field, String value) {
+            return value.indexOf(';') >= 0 || value.indexOf('\t') >= 0;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.fenceline.service;
+
+import dev.fenceline.engine.Judge;
+import dev.fenceline.service.api.assets.AssetRoutes;
+import dev.fenceline.service.api.explain.ExplainRoutes;
+import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.api.ledger.EventRoutes;
+import dev.fenceline.service.api.ledger.TrackRoutes;
+import dev.fenceline.service.api.ledger.VisitRoutes;
+import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.ledger.AssetReader;
+import dev.fenceline.service.ledger.Ledger;
+import dev.fenceline.service.ledger.Profiles;
+import dev.fenceline.service.ledger.VisitLists;
+import dev.fenceline.service.pipeline.dispatch.Dispatcher;
+import dev.fenceline.service.pipeline.dispatch.LedgerWriter;
+import dev.fenceline.service.pipeline.evaluate.Eraser;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Joins the evaluator, dispatch, and the routes that read what they leave, to their ports. */
+final class LedgerWiring {
+    private final Backend backend;
+    private final Catalogues catalogues;
+    private final DeliveryWiring deliveries;
+    private final Ledger ledger;
+    private final AssetReader assets;
+
+    LedgerWiring(Backend backend, Catalogues catalogues, DeliveryWiring deliveries) {
+        this.backend = backend;
+        this.catalogues = catalogues;
+        this.deliveries = deliveries;
+        this.ledger = Ledger.of(backend.rows(), backend.clock(), backend.settings());
+        this.assets = new AssetReader(backend.assets(), backend.clock());
+    }
+
+    Evaluator evaluator() {
+        var ports = new Evaluator.Ports(
+                backend.assets(), assets, catalogues, backend.parking(), backend.telemetry(), backend.downtime());
+        return new Evaluator(
+                ports, ledger, new Eraser(backend.rows(), ledger, deliveries.deliveries()), backend.settings());
+    }
+
+    Dispatcher dispatcher() {
+        return new Dispatcher(
+                new LedgerWriter(backend.rows(), ledger, deliveries.deliveries()),
+                deliveries::fanout,
+                backend.appender(),
+                backend.parking(),
+                backend.clock());
+    }
+
+    List<Route> routes(Profiles profiles) {
+        Judge judge = backend.settings().judge();
+        return Stream.of(
+                        new EventRoutes(ledger.history()).routes(),
+                        new VisitRoutes(new VisitLists(backend.rows(), assets, backend.clock())).routes(),
+                        new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
+                        new AssetRoutes(
+                                        assets,
+                                        profiles,
+                                        backend.rows(),
+                                        catalogues,
+                                        backend.appender(),
+                                        backend.clock())
+                                .routes(),
+                        new ExplainRoutes(assets, ledger.tracks(), catalogues, judge, backend.clock()).routes())
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.fenceline.service.codec;
+
+import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.state.Packer;
+import dev.fenceline.engine.state.TransitionFormat;
+import dev.fenceline.engine.state.Unpacker;
+import java.util.List;
+
+/**
+ * Dispatch runs behind the evaluator. Once it has given a receipt for a write, the ledger and the transitions since
+ * that write together tell exactly what has been published.
+ *
+ * @param assetVersion the write that asked for a receipt
+ */
+public record AwaitedReceipt(long assetVersion, long askedAtMillis, List<Transition> since) {
+    /** No receipt has been asked for yet. The next write that leaves nothing unsent asks. */
+    public static final AwaitedReceipt OWED = new AwaitedReceipt(Long.MAX_VALUE, 0, List.of());
+
+    public boolean isOwed() {
+        return assetVersion == Long.MAX_VALUE;
+    }
+
+    void write(Packer out) {
+        out.count(assetVersion);
+        out.count(askedAtMillis);
+        out.list(since, TransitionFormat::write);
+    }
+
+    static AwaitedReceipt read(Unpacker in) {
+        return new AwaitedReceipt(in.count(), in.count(), in.list(TransitionFormat::read));
+    }
+}

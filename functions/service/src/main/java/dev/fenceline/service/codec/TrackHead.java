@@ -1,0 +1,61 @@
+package dev.fenceline.service.codec;
+
+import dev.fenceline.engine.state.Packer;
+import dev.fenceline.engine.state.Unpacker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a track that rides in the asset's item. A chunk that the counts do not cover was left by a write that
+ * failed, and is no part of the track.
+ *
+ * @param pingCount the pings that have come in order of time
+ * @param serial how often the past has been disturbed, by a late ping or by one that a timer had overtaken
+ * @param lateSpanMillis no sealed chunk of late pings spans more time
+ */
+public record TrackHead(
+        long pingCount,
+        long serial,
+        long lateSpanMillis,
+        Erased erased,
+        @Nullable TrackChunk open,
+        @Nullable LateChunk late) {
+    public static final TrackHead EMPTY = new TrackHead(0, 0, 0, Erased.NOTHING, null, null);
+
+    /**
+     * What is no longer served, though its rows may still exist.
+     *
+     * @param openedByMillis also the chunks that were opened by then
+     */
+    public record Erased(long pingCount, long serial, long openedByMillis) {
+        public static final Erased NOTHING = new Erased(0, 0, 0);
+
+        public boolean covers(TrackChunk chunk) {
+            return chunk.firstIndex() < pingCount || chunk.openedAtMillis() <= openedByMillis;
+        }
+
+        public boolean covers(LateChunk chunk) {
+            return chunk.lastSerial() <= serial || chunk.openedAtMillis() <= openedByMillis;
+        }
+    }
+
+    void write(Packer out) {
+        out.count(pingCount);
+        out.count(serial);
+        out.count(lateSpanMillis);
+        out.count(erased.pingCount);
+        out.count(erased.serial);
+        out.count(erased.openedByMillis);
+        out.optional(open, (to, chunk) -> chunk.write(to));
+        out.optional(late, (to, chunk) -> chunk.write(to));
+    }
+
+    static TrackHead read(Unpacker in) {
+        return new TrackHead(
+                in.count(),
+                in.count(),
+                in.count(),
+                new Erased(in.count(), in.count(), in.count()),
+                in.optional(TrackChunk::read),
+                in.optional(LateChunk::read));
+    }
+}

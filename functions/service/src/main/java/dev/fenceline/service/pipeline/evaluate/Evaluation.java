@@ -1,0 +1,13 @@
+package dev.fenceline.service.pipeline.evaluate;
+
+import dev.fenceline.engine.Judge;
+import dev.fenceline.service.ledger.Ledger;
+import dev.fenceline.service.port.Settings;
+
+/** What every asset's run in one batch works with. */
+record Evaluation(Judge judge, Ledger ledger, Eraser eraser, Settings settings) {
+    /** Late pings may yet show the visit, so {@code missed} waits for them, though not for ever. */
+    Judge judgeOf(WorkingAsset asset) {
+        return asset.unsettled == null ? judge : judge.withMissedDelayMillis(2 * Chores.MAX_WAIT_MILLIS);
+    }
+}

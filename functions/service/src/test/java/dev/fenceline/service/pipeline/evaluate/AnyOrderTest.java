@@ -1,0 +1,164 @@
+package dev.fenceline.service.pipeline.evaluate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.EventType;
+import dev.fenceline.engine.FenceSet;
+import dev.fenceline.engine.Judge;
+import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.Step;
+import dev.fenceline.engine.Transition;
+import dev.fenceline.formats.value.Times;
+import dev.fenceline.service.ledger.VisitView;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.testing.RandomTrip;
+import dev.fenceline.service.testing.Samples;
+import dev.fenceline.service.testing.SlowVisits;
+import dev.fenceline.service.testing.SubscribersCopy;
+import dev.fenceline.service.testing.TestService;
+import dev.fenceline.service.testing.Tracked;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Visits depend only on which pings were accepted. {@code -Dorder.seeds=N} runs more seeds. */
+class AnyOrderTest {
+    private static final int SEEDS = Integer.getInteger("order.seeds", 150);
+
+    @Test
+    void theEngineAgreesWithThePlainRules() {
+        forEachSeed(4 * SEEDS, random -> {
+            RandomTrip trip = RandomTrip.of(random, 120, false);
+            List<Ping> track =
+                    Stream.concat(trip.pings().stream(), Stream.of(trip.last())).toList();
+            var judge = new Judge(trip.assetTtl().toMillis());
+            FenceSet fences = FenceSet.of(trip.fences());
+            List<Transition> transitions = new ArrayList<>();
+            AssetState state = AssetState.NEW;
+            for (Ping ping : track) {
+                Step step = judge.ping("van", state, ping, fences);
+                // Asking for a reason takes the rules the long way.
+                assertThat(judge.explain("van", state, ping, ping.timeMillis(), fences, "f0")
+                                .step())
+                        .as("without the quick path")
+                        .isEqualTo(step);
+                transitions.addAll(step.transitions());
+                state = AssetState.fromBytes(step.state().toBytes());
+                assertThat(state).as("as stored").isEqualTo(step.state());
+            }
+
+            var model = new SlowVisits(trip.fences(), track, trip.assetTtl().toMillis());
+            assertThat(transitions.stream()
+                            .filter(each -> each.type() == EventType.EXIT)
+                            .map(AnyOrderTest::visit))
+                    .containsExactlyInAnyOrderElementsOf(model.visits);
+            assertThat(transitions.stream()
+                            .filter(each -> each.type() == EventType.DWELL || each.type() == EventType.SPEEDING)
+                            .map(each -> (each.type() + " " + each.fenceId()).toLowerCase(Locale.ROOT) + " "
+                                    + Times.iso(each.timeMillis())))
+                    .containsExactlyInAnyOrderElementsOf(model.alerts);
+            assertThat(state.strayPings()).isEqualTo(model.strays.size());
+        });
+    }
+
+    @Test
+    void anyOrderGroupingDelayAndRepetitionSettlesToTheSameVisits() {
+        forEachSeed(SEEDS, random -> {
+            RandomTrip trip = RandomTrip.of(random, RandomTrip.pick(random, 8, 30, 200), true);
+            var test = new TestService(Settings.DEFAULTS.withAssetTtl(trip.assetTtl()));
+            test.admin.ok("POST", "/fences", Samples.collection(trip.features().stream()));
+            Set<Ping> accepted = new LinkedHashSet<>();
+            for (List<Ping> request : requests(random, trip.pings())) {
+                test.admin.ok("POST", "/locations", Tracked.updates("van", request));
+                accepted.addAll(request);
+                if (random.nextInt(3) > 0) {
+                    test.pass(
+                            Duration.ofSeconds(RandomTrip.pick(random, 0, 0, 1, 11, 70, 400, 900)),
+                            Duration.ofSeconds(200));
+                }
+            }
+            test.settle();
+            SubscribersCopy.assertAgrees(test.admin);
+            test.admin.ok("POST", "/locations", Tracked.updates("van", List.of(trip.last())));
+            accepted.add(trip.last());
+            test.settle();
+
+            List<Ping> track = Tracked.track(test.admin, "van");
+            assertThat(track.stream().map(ping -> ping.withHeardUntilMillis(0)))
+                    .containsExactlyElementsOf(accepted.stream()
+                            .sorted(Comparator.comparingLong(Ping::timeMillis))
+                            .toList());
+            var model = new SlowVisits(trip.fences(), track, trip.assetTtl().toMillis());
+            assertThat(Tracked.visits(test.admin, "van")).containsExactlyInAnyOrderElementsOf(model.visits);
+            assertThat(test.admin.get("/assets/van").get("stray_pings").asInt())
+                    .as("strays")
+                    .isEqualTo(model.strays.size());
+            assertThat(test.admin.column("/assets/van/track?limit=7", "stray"))
+                    .filteredOn("true"::equals)
+                    .hasSameSizeAs(model.strays);
+            SubscribersCopy.assertAgrees(test.admin);
+            assertThat(test.admin.items("/events?limit=1000&event_type=dwell").stream()
+                            .map(dwell -> dwell.get("visit_id")))
+                    .as("dwells")
+                    .doesNotHaveDuplicates();
+        });
+    }
+
+    /** In order, reversed, shuffled, or with stretches that come late; in groups; and some twice. */
+    private static List<List<Ping>> requests(Random random, List<Ping> track) {
+        List<Ping> pings = new ArrayList<>(track);
+        switch (random.nextInt(6)) {
+            case 0 -> {}
+            case 1 -> Collections.reverse(pings);
+            case 2 -> Collections.shuffle(pings, random);
+            default -> {
+                for (int gaps = 1 + random.nextInt(4); gaps > 0; gaps--) {
+                    int from = random.nextInt(pings.size());
+                    List<Ping> gap = pings.subList(from, Math.min(pings.size(), from + 1 + random.nextInt(20)));
+                    List<Ping> backlog = new ArrayList<>(gap);
+                    gap.clear();
+                    Collections.reverse(backlog);
+                    pings.addAll(random.nextInt(from, pings.size() + 1), backlog);
+                }
+            }
+        }
+        List<List<Ping>> requests = new ArrayList<>();
+        int from = 0;
+        while (from < pings.size()) {
+            requests.add(pings.subList(from, Math.min(pings.size(), from + RandomTrip.pick(random, 1, 1, 2, 5, 25))));
+            from += requests.get(requests.size() - 1).size();
+            if (random.nextInt(6) == 0) {
+                requests.add(
+                        requests.get(random.nextBoolean() ? requests.size() - 1 : random.nextInt(requests.size())));
+            }
+        }
+        return requests;
+    }
+
+    private static String visit(Transition exit) {
+        VisitView visit = VisitView.of(new AssetKey("", ""), exit.visit(), "", 0);
+        return String.join(" ", visit.fenceId(), visit.arrival(), visit.departure(), visit.beganBy(), visit.endedBy());
+    }
+
+    private static void forEachSeed(int count, Consumer<Random> check) {
+        int first = Integer.getInteger("order.first", 0);
+        for (int seed = first; seed < first + count; seed++) {
+            try {
+                check.accept(new Random(seed * 0x9E3779B97F4A7C15L));
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("Seed " + seed + " failed. Run it again with -Dorder.first=" + seed, e);
+            }
+        }
+    }
+}

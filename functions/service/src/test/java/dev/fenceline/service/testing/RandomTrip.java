@@ -1,0 +1,101 @@
+package dev.fenceline.service.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.FenceRules;
+import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.formats.fence.FenceReader;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Fences with random rules on three plots, and a random track among them, round a change of the clocks. */
+public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> pings, Duration assetTtl) {
+    private static final Map<String, String> CLOCK_CHANGES = Map.of(
+            "Europe/Berlin", "2023-10-29T01:00:00Z",
+            "America/Chicago", "2023-11-05T07:00:00Z",
+            "Australia/Lord_Howe", "2023-09-30T15:30:00Z",
+            "America/Santiago", "2023-09-03T04:00:00Z");
+
+    private static final double FAR_LON = 14;
+
+    /** @param sharesInstants whether some pings have the time of the one before */
+    public static RandomTrip of(Random random, int pingCount, boolean sharesInstants) {
+        String zone = pick(random, new TreeSet<>(CLOCK_CHANGES.keySet()).toArray(String[]::new));
+        long changeMillis = Instant.parse(CLOCK_CHANGES.get(zone)).toEpochMilli();
+        long timeMillis = changeMillis - 60_000L * random.nextInt(pingCount * 2);
+        List<String> features = IntStream.range(0, 4)
+                .mapToObj(i -> Samples.fence("f" + i, i % 3, rules(random, zone, changeMillis)))
+                .toList();
+        List<Ping> pings = new ArrayList<>();
+        int plot = 0;
+        for (int i = 0; i < pingCount; i++) {
+            timeMillis += 1000L * pick(random, sharesInstants ? 0 : 1, 3, 10, 10, 20, 20, 40, 60, 60, 120, 290, 700);
+            plot = random.nextInt(5) == 0 ? Math.floorMod(plot + pick(random, -1, 1), 4) : plot;
+            // The middle, near the edge, on it, within the exit margin, and beyond that.
+            double offset = pick(random, 0.0, 0.0, 0.0, 0.001, 0.004, 0.005, 0.0052, 0.006);
+            double lon = random.nextInt(12) == 0 ? FAR_LON : 10.005 + 0.02 * plot + offset;
+            var ping = new Ping(Math.round(lon * 1e6 + i) / 1e6, 50.005, timeMillis, pick(random, 0, 0, 0, 8, 60, 400));
+            pings.add(ping.withDetails(new Ping.Details(pick(random, null, null, 10.0, 50.0), null, false, 0)));
+        }
+        return new RandomTrip(
+                features,
+                features.stream().map(RandomTrip::fence).toList(),
+                pings,
+                Duration.ofSeconds(pick(random, 400, 600, 7200)));
+    }
+
+    /** Outside every fence, and later than any timer. */
+    public Ping last() {
+        return new Ping(
+                11,
+                50.005,
+                pings.get(pings.size() - 1).timeMillis() + Duration.ofDays(2).toMillis(),
+                0);
+    }
+
+    private static String rules(Random random, String zone, long changeMillis) {
+        List<String> rules = new ArrayList<>(List.of(
+                "'debounce_seconds':" + pick(random, 0, 0, 30, 400),
+                "'dwell_seconds':" + pick(random, 0, 45, 500),
+                "'detect_cross':" + random.nextBoolean()));
+        if (random.nextInt(3) == 0) {
+            rules.add("'speed_limit_kph':20");
+        }
+        if (random.nextInt(3) == 0) {
+            LocalTime change = LocalTime.ofInstant(Instant.ofEpochMilli(changeMillis), ZoneId.of(zone));
+            String windows = IntStream.range(0, 6)
+                    .mapToObj(i -> change.plusMinutes(random.nextInt(-120, 120)))
+                    .map(from -> "{'from':'" + from + "','to':'" + from.plusMinutes(random.nextInt(2, 30)) + "'}")
+                    .collect(Collectors.joining(","));
+            rules.add("'active_hours':{'timezone':'" + zone + "','windows':[" + windows + "]}");
+        }
+        if (random.nextInt(8) == 0) {
+            rules.add("'active_until':'" + Times.iso(changeMillis + 60_000L * random.nextInt(60)) + "'");
+        }
+        return String.join(",", rules);
+    }
+
+    private static Fence fence(String feature) {
+        FenceDraft draft = new FenceReader(FenceRules.DEFAULTS)
+                .read(Json.parseObject(feature.replace('\'', '"').getBytes(UTF_8)), "unnamed");
+        return new Fence(draft.id(), draft.shape(), draft.rules());
+    }
+
+    @SafeVarargs
+    public static <T> T pick(Random random, T... options) {
+        return options[random.nextInt(options.length)];
+    }
+}
