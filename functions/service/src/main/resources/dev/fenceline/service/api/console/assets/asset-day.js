@@ -86,6 +86,7 @@ function oneDay(app, page, id, zone) {
   };
   const openEntry = async (entry) => {
     if (entry.event) return app.go('event', { id: entry.event.id, asset: id, at: entry.event.occurred_at });
+    if (track.pings.length === 0) return app.go('fence', { id: entry.visit.fence_id });
     await track.include(entry.from, lifetime).catch(() => {});
     choose(entry.ping ?? track.nearest(entry.from));
     explainer.element.scrollIntoView({ block: 'nearest' });
@@ -118,24 +119,15 @@ function oneDay(app, page, id, zone) {
   stage.map.on('moveend', fillIn);
   lifetime.addEventListener('abort', () => stage.map.off('moveend', fillIn));
 
-  let trackVersion = null;
+  let isFirst = true;
   const load = async (signal) => {
     const [asset, ledger] = await Promise.all([find(path`assets/${id}`, { signal }), loadLedger(id, span, signal)]);
-    const latestMillis = asset?.position && Date.parse(asset.position.ts);
-    const version = String([
-      Math.min(latestMillis ?? 0, span.until),
-      asset?.late_pings,
-      asset?.stray_pings,
-      asset?.settled,
-    ]);
-    const isFirst = trackVersion === null;
-    const trackRequests = version === trackVersion ? 0 : await track.load(latestMillis, signal);
+    const trackRequests = await track.refresh(asset, signal);
     const wantedMillis = isFirst && Date.parse(params.at);
     if (wantedMillis) await track.include(wantedMillis, signal);
     signal.throwIfAborted();
-    trackVersion = version;
     story = storyOf(ledger, track, span);
-    if (trackRequests > 0) layer.show(track);
+    if (isFirst || trackRequests > 0) layer.show(track);
     timeline.show(story, track.pings);
     showStory();
     update(failure);
@@ -143,6 +135,7 @@ function oneDay(app, page, id, zone) {
     if (isFirst && !page.keepMap) layer.fit();
     if (isFirst) fillIn();
     if (wantedMillis) choose(track.nearest(wantedMillis), page);
+    isFirst = false;
     return ledger.requests + trackRequests;
   };
   poll(lifetime, LIVE_MILLIS, load, (error) => update(failure, trouble(error)));

@@ -18,6 +18,8 @@ export class DayTrack {
   #span;
   #overview = [];
   #detail = [];
+  #included = [];
+  #loaded = null;
 
   /** In order of time, strays included. */
   pings = [];
@@ -33,21 +35,14 @@ export class DayTrack {
     this.#span = span;
   }
 
-  /** `latestMillis` is the time of the asset's newest ping, if known. Resolves with the number of requests made. */
-  async load(latestMillis, signal) {
-    const { since, until } = this.#span;
-    let found = await this.#ask({ since, until }, WHOLE_PINGS, signal);
-    let { requests } = found;
-    let stepSeconds = 0;
-    if (found.next) {
-      const lastMillis = Math.min(until, Math.max(latestMillis ?? until, found.pings.at(-1).millis));
-      stepSeconds = Math.max(1, Math.ceil((lastMillis - found.pings[0].millis) / 1000 / THINNED_PINGS));
-      found = await this.#ask({ since, until, stepSeconds }, MAX_PINGS, signal);
-      requests += found.requests;
-    }
-    [this.#overview, this.stepSeconds] = [found.pings, stepSeconds];
-    this.#findGaps();
-    this.#merge();
+  /** Loads what the state of the asset, which may be null, shows to have changed. Resolves with the requests made. */
+  async refresh(asset, signal) {
+    const latestMillis = Math.min(Date.parse(asset?.position?.ts) || Infinity, this.#span.until);
+    const past = String([asset?.late_pings, asset?.stray_pings, asset?.settled]);
+    let requests = 0;
+    if (past !== this.#loaded?.past) requests = await this.#load(latestMillis, signal);
+    else if (latestMillis !== this.#loaded.latestMillis) requests = await this.#extend(latestMillis, signal);
+    this.#loaded = { past, latestMillis };
     return requests;
   }
 
@@ -65,7 +60,8 @@ export class DayTrack {
   /** Makes sure that the ping of this time, if there is one, is not thinned out. */
   async include(millis, signal) {
     if (this.stepSeconds === 0) return;
-    this.#overview.push(...(await this.#ask({ since: millis, until: millis + 1 }, 1, signal)).pings);
+    const { pings } = await this.#ask({ since: millis, until: millis + 1 }, 1, signal);
+    this.#included.push(...pings);
     this.#merge();
   }
 
@@ -73,6 +69,38 @@ export class DayTrack {
   nearest(millis) {
     const away = (ping) => Math.abs(ping.millis - millis);
     return this.pings.reduce((best, ping) => (away(ping) < away(best) ? ping : best), this.pings[0]);
+  }
+
+  async #load(latestMillis, signal) {
+    const { since, until } = this.#span;
+    let found = await this.#ask({ since, until }, WHOLE_PINGS, signal);
+    let { requests } = found;
+    let stepSeconds = 0;
+    if (found.next) {
+      const lastMillis = Math.min(until, Math.max(latestMillis, found.pings.at(-1).millis));
+      stepSeconds = Math.max(1, Math.ceil((lastMillis - found.pings[0].millis) / 1000 / THINNED_PINGS));
+      found = await this.#ask({ since, until, stepSeconds }, MAX_PINGS, signal);
+      requests += found.requests;
+    }
+    [this.#overview, this.stepSeconds] = [found.pings, stepSeconds];
+    this.#findGaps();
+    this.#merge();
+    return requests;
+  }
+
+  /** Where only newer pings can have come. */
+  async #extend(latestMillis, signal) {
+    const last = this.#overview.at(-1);
+    if (!last || this.#overview.length > 2 * THINNED_PINGS) return this.#load(latestMillis, signal);
+    const { stepSeconds } = this;
+    const since = last.millis + Math.max(1, stepSeconds * 1000);
+    if (since >= this.#span.until) return 0;
+    const found = await this.#ask({ ...this.#span, since, stepSeconds }, THINNED_PINGS, signal);
+    if (found.next) return this.#load(latestMillis, signal);
+    this.#overview.push(...found.pings);
+    this.#findGaps();
+    this.#merge();
+    return found.requests;
   }
 
   async #ask({ since, until, stepSeconds, bbox }, count, signal) {
@@ -87,7 +115,10 @@ export class DayTrack {
 
   #merge() {
     const distinct = new Map(
-      [...this.#detail, ...this.#overview].map((ping) => [`${ping.ts} ${ping.lat} ${ping.lng}`, ping]),
+      [...this.#included, ...this.#detail, ...this.#overview].map((ping) => [
+        `${ping.ts} ${ping.lat} ${ping.lng}`,
+        ping,
+      ]),
     );
     this.pings = [...distinct.values()].sort((a, b) => a.millis - b.millis);
   }

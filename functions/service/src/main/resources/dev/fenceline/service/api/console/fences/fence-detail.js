@@ -32,7 +32,7 @@ export async function fenceDetail(app, page) {
     showBands(app, lifetime, fence),
     ASSETS.load(properties.assets?.slice(0, MAX_NAMED_ASSETS) ?? [], lifetime),
   ]);
-  const result = outcome(() => names);
+  const result = outcome((message) => inScreenWords(message, names));
 
   const remove = async () => {
     if (!confirm(`Delete “${nameOf(fence)}”? Each asset inside exits at its next ping.`)) return;

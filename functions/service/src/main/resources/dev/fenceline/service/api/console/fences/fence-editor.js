@@ -7,6 +7,7 @@ import { textControl } from '../ui/controls.js';
 import { editorForm, patcher } from '../ui/editor.js';
 import { field, FieldError, input, outcome, pair } from '../ui/forms.js';
 import { heading } from '../ui/widgets.js';
+import { inScreenWords } from '../ui/wording.js';
 import { ruleControls } from './rule-controls.js';
 import { ShapeEditor } from './shape-editor.js';
 
@@ -28,7 +29,7 @@ export async function fenceEditor(app, page) {
   const rules = ruleControls(fence?.properties ?? {}, defaults);
   const spareId = randomId('fence_');
   const currentId = () => fence?.id ?? (id.value.trim() || spareId);
-  const result = outcome(() => new Map([[currentId(), name.read() ?? currentId()]]));
+  const result = outcome((message) => inScreenWords(message, new Map([[currentId(), name.read()]])));
   const write = fence ? updater(target, fence) : creator(id, currentId);
 
   const save = async (changes) => {

@@ -8,7 +8,7 @@ import { el, fill } from '../ui/dom.js';
 import { count, listed, number } from '../ui/format.js';
 import { form, group, outcome, pair } from '../ui/forms.js';
 import { actions, button, empty, heading, hint, note } from '../ui/widgets.js';
-import { inScreenWords } from '../ui/wording.js';
+import { withNames } from '../ui/wording.js';
 import { ImportFile } from './import-file.js';
 
 const MAX_LISTED = 100;
@@ -54,7 +54,8 @@ export function fenceImport(app, page) {
     return [heading('Import', back), advice, actions(filePicker(app))];
   }
 
-  const result = outcome();
+  // These messages name the file's own columns, which are spelt as in the API.
+  const result = outcome((message) => message);
   const progress = (activity, done, total) =>
     result.show(hint(`${activity} the file…`), el('progress', { max: total, value: done }));
   const file = new ImportFile(files[0], lifetime, progress);
@@ -67,6 +68,10 @@ export function fenceImport(app, page) {
   const clearMap = () => previewed.abort();
   lifetime.addEventListener('abort', clearMap);
 
+  const fail = (error) => {
+    options.querySelector('details').open = true;
+    throw error;
+  };
   const offerLayers = async () => {
     const layers = Object.fromEntries((await file.layers()).map((layer) => [layer, layer]));
     const control = choiceControl('layer', '', { '': 'Choose…', ...layers }, { label: 'Layer or sheet' });
@@ -81,7 +86,7 @@ export function fenceImport(app, page) {
     try {
       plan = await file.preview(chosen, MAX_PREVIEWED);
     } catch (error) {
-      if (error.code !== 'layer_needed') throw error;
+      if (error.code !== 'layer_needed') fail(error);
       if (!layerChoice.firstChild) await offerLayers();
       return result.show(note('advice', 'The file has several layers or sheets. Choose the one with the fences.'));
     }
@@ -101,6 +106,8 @@ export function fenceImport(app, page) {
       options.hidden = true;
       clearMap();
       result.show(note('ok', `Saved ${count(saved.create.length + saved.replace.length, 'fence')}.`), remarks(saved));
+    } catch (error) {
+      fail(new Error(`${error.message} Some fences may have been saved. Reading the file again shows what is left.`));
     } finally {
       page.askBeforeLeaving(null);
       await app.fences.refresh();
@@ -186,7 +193,7 @@ function describePlan({ create, replace, unchanged }, start) {
 
 function remarks({ create, replace, skipped, warnings }) {
   const names = new Map([...create, ...replace].map(({ id, name }) => [id, name ?? id]));
-  const about = (subject, message) => (subject ? `${subject}: ` : '') + inScreenWords(message, names);
+  const about = (subject, message) => (subject ? `${subject}: ` : '') + withNames(message, names);
   return [
     listing(
       'warning',

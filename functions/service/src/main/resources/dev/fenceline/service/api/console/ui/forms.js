@@ -77,8 +77,8 @@ export function shownOnce(label, secret) {
   return note('ok', field(label, el('div', { class: 'inline' }, text, copy), 'Copy it now. It is not shown again.'));
 }
 
-/** The place where the outcome of a request appears, next to what caused it. `names()` is for `trouble`. */
-export function outcome(names = () => new Map()) {
+/** The place where the outcome of a request appears, next to what caused it. `phrase` is for `trouble`. */
+export function outcome(phrase) {
   const element = el('div', { class: 'outcome', role: 'status' });
   let busy = false;
   const show = (...content) => {
@@ -93,7 +93,7 @@ export function outcome(names = () => new Map()) {
     try {
       await task();
     } catch (error) {
-      if (error.name !== 'AbortError') show(trouble(error, names()));
+      if (error.name !== 'AbortError') show(trouble(error, phrase));
     } finally {
       busy = false;
     }

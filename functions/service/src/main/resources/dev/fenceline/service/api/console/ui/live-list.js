@@ -21,7 +21,7 @@ export function liveList(page, options) {
   const items = rows(label);
   const message = el('div', {}, hint('Loading…'));
   // The cursors of the pages before this one. A pasted link has none, and goes back to the first page.
-  const trail = (page.memory[parameter] ??= []);
+  const trail = (page.memory[parameter] = (page.params[parameter] && page.memory[parameter]) || []);
   let next = null;
   let isTurned = false;
 

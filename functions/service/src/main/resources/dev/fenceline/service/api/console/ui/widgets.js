@@ -48,9 +48,9 @@ export function note(kind, ...content) {
   return el('div', { class: `note ${kind}` }, content);
 }
 
-/** An error as a note. `names` maps the ids that its message may quote to names. */
-export function trouble(error, names) {
-  return note('error', error instanceof ApiError ? inScreenWords(error.message, names) : error.message);
+/** An error as a note. `phrase` rewords it if it is the service's. */
+export function trouble(error, phrase = inScreenWords) {
+  return note('error', error instanceof ApiError ? phrase(error.message) : error.message);
 }
 
 export function badge(word, kind = word) {

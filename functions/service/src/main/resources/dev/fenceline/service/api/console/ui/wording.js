@@ -36,6 +36,7 @@ export const LABELS = {
   trigger_on: 'Publish',
 };
 
+const QUOTED = /(?<!\w)'(.*?)'(?!\w)/g;
 const UNITS = { meters: 'm', seconds: 's', kph: 'km/h' };
 
 /** With the unit that its name ends in. */
@@ -44,13 +45,13 @@ export function labelOf(name) {
   return unit ? `${LABELS[name]} (${unit})` : LABELS[name];
 }
 
-/**
- * A message of the service, with labels for the names of fields. What it quotes is the user's own text, and stays,
- * unless `names` maps it from an id to a name.
- */
+/** A message of the service, with names for the ids that it quotes. `names` maps the one to the other. */
+export function withNames(message, names) {
+  return message.replace(QUOTED, (whole, quoted) => `“${names.get(quoted) ?? quoted}”`);
+}
+
+/** The same, with labels for the names of fields too. What it quotes is the user's own text, and stays. */
 export function inScreenWords(message, names = new Map()) {
-  return message.replace(/(?<!\w)'(.*?)'(?!\w)|\b[a-z]+(?:_[a-z]+)+\b/g, (whole, quoted) => {
-    if (quoted !== undefined) return `“${names.get(quoted) ?? quoted}”`;
-    return Object.hasOwn(LABELS, whole) ? `“${LABELS[whole]}”` : whole;
-  });
+  const label = (word) => (Object.hasOwn(LABELS, word) ? `“${LABELS[word]}”` : word);
+  return withNames(message, names).replace(/“.*?”|\b[a-z]+(?:_[a-z]+)+\b/g, label);
 }
