@@ -48,7 +48,7 @@ class AssetsIT extends OnEmbeddedServer {
         screenshot("profileEditor");
         button("Save").click();
         assertThat(title()).hasText("Blue van");
-        expectText("none reported");
+        expectText("none at present");
 
         button("Edit profile").click();
         button("Remove north").click();

@@ -1,6 +1,6 @@
 // An asset's day: its track on the map, its visits on a timeline, and the reasons behind any one ping.
 
-import { find, path } from '../client/api.js';
+import { find, list, path } from '../client/api.js';
 import { ASSETS } from '../client/names.js';
 import { LIVE_MILLIS, poll, settled } from '../client/poll.js';
 import { eventHref } from '../events/event-views.js';
@@ -30,7 +30,8 @@ export async function assetDay(app, page) {
   const asset = await find(path`assets/${id}`, { signal: lifetime });
   const name = asset ? ASSETS.learn([asset])[0].name : id;
   const zone = (params.zone && zoneNamed(params.zone)) ?? BROWSER_ZONE;
-  if (!isDay(params.date)) page.remember({ date: dayOf(asset?.position?.ts ?? Date.now(), zone) });
+  if (!isDay(params.date))
+    page.remember({ date: dayOf(asset?.position?.ts ?? (await lastKnownTime(id, lifetime)), zone) });
   app.assets.hide(lifetime);
 
   const body = el('div');
@@ -60,6 +61,12 @@ export async function assetDay(app, page) {
     el('div', { class: 'inline day-picker' }, step('‹', 'Day before', -1), dateBox, step('›', 'Day after', 1)),
     body,
   ];
+}
+
+/** For an asset that has expired. */
+async function lastKnownTime(id, signal) {
+  const [event] = (await list('events', 1, { query: { asset_id: id, order: 'newest' }, signal })).items;
+  return event?.last_ping_at ?? event?.occurred_at ?? Date.now();
 }
 
 function oneDay(app, page, id, zone) {

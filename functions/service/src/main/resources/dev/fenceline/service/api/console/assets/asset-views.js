@@ -1,7 +1,7 @@
 // Assets: the list, and one asset followed live.
 
 import { call, find, list, path } from '../client/api.js';
-import { ASSETS, fenceNameIn, knownTags, loadNamesIn } from '../client/names.js';
+import { ASSETS, knownTags } from '../client/names.js';
 import { LIVE_MILLIS, poll } from '../client/poll.js';
 import { recentEvents } from '../events/event-views.js';
 import { href } from '../shell/address.js';
@@ -14,22 +14,13 @@ import { liveList } from '../ui/live-list.js';
 import { actions, badge, button, empty, facts, heading, link, note, row, rows, trouble, when } from '../ui/widgets.js';
 import { LABELS } from '../ui/wording.js';
 
-/** A row has no room for more. */
-const MAX_NAMED_FENCES = 3;
-
 export function assetList(app, page) {
   const { params } = page;
   const assets = liveList(page, {
     label: 'Assets',
     target: 'assets',
-    query: () => ({ q: params.q, tag: params.tag }),
-    prepare: (items, signal) => {
-      ASSETS.learn(items);
-      return loadNamesIn(
-        items.flatMap(({ fences }) => fences.slice(0, MAX_NAMED_FENCES)),
-        signal,
-      );
-    },
+    query: () => ({ q: params.q, tag: params.tag, expired: true }),
+    prepare: (items) => ASSETS.learn(items),
     render: (asset) =>
       row(asset.id, href('asset', { id: asset.id }), {
         title: asset.name ?? asset.id,
@@ -58,9 +49,8 @@ export function assetList(app, page) {
 }
 
 function whereabouts({ position, fences }) {
-  if (!position) return 'no position';
-  if (fences.length === 0) return 'in no fence';
-  return `in ${fences.slice(0, MAX_NAMED_FENCES).map(fenceNameIn).join(', ')}${fences.length > MAX_NAMED_FENCES ? ' and more' : ''}`;
+  if (!position) return 'not reporting';
+  return fences.length > 0 ? `in ${fences.map((stay) => stay.fence_name).join(', ')}` : 'in no fence';
 }
 
 export async function assetDetail(app, page) {
@@ -98,9 +88,7 @@ export async function assetDetail(app, page) {
   };
   const remover = button('Remove asset', () => result.run(() => remove(null)), 'danger');
 
-  const show = async (asset, signal) => {
-    await loadNamesIn(asset?.fences ?? [], signal);
-    signal.throwIfAborted();
+  const show = (asset) => {
     update(
       summary,
       asset ? describe(asset) : note('advice', 'This asset is not tracked: it has expired or was removed.'),
@@ -109,7 +97,7 @@ export async function assetDetail(app, page) {
       stays,
       (asset?.fences ?? []).map((stay) =>
         row(stay.fence_id, href('fence', { id: stay.fence_id }), {
-          title: fenceNameIn(stay),
+          title: stay.fence_name,
           end: ['since ', when(stay.since)],
         }),
       ),
@@ -118,11 +106,12 @@ export async function assetDetail(app, page) {
     ring(asset?.position);
     app.assets.follow(asset ?? { id });
   };
-  await show(first, lifetime);
+  lifetime.throwIfAborted();
+  show(first);
   poll(
     lifetime,
     LIVE_MILLIS,
-    async (signal) => show(await find(target, { signal }), signal),
+    async (signal) => show(await find(target, { signal })),
     (error) => update(summary, trouble(error)),
   );
 
@@ -168,7 +157,7 @@ function describe(asset) {
       Id: asset.name && asset.id,
       [LABELS.tags]:
         asset.tags?.length > 0 && asset.tags.map((tag) => [link(tag, href('assets', { tag }), { kind: 'badge' }), ' ']),
-      Position: position ? place(position) : 'none reported',
+      Position: position ? place(position) : 'none at present',
       Accuracy: position?.accuracy && meters(position.accuracy),
       'Ping time': position && when(position.ts),
       'Last heard': asset.last_seen_at && when(asset.last_seen_at),

@@ -9,12 +9,14 @@ class Directory {
   /** By id: the `name`, and when it was `learnt`. */
   #known = new Map();
   #target;
+  #query;
   #pathOf;
   #nameIn;
 
-  constructor(noun, target, pathOf, nameIn) {
+  constructor({ noun, target, query, pathOf, nameIn }) {
     this.noun = noun;
     this.#target = target;
+    this.#query = query;
     this.#pathOf = pathOf;
     this.#nameIn = nameIn;
   }
@@ -41,7 +43,7 @@ class Directory {
 
   /** Each `{id, name}` whose name or id holds the text. */
   async search(text, count, signal) {
-    return this.learn((await list(this.#target, count, { query: { q: text }, signal })).items);
+    return this.learn((await list(this.#target, count, { query: { ...this.#query, q: text }, signal })).items);
   }
 
   /** The id of the one that has this id or name, or null if none has. Refuses a name that several have. */
@@ -63,18 +65,21 @@ class Directory {
   }
 }
 
-export const FENCES = new Directory(
-  'fence',
-  'fences',
-  (id) => path`fences/${id}`,
-  (fence) => fence.properties.name,
-);
-export const ASSETS = new Directory(
-  'asset',
-  'assets',
-  (id) => path`assets/${id}`,
-  (asset) => asset.name,
-);
+export const FENCES = new Directory({
+  noun: 'fence',
+  target: 'fences',
+  pathOf: (id) => path`fences/${id}`,
+  nameIn: (fence) => fence.properties.name,
+});
+
+/** Yesterday's van may have expired since. */
+export const ASSETS = new Directory({
+  noun: 'asset',
+  target: 'assets',
+  query: { expired: true },
+  pathOf: (id) => path`assets/${id}`,
+  nameIn: (asset) => asset.name,
+});
 
 /** Loads the names for the `fence_id` and `asset_id` of some of the API's items, unless they came with them. */
 export function loadNamesIn(items, signal) {
