@@ -1,5 +1,6 @@
 package dev.fenceline.service.delivery;
 
+import java.util.function.Predicate;
 import dev.fenceline.service.codec.Delivery;
 import dev.fenceline.service.codec.DeliveryTicket;
 import dev.fenceline.service.port.DeliveryQueue;
@@ -18,7 +19,8 @@ import java.util.Optional;
  * leaves, it queues the next.
  *
  * <p>The queue gives a line to one sender at a time, but may give a message out again while a slow sender still has it.
- * So both joining and leaving write first and then look again, and one of two that race sees what the other did.
+ * So both joining and leaving write first and then look again, and one of two that race sees what the other did. The slow
+ * sender may also put back a delivery that has finished, which the next to join finds and clears.
  */
 public final class Backlog {
     private final RowStore rows;
@@ -51,10 +53,10 @@ public final class Backlog {
                 .toList();
     }
 
-    /** Returns false if nothing is ahead of it any more, so that it must keep its message. */
-    boolean joinBehind(DeliveryTicket ticket) {
+    /** @param isPending tells whether the first of the line is still being tried, and so will pass its turn on */
+    void joinBehind(DeliveryTicket ticket, Predicate<DeliveryTicket> isPending) {
         join(ticket);
-        return blockerOf(ticket).isPresent();
+        first(ticket).filter(first -> !isAhead(first, ticket) || !isPending.test(first)).ifPresent(this::wake);
     }
 
     /**

@@ -123,7 +123,11 @@ public final class Sender {
     }
 
     private SendResult waitInLine(Stored stored) {
-        return backlog.joinBehind(stored.delivery().ticket()) ? SendResult.SET_ASIDE : SendResult.retryAfter(0);
+        backlog.joinBehind(stored.delivery().ticket(), first -> deliveries
+                .find(first.owner(), first.deliveryId())
+                .filter(found -> found.delivery().isPending())
+                .isPresent());
+        return SendResult.SET_ASIDE;
     }
 
     private SendResult attempt(Stored stored, long restMillis) {

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every name resolves, through a fake resolver, to this test's own server on loopback. */
 class HttpWebhookClientTest {
@@ -45,6 +47,26 @@ class HttpWebhookClientTest {
                     .contains("private");
         }
         assertThat(connections).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "120;120000;120000",
+                "Fri, 31 Dec 9999 23:59:59 GMT;86400000;9223372036854775807",
+                "Sun, 06 Nov 1994 08:49:37 GMT;0;0",
+                "soon;0;0",
+                "-5;0;0"
+            })
+    void readsRetryAfterAsSecondsOrADate(String value, long atLeastMillis, long atMostMillis) {
+        serve("HTTP/1.1 429 Slow down\r\nRetry-After: " + value + "\r\nContent-Length: 0\r\n\r\n", "", 0);
+        try (var client = new HttpWebhookClient(true, resolver, address -> true, AMPLE)) {
+            WebhookClient.Answer answer = post(client, "http");
+
+            assertThat(answer.statusCode()).isEqualTo(429);
+            assertThat(answer.retryAfterMillis()).isBetween(atLeastMillis, atMostMillis);
+        }
     }
 
     /** Here 127.0.0.1 plays the public address and 127.0.0.2 the private one. */

@@ -1,0 +1,127 @@
+package dev.fenceline.service.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.service.DeliveryRig;
+import dev.fenceline.service.codec.Delivery;
+import dev.fenceline.service.codec.Erasure;
+import dev.fenceline.service.codec.StoredEvent;
+import dev.fenceline.service.delivery.WebhookClient.Answer;
+import dev.fenceline.service.keys.Authenticator;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.Table;
+import dev.fenceline.service.testing.TestService;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ErasingDeliveriesTest {
+    private static final String OWNER = Authenticator.DEFAULT_OWNER;
+    private static final AssetKey VAN = new AssetKey(OWNER, "van");
+
+    private final TestService test = new TestService();
+    private final DeliveryRig rig = new DeliveryRig(test.backend);
+
+    @Test
+    void takesEveryKindOfRowAndOnlyTheAssets() {
+        List.of("up", "paused", "down", "deleted").forEach(id -> rig.subscribe(OWNER, id));
+        test.admin.ok("PATCH", "/subscriptions/paused", "{'active':false}");
+        test.subscriber = url -> Answer.status(url.contains("up") ? 200 : 503);
+        List<StoredEvent> events = events("van", 3);
+        rig.dispatch(events);
+        test.pass(Duration.ofMinutes(1), Duration.ofSeconds(1));
+        test.admin.ok("DELETE", "/subscriptions/deleted", "");
+
+        rig.deliveries().eraseOf(events("bus", 3));
+        assertThat(rig.listed(OWNER, null)).hasSize(12);
+        rig.deliveries().eraseOf(events);
+
+        assertThat(rig.listed(OWNER, null)).isEmpty();
+        assertThat(test.memory.rows.values(Table.DELIVERIES))
+                .as("the watches of the two subscriptions that had alarms")
+                .hasSize(2);
+    }
+
+    @Test
+    void aLaterDeliveryThatWaitedBehindGoesOn() {
+        rig.subscribe(OWNER, "sub");
+        test.subscriber = url -> Answer.status(503);
+        rig.dispatch(events("van", 3));
+        test.pass(Duration.ofMinutes(1), Duration.ofSeconds(1));
+        test.webhooks.clear();
+        test.subscriber = url -> Answer.status(200);
+
+        rig.deliveries().eraseOf(events("van", 2));
+        test.drain();
+
+        assertThat(test.webhooks.stream().map(sent -> sent.event().sequence())).containsExactly(3L);
+    }
+
+    @Test
+    void thoseThatOutliveTheHistoryAreFoundInPieces() {
+        rig.subscribe(OWNER, "sub");
+        test.admin.ok("PATCH", "/subscriptions/sub", "{'active':false}");
+        rig.dispatch(events("van", 250));
+        test.memory.clock.advance(Settings.DEFAULTS.historyRetention().minusDays(1));
+        test.drain();
+        test.memory.clock.advance(Duration.ofDays(2));
+        assertThat(rig.listed(OWNER, Delivery.Status.FAILED)).hasSize(250);
+
+        // The erasure's sequence spares one, and its time another.
+        var erasure = new Erasure(1, 249, 249);
+        int pieces = 0;
+        String after = null;
+        do {
+            after = rig.deliveries().eraseSome(VAN, erasure, after);
+            pieces++;
+        } while (after != null);
+
+        assertThat(pieces).isEqualTo(3);
+        assertThat(rig.listed(OWNER, null).stream()
+                        .map(each -> each.event().transition().sequence()))
+                .containsExactly(249L, 250L);
+        assertThat(test.memory.rows.values(Table.DELIVERIES))
+                .as("two deliveries, each in two indexes")
+                .hasSize(6);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 410, 503})
+    void anAttemptThatIsUnderWayBringsNothingBack(int status) {
+        rig.subscribe(OWNER, "sub");
+        rig.dispatch(events("van", 1));
+        test.subscriber = url -> {
+            rig.deliveries().eraseOf(events("van", 1));
+            return Answer.status(status);
+        };
+
+        test.pass(Duration.ofMinutes(1), Duration.ofSeconds(1));
+
+        assertThat(test.webhooks).hasSize(1);
+        assertThat(test.memory.rows.values(Table.DELIVERIES)).isEmpty();
+    }
+
+    @Test
+    void norDoesAReplayThatIsInTheQueue() {
+        rig.subscribe(OWNER, "sub");
+        rig.dispatch(events("van", 1));
+        test.drain();
+        test.admin.ok("POST", "/deliveries/" + rig.listed(OWNER, null).get(0).id() + "/replay", "");
+
+        rig.deliveries().eraseOf(events("van", 1));
+        test.drain();
+
+        assertThat(test.webhooks).hasSize(1);
+        assertThat(test.memory.rows.values(Table.DELIVERIES)).isEmpty();
+    }
+
+    private static List<StoredEvent> events(String asset, int count) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(sequence -> DeliveryRig.event(OWNER, asset, sequence))
+                .toList();
+    }
+}
