@@ -64,9 +64,4 @@ final class SqsDeliveryQueue implements DeliveryQueue {
         }
         return response;
     }
-
-    @Override
-    public long longestHoldMillis() {
-        return Long.MAX_VALUE;
-    }
 }

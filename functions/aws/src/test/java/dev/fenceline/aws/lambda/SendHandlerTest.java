@@ -4,10 +4,14 @@ import static dev.fenceline.service.testing.Samples.NOWHERE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.aws.sdk.Resource;
+import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Faults;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Pipeline;
+import dev.fenceline.service.Service;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -24,8 +28,11 @@ import software.amazon.awssdk.services.sqs.model.SendMessageRequest;
 class SendHandlerTest extends FlowFixture {
     private final Faults faults = new Faults();
 
+    /** The first retry waits in the queue, and the second outside it. */
     @Override
     Pipeline startPipeline() {
+        stack = new EmulatedStack(emulator(), Map.of("AllowPrivateWebhooks", "true", "RetrySeconds", "1,600"));
+        direct = new Service(stack.backend(), null);
         return new Pipeline(stack, function -> new InProcessFunction(stack, function, faults));
     }
 
@@ -81,6 +88,19 @@ class SendHandlerTest extends FlowFixture {
     }
 
     @Test
+    void aBacklogLeavesTheQueueAndTheSweepResumesItInOrder() {
+        subscriber.answer(event -> isOf("a", event) ? 503 : 204);
+        runUntil(() ->
+                items("/deliveries?status=pending").findValues("status_code").size() == 2);
+
+        assertThat(messagesInTheQueue()).isZero();
+        subscriber.answer(event -> 204);
+        call("POST", "/subscriptions/" + subscription.get("id").asText() + "/replay", "");
+        pipeline.sweep();
+        assertThat(awaitWebhooks(4)).endsWith("enter a yard", "exit a yard");
+    }
+
+    @Test
     void aHangingGroupKeepsNoOtherInTheQueue() {
         var othersDeleted = new CompletableFuture<Integer>();
         faults.before(
@@ -127,6 +147,21 @@ class SendHandlerTest extends FlowFixture {
             return responses.get(0);
         });
         return responses.get(0).get("batchItemFailures").size();
+    }
+
+    private int messagesInTheQueue() {
+        return stack
+                .access()
+                .clients()
+                .sqs()
+                .getQueueAttributes(request -> request.queueUrl(stack.name(Resource.DELIVERY_QUEUE))
+                        .attributeNamesWithStrings(
+                                "ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"))
+                .attributes()
+                .values()
+                .stream()
+                .mapToInt(Integer::parseInt)
+                .sum();
     }
 
     private static boolean isOf(String asset, JsonNode event) {

@@ -1,21 +1,22 @@
 package dev.fenceline.aws.store;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.fenceline.aws.sdk.Clients;
-import java.time.Duration;
-import dev.fenceline.aws.testing.Emulator;
-import dev.fenceline.service.port.EventBus;
-import dev.fenceline.service.testing.FakeClock;
-import dev.fenceline.aws.testing.Faults;
-import dev.fenceline.formats.value.Ids;
-import dev.fenceline.formats.value.Json;
-import java.util.List;
-import dev.fenceline.service.testing.RecordingTelemetry;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fenceline.aws.sdk.Clients;
+import dev.fenceline.aws.testing.Emulator;
+import dev.fenceline.aws.testing.Faults;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.port.EventBus;
+import dev.fenceline.service.testing.FakeClock;
+import dev.fenceline.service.testing.RecordingTelemetry;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequest;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsResponse;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -50,16 +51,20 @@ class EventBridgeBusTest {
                 .receiveMessage(request -> request.queueUrl(queueUrl).maxNumberOfMessages(10))
                 .messages();
         assertThat(messages.stream()
-                        .map(each -> Json.parseObject(each.body().getBytes(UTF_8)).get("detail").toString()))
+                        .map(each -> Json.parseObject(each.body().getBytes(UTF_8))
+                                .get("detail")
+                                .toString()))
                 .containsExactly("{\"owner\":\"acme\",\"sequence\":3}");
     }
 
     @Test
     void anEntryThatFailsInASuccessfulCallIsARefusal() {
-        faults.answer(PutEventsRequest.class, (request, response) -> PutEventsResponse.builder()
-                .failedEntryCount(1)
-                .entries(entry -> entry.errorCode("ThrottlingException"))
-                .build());
+        faults.answer(
+                PutEventsRequest.class,
+                (request, response) -> PutEventsResponse.builder()
+                        .failedEntryCount(1)
+                        .entries(entry -> entry.errorCode("ThrottlingException"))
+                        .build());
 
         assertThatThrownBy(() -> bus.publish("geofence_enter", "{}"))
                 .isInstanceOf(EventBus.RefusedException.class)
@@ -81,14 +86,18 @@ class EventBridgeBusTest {
     }
 
     private String routeToQueue(String pattern) {
-        String url = clients.sqs().createQueue(request -> request.queueName(name)).queueUrl();
+        String url =
+                clients.sqs().createQueue(request -> request.queueName(name)).queueUrl();
         String arn = clients.sqs()
                 .getQueueAttributes(request -> request.queueUrl(url).attributeNamesWithStrings("QueueArn"))
                 .attributesAsStrings()
                 .get("QueueArn");
-        clients.eventBridge().putRule(request -> request.eventBusName(name).name(name).eventPattern(pattern));
         clients.eventBridge()
-                .putTargets(request -> request.eventBusName(name).rule(name).targets(target -> target.id("queue").arn(arn)));
+                .putRule(request -> request.eventBusName(name).name(name).eventPattern(pattern));
+        clients.eventBridge()
+                .putTargets(request -> request.eventBusName(name)
+                        .rule(name)
+                        .targets(target -> target.id("queue").arn(arn)));
         return url;
     }
 }

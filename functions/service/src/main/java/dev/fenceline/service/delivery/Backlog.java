@@ -1,6 +1,5 @@
 package dev.fenceline.service.delivery;
 
-import java.util.function.Predicate;
 import dev.fenceline.service.codec.Delivery;
 import dev.fenceline.service.codec.DeliveryTicket;
 import dev.fenceline.service.port.DeliveryQueue;
@@ -12,6 +11,7 @@ import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Deliveries that wait outside the queue, in one line for each subscription and asset, in order of sequence. Only the
@@ -56,7 +56,9 @@ public final class Backlog {
     /** @param isPending tells whether the first of the line is still being tried, and so will pass its turn on */
     void joinBehind(DeliveryTicket ticket, Predicate<DeliveryTicket> isPending) {
         join(ticket);
-        first(ticket).filter(first -> !isAhead(first, ticket) || !isPending.test(first)).ifPresent(this::wake);
+        first(ticket)
+                .filter(first -> !isAhead(first, ticket) || !isPending.test(first))
+                .ifPresent(this::wake);
     }
 
     /**

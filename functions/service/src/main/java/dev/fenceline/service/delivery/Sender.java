@@ -123,10 +123,12 @@ public final class Sender {
     }
 
     private SendResult waitInLine(Stored stored) {
-        backlog.joinBehind(stored.delivery().ticket(), first -> deliveries
-                .find(first.owner(), first.deliveryId())
-                .filter(found -> found.delivery().isPending())
-                .isPresent());
+        backlog.joinBehind(
+                stored.delivery().ticket(),
+                first -> deliveries
+                        .find(first.owner(), first.deliveryId())
+                        .filter(found -> found.delivery().isPending())
+                        .isPresent());
         return SendResult.SET_ASIDE;
     }
 

@@ -1,6 +1,5 @@
 package dev.fenceline.service.api.subscriptions;
 
-import dev.fenceline.service.testing.Samples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,6 +19,7 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.PipelineFixture;
+import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -101,8 +101,9 @@ public final class SqliteQueue implements DeliveryQueue {
         database.write(sql -> sql.update("UPDATE messages SET ready_at = ? WHERE id = ?", readyAtMillis, head.id));
     }
 
+    /** The sweep runs each second here, and a release must take effect within five. */
     @Override
     public long longestHoldMillis() {
-        return Long.MAX_VALUE;
+        return 0;
     }
 }
