@@ -1,6 +1,7 @@
 package dev.fenceline.service;
 
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.api.imports.ImportRoutes;
 import java.util.List;
 
 /** Joins the import of fence files to its ports. */
@@ -8,6 +9,6 @@ final class ImportWiring {
     private ImportWiring() {}
 
     static List<Route> routes(Backend backend, CatalogueWiring fences) {
-        return List.of();
+        return new ImportRoutes(backend.blobs(), backend.clock(), fences.catalogues(), fences.editor()).routes();
     }
 }

@@ -135,6 +135,15 @@ public final class Cells {
         return amount;
     }
 
+    /** What follows the last digit, such as "km/h". Empty if there is no digit. */
+    public static String unitSuffix(String cell) {
+        int start = cell.length();
+        while (start > 0 && !Character.isDigit(cell.charAt(start - 1)) && !cell.startsWith(".", start - 1)) {
+            start--;
+        }
+        return start == 0 ? "" : trim(cell.substring(start));
+    }
+
     /** Turns full-width digits, typographic minus signs and unusual spaces into plain ones. */
     public static String plainForm(String cell) {
         return Normalizer.normalize(cell, Normalizer.Form.NFKC).replace('\u2212', '-');

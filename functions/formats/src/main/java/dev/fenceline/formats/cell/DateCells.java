@@ -56,6 +56,11 @@ public final class DateCells {
         return lastDate;
     }
 
+    /** Whether a date has shown the order, or has waited for it. */
+    public boolean dependsOnOtherDates() {
+        return !orderIsGiven && (order != null || firstUnsettled != null);
+    }
+
     /** Empty if every date could be read. */
     public Optional<DateOrder> orderForRereading() {
         if (firstUnsettled == null) {

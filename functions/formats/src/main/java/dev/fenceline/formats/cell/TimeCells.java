@@ -3,6 +3,7 @@ package dev.fenceline.formats.cell;
 import dev.fenceline.formats.file.AmbiguityException;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Decimals;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -15,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +72,20 @@ public final class TimeCells {
         return CLOCK_ALONE.matcher(cell).matches();
     }
 
+    /** Whether the cell has the form of a date with a time of day. A number has not, as it could be anything. */
+    public static boolean isDateAndClock(String cell) {
+        if (!Double.isNaN(Decimals.parse(cell.replace(',', '.')))
+                || GROUPED_DIGITS.matcher(cell).matches()) {
+            return false;
+        }
+        try {
+            new TimeCells(new DateCells(null), ZoneOffset.UTC).read(cell, "", 0);
+            return true;
+        } catch (Problem problem) {
+            return false;
+        }
+    }
+
     /** Spreadsheets and databases give a date alone the time of midnight. */
     public static String join(String date, String clock) {
         return MIDNIGHT.matcher(date).replaceFirst("") + " "
@@ -83,14 +97,14 @@ public final class TimeCells {
      *
      * @param zoneHint what the row or the header says of the zone, or empty
      */
-    public OptionalLong millis(String cell, String zoneHint, long line) {
+    public Optional<Moment> read(String cell, String zoneHint, long line) {
         if (Cells.hasNoValue(cell)) {
             throw FileProblem.CELL_MISSING.refusal("ts", "ts is missing.");
         }
         double number = Decimals.parse(cell.replace(',', '.'));
         // Fourteen digits are a compact date and time. As milliseconds they would be centuries away.
         if (!Double.isNaN(number) && !(number >= 1e13 && number < 1e14)) {
-            return OptionalLong.of(epochMillis(cell, number));
+            return Optional.of(new Moment(epochMillis(cell, number), 0));
         }
         String text = cell.length() > MAX_CHARACTERS ? "" : Cells.plainForm(cell);
         Matcher parts = YEAR_AFTER_CLOCK.matcher(text);
@@ -99,14 +113,14 @@ public final class TimeCells {
             Optional<LocalDate> date = dates.parse(parts.group("date"), line);
             String zone = parts.group("zone").isEmpty() ? zoneHint : parts.group("zone");
             return date.isEmpty()
-                    ? OptionalLong.empty()
-                    : OptionalLong.of(inZone(date.get().atTime(clock(parts, cell)), zone, cell));
+                    ? Optional.empty()
+                    : Optional.of(inZone(date.get().atTime(clock(parts, cell)), zone, cell));
         }
         if (parts.usePattern(COMPACT).matches()) {
-            return millis(parts.replaceFirst("$1-$2-$3T$4:$5:$6$7"), zoneHint, line);
+            return read(parts.replaceFirst("$1-$2-$3T$4:$5:$6$7"), zoneHint, line);
         }
         if (parts.usePattern(GROUPED_DIGITS).matches()) {
-            return millis(text.replaceAll("\\D", ""), zoneHint, line);
+            return read(text.replaceAll("\\D", ""), zoneHint, line);
         }
         throw FileProblem.CELL_UNREADABLE.refusal(
                 "ts",
@@ -141,18 +155,20 @@ public final class TimeCells {
         return LocalTime.of(hour, minute, second, millis * 1_000_000);
     }
 
-    private long inZone(LocalDateTime time, String zoneText, String cell) {
+    private Moment inZone(LocalDateTime time, String zoneText, String cell) {
         ZoneId zone = zoneText.isEmpty() ? Objects.requireNonNullElse(givenZone, ZoneOffset.UTC) : zone(zoneText);
         List<ZoneOffset> offsets = zone instanceof ZoneOffset fixed
                 ? List.of(fixed)
                 : zone.getRules().getValidOffsets(time);
-        if (offsets.size() != 1) {
+        if (offsets.isEmpty()) {
             throw FileProblem.CELL_UNREADABLE.refusal(
                     "ts",
-                    "ts " + Cells.shown(cell) + (offsets.isEmpty() ? " does not exist" : " comes twice") + " in " + zone
+                    "ts " + Cells.shown(cell) + " does not exist in " + zone
                             + ", as the clocks change then. Give it an offset, such as +01:00.");
         }
-        return time.toInstant(offsets.get(0)).toEpochMilli();
+        long repeatSeconds = offsets.get(0).getTotalSeconds()
+                - offsets.get(offsets.size() - 1).getTotalSeconds();
+        return new Moment(time.toInstant(offsets.get(0)).toEpochMilli(), 1000 * repeatSeconds);
     }
 
     private ZoneId zone(String text) {
@@ -180,7 +196,10 @@ public final class TimeCells {
                 return ZoneId.of(text.replaceAll("[\\[\\]]", ""));
             }
         } catch (DateTimeException e) {
-            throw FileProblem.CELL_UNREADABLE.refusal("ts", "The time zone " + Cells.shown(text) + " is not known.");
+            throw FileProblem.CELL_UNREADABLE.refusal(
+                    "ts",
+                    "The time zone " + Cells.shown(text)
+                            + " is not known. Write it as +01:00 or Europe/Berlin, or override it with --timezone.");
         }
         if (givenZone == null) {
             throw new AmbiguityException(

@@ -1,124 +1,146 @@
 package dev.fenceline.formats.fencefile;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fenceline.engine.FenceRules;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.cell.Cells;
-import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.formats.fence.FenceReader;
+import dev.fenceline.formats.crs.CoordinateSystem;
 import dev.fenceline.formats.fence.GivenFeature;
+import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.gis.GeoJson;
-import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.gis.Reprojection;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Warning;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Takes a file's features as GeoJSON, sets aside those that are no fence, and gives the rest ids that every reading repeats. */
+/** Takes a file's features as GeoJSON, sets aside those that are no fence, and hands on the rest in WGS84, named. */
 final class FenceCollector {
-    private static final int SUFFIX_CHARACTERS = 8;
     private static final int EXAMPLES = 5;
+    private static final double MAX_DEGREES = 360;
 
-    private record Placed(String place, GivenFeature feature) {
-        String label() {
-            return Optional.ofNullable(feature.id())
-                    .or(feature::name)
-                    .map(name -> Cells.shown(name) + " (" + place + ")")
-                    .orElse(place);
-        }
+    private final Consumer<FileFence> action;
+    private final Reprojection reprojection;
+    private final FenceNames names;
+    private final FenceIds ids = new FenceIds();
+    private final RuleColumns rules = new RuleColumns();
+    private final List<Skipped> skipped = new ArrayList<>();
+    private final Set<Warning> notes = new LinkedHashSet<>();
+
+    FenceCollector(FenceOptions options, Consumer<FileFence> action) {
+        this.action = action;
+        reprojection = new Reprojection(options.crs());
+        names = new FenceNames(options.nameProperty());
     }
 
-    private final List<Placed> fences = new ArrayList<>();
-    private final List<String> skipped = new ArrayList<>();
+    Reprojection reprojection() {
+        return reprojection;
+    }
 
-    /** @param place such as "line 7" */
-    void add(String place, JsonNode feature) {
-        var placed = new Placed(place, GivenFeature.of(feature, "At " + place));
-        if (isType(placed.feature.geometry(), "GeometryCollection")) {
-            placed = withOneGeometry(placed);
+    RuleColumns rules() {
+        return rules;
+    }
+
+    /**
+     * @param place such as "line 7"
+     * @param system that its layer or collection states
+     */
+    void add(String place, JsonNode given, @Nullable CoordinateSystem system) {
+        boolean hasSystem = given instanceof ObjectNode object && toLonLat(place, object, system);
+        GivenFeature feature = GivenFeature.of(given, "At " + place);
+        String label = Optional.ofNullable(feature.id())
+                .or(feature::name)
+                .map(name -> Cells.shown(name) + " (" + place + ")")
+                .orElse(place);
+        if (isType(feature.geometry(), "GeometryCollection")) {
+            feature = new GivenFeature(feature.id(), oneGeometry(feature, label), feature.properties());
         }
-        Optional<String> whyNoFence = placed.feature.whyNoFence();
+        Optional<String> whyNoFence = feature.whyNoFence();
         if (whyNoFence.isPresent()) {
-            skip(placed.label(), whyNoFence.get());
-        } else {
-            fences.add(placed);
+            skip(feature, FileNote.NOT_A_FENCE, label, whyNoFence.get());
+            return;
         }
+        if (!hasSystem) {
+            requireDegrees(feature.geometry(), label);
+        }
+        ids.add(label, feature);
+        names.name(feature);
+        rules.review(feature.properties());
+        action.accept(new FileFence(label, feature));
     }
 
-    void skip(String what, String why) {
-        skipped.add(what + ": " + why + ".");
+    void skip(FileNote code, String what, String why) {
+        skip(new Skipped(null, null, code, what + ": " + why + "."));
     }
 
-    FenceFile finish(FenceRules defaults, String fileStem) {
-        if (fences.isEmpty()) {
+    void note(Warning note) {
+        notes.add(note);
+    }
+
+    FenceScan finish(String fileStem) {
+        if (ids.isEmpty()) {
             throw FileProblem.NO_FENCES.refusal(skipped.stream()
                     .limit(EXAMPLES)
-                    .map(note -> "\n  Skipped " + note)
+                    .map(each -> "\n  Skipped " + each.message())
                     .collect(Collectors.joining("", "There is no fence in the file.", "")));
         }
-        var reader = new FenceReader(defaults);
-        List<String> ids = ids(fileStem);
-        List<FenceDraft> drafts = new ArrayList<>();
-        for (int i = 0; i < fences.size(); i++) {
-            drafts.add(reader.read(
-                    fences.get(i).feature, ids.get(i), "Fence " + fences.get(i).label()));
-        }
-        return new FenceFile(drafts, skipped);
+        List<Warning> all = Stream.of(reprojection.notes(), notes, names.finish(), rules.notes())
+                .<Warning>flatMap(Collection::stream)
+                .toList();
+        return new FenceScan(ids.finish(fileStem), skipped, all);
     }
 
-    /** Given ids come first, then each name for its first bearer, and only then numbered names. */
-    private List<String> ids(String fileStem) {
-        Map<String, Placed> holders = new HashMap<>();
-        for (Placed fence : fences) {
-            Placed other = fence.feature.id() == null ? null : holders.put(fence.feature.id(), fence);
-            if (other != null) {
-                throw FileProblem.ID_REPEATED.refusal(
-                        "id",
-                        "Fences " + other.label() + " and " + fence.label() + " have the same id. Give each its own,"
-                                + " or remove the ids so that names are used.");
-            }
-        }
-        List<String> wanted =
-                fences.stream().map(fence -> wantedId(fence.feature, fileStem)).toList();
-        Set<String> taken = new HashSet<>(wanted);
-        Map<String, Integer> lastNumbers = new HashMap<>();
-        List<String> ids = new ArrayList<>();
-        for (int i = 0; i < fences.size(); i++) {
-            String id = wanted.get(i);
-            if (fences.get(i).feature.id() == null && holders.putIfAbsent(id, fences.get(i)) != null) {
-                do {
-                    id = wanted.get(i) + "-" + (1 + lastNumbers.merge(wanted.get(i), 1, Integer::sum));
-                } while (!taken.add(id));
-            }
-            ids.add(id);
-        }
-        return ids;
+    private void skip(GivenFeature feature, FileNote code, String what, String why) {
+        skip(new Skipped(feature.id(), feature.name().orElse(null), code, what + ": " + why + "."));
     }
 
-    /** Of several nameless fences each is known by its shape, which outlasts a change of their order. */
-    private String wantedId(GivenFeature feature, String fileStem) {
-        if (feature.id() != null) {
-            return feature.id();
+    private void skip(Skipped one) {
+        if (skipped.size() == Limits.OWNER_FENCES) {
+            throw FileProblem.FILE_TOO_LARGE.refusal(String.format(
+                    Locale.ROOT,
+                    "The file has more than %,d features that are no fence. Export only the fences.",
+                    Limits.OWNER_FENCES));
         }
-        String name = feature.name()
-                .orElseGet(() -> fences.size() == 1
-                        ? fileStem
-                        : "fence-" + Ids.derive(Json.text(feature.geometry())).substring(0, 12));
-        String line = name.replaceAll("[\\p{Cc} ]+", " ").strip();
-        int length = Math.min(line.codePointCount(0, line.length()), Limits.ID_CHARACTERS - SUFFIX_CHARACTERS);
-        return line.substring(0, line.offsetByCodePoints(0, length));
+        skipped.add(one);
+    }
+
+    private boolean toLonLat(String place, ObjectNode feature, @Nullable CoordinateSystem system) {
+        try {
+            return reprojection.toLonLat(feature, system);
+        } catch (Problem problem) {
+            throw problem.withDetail("At " + place + ": " + problem.detail());
+        }
+    }
+
+    private static void requireDegrees(JsonNode geometry, String label) {
+        JsonNode position = geometry.path("coordinates");
+        while (position.path(0).isArray()) {
+            position = position.path(0);
+        }
+        if (Math.abs(position.path(0).asDouble()) > MAX_DEGREES
+                || Math.abs(position.path(1).asDouble()) > MAX_DEGREES) {
+            throw FileProblem.CRS_UNKNOWN.refusal(
+                    "crs",
+                    "Fence " + label
+                            + " has coordinates that are not degrees. They look projected, and the file states no"
+                            + " system. Name it, as in --crs EPSG:25832, or export the layer as EPSG:4326.");
+        }
     }
 
     /** Map editors pair an area or a route with a pin for its label. The fence is the areas, or else the lines. */
-    private Placed withOneGeometry(Placed placed) {
-        List<JsonNode> parts = leaves(placed.feature.geometry()).toList();
+    private JsonNode oneGeometry(GivenFeature feature, String label) {
+        List<JsonNode> parts = leaves(feature.geometry()).toList();
         JsonNode geometry = parts.isEmpty() ? Json.MAPPER.nullNode() : parts.get(0);
         Optional<String> kind = Stream.of("Polygon", "LineString", "Point")
                 .filter(type -> parts.stream().anyMatch(part -> isKind(part, type)))
@@ -135,11 +157,13 @@ final class FenceCollector {
             if (!parts.stream().allMatch(part -> isKind(part, type))) {
                 boolean areas = type.equals("Polygon");
                 skip(
-                        (areas ? "the points and lines of " : "the points of ") + placed.label(),
+                        feature,
+                        FileNote.PARTS_LEFT_OUT,
+                        (areas ? "the points and lines of " : "the points of ") + label,
                         "only its " + (areas ? "areas" : "lines") + " are the fence");
             }
         }
-        return new Placed(placed.place, new GivenFeature(placed.feature.id(), geometry, placed.feature.properties()));
+        return geometry;
     }
 
     private static boolean isKind(JsonNode geometry, String singleType) {

@@ -1,40 +1,30 @@
 package dev.fenceline.formats.fencefile;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.formats.fence.GivenFeature;
-import dev.fenceline.formats.file.FileProblem;
-import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.fence.FenceReader;
 import dev.fenceline.formats.file.Source;
-import dev.fenceline.formats.value.Json;
-import dev.fenceline.formats.value.Problem;
-import java.io.IOException;
+import dev.fenceline.formats.value.Warning;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * What a GeoJSON, KML, KMZ or CSV file holds. Reading throws a {@link Problem} if any fence is unusable, or there is none.
+ * A file's fences, checked. Reading throws a {@link Problem} if any is unusable, or there is none.
  *
- * @param skipped for each feature that is no fence, its name and the reason
+ * @param notes on the file as a whole
  */
-public record FenceFile(List<FenceDraft> drafts, List<String> skipped) {
+public record FenceFile(List<FenceDraft> drafts, List<Skipped> skipped, List<Warning> notes) {
     /** @param defaults for the properties that a fence does not set */
     public static FenceFile read(Source source, FenceOptions options, FenceRules defaults) {
-        return InputFile.read(source, file -> {
-            var collector = new FenceCollector();
-            switch (file.format()) {
-                case JSON -> readGeoJson(file, collector);
-                case XML -> KmlFences.read(file.bytes(), collector);
-                case ZIP -> KmlFences.readZipped(file, collector);
-                case CSV, WORKBOOK -> TableFences.read(file, collector);
-                default -> throw FileProblem.FILE_UNSUPPORTED.refusal("Fences are read from GeoJSON, KML, KMZ or CSV.");
-            }
-            return collector.finish(defaults, file.stem());
-        });
+        List<FileFence> fences = new ArrayList<>();
+        FenceScan scan = FenceScan.of(source, options, fences::add);
+        var reader = new FenceReader(defaults);
+        List<FenceDraft> drafts = IntStream.range(0, fences.size())
+                .mapToObj(i -> fences.get(i).check(reader, scan.ids().get(i), source.name()))
+                .toList();
+        return new FenceFile(drafts, scan.skipped(), scan.notes());
     }
 
     /** As the engine takes them. */
@@ -43,22 +33,5 @@ public record FenceFile(List<FenceDraft> drafts, List<String> skipped) {
                 .filter(FenceDraft::active)
                 .map(draft -> new Fence(draft.id(), draft.shape(), draft.rules()))
                 .toList();
-    }
-
-    /** One GeoJSON object, a list of them, or one a line. */
-    private static void readGeoJson(InputFile file, FenceCollector collector) throws IOException {
-        try (MappingIterator<JsonNode> values =
-                Json.MAPPER.readerFor(JsonNode.class).readValues(file.text())) {
-            int count = 0;
-            while (values.hasNextValue()) {
-                JsonNode value = values.nextValue();
-                for (JsonNode member :
-                        value instanceof ObjectNode body ? GivenFeature.membersOf(body) : List.of(value)) {
-                    collector.add("feature " + ++count, member);
-                }
-            }
-        } catch (JsonProcessingException e) {
-            throw Json.refusal(e);
-        }
     }
 }

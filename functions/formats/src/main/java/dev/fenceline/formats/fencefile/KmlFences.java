@@ -4,24 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.cell.Cells;
-import dev.fenceline.formats.file.Archive;
-import dev.fenceline.formats.file.FileLimits;
-import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.file.FileNote;
+import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.gis.GeoJson;
 import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.xml.XmlElement;
 import dev.fenceline.formats.xml.XmlFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Fences from the placemarks of KML or KMZ. Their extended data are the properties. */
+/** Fences from the placemarks of KML. Their extended data are the properties. */
 final class KmlFences {
 
     private static final Pattern BETWEEN_POSITIONS = Pattern.compile("(?<![,\\s])\\s++(?!,)");
@@ -29,30 +26,25 @@ final class KmlFences {
     private KmlFences() {}
 
     static void read(InputStream in, FenceCollector collector) throws IOException {
-        XmlFile.read(in, "kml", Set.of("Placemark", "NetworkLink"), element -> {
-            String place = "line " + element.line;
-            if (element.name.equals("Placemark")) {
-                collector.add(place, GeoJson.feature(GeoJson.collection(geometries(element)), properties(element)));
-            } else {
-                collector.skip("the network link on " + place, "links to other files are not followed");
-            }
-        });
-    }
-
-    static void readZipped(InputFile file, FenceCollector collector) throws IOException {
-        List<Archive.Member> documents = file.archive().members(".*\\.kml");
-        if (documents.isEmpty()) {
-            throw file.archive().holdsNo("KML");
-        }
-        Archive.Member main = documents.stream()
-                .min(Comparator.comparing(member -> !member.name().equals("doc.kml")))
-                .orElseThrow();
-        FileLimits.requireAtMost(
-                FileLimits.KMZ_MEGABYTES,
-                main.unpackedBytes(),
-                "The KML in the archive",
-                "Unzip it and give the KML itself.");
-        read(file.member(main).bytes(), collector);
+        // The points of a track are records too, only so that they are not kept.
+        XmlFile.read(
+                in,
+                List.of("kml"),
+                Set.of("Placemark", "NetworkLink", "when", "coord", "angles", "SimpleArrayData"),
+                element -> {
+                    String place = "line " + element.line;
+                    if (element.name.equals("Placemark")) {
+                        collector.add(
+                                place,
+                                GeoJson.feature(GeoJson.collection(geometries(element)), properties(element)),
+                                null);
+                    } else if (element.name.equals("NetworkLink")) {
+                        collector.skip(
+                                FileNote.LINK_NOT_FOLLOWED,
+                                "the network link on " + place,
+                                "links to other files are not followed");
+                    }
+                });
     }
 
     private static ObjectNode properties(XmlElement placemark) {
@@ -92,7 +84,7 @@ final class KmlFences {
                 .mapToDouble(part -> Decimals.parse(part.strip()))
                 .toArray();
         if (numbers.length < 2 || numbers.length > 3 || !Double.isFinite(numbers[0] + numbers[1])) {
-            throw Problem.invalid(
+            throw FileProblem.CELL_UNREADABLE.refusal(
                     "coordinates",
                     "The " + element.name + " on line " + element.line + " has the coordinates " + Cells.shown(tuple)
                             + ", not longitude,latitude with decimal points.");

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -101,6 +102,15 @@ public final class Archive implements Closeable {
         return members.stream()
                 .filter(member -> pattern.matcher(member.name()).matches())
                 .toList();
+    }
+
+    /** The members of the first of these groups of extensions that has any. */
+    public List<Member> firstOf(String... extensions) {
+        return Stream.of(extensions)
+                .map(group -> members(".*\\.(" + group + ")"))
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** For an archive with no member of the wanted kind. */

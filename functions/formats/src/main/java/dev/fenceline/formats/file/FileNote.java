@@ -7,10 +7,13 @@ import dev.fenceline.formats.value.Warning;
 public enum FileNote implements Code {
     RULES_TAKEN,
     RULE_NOT_TAKEN,
+    NAME_AMBIGUOUS,
+    LIST_UNFINISHED,
+    CALENDAR_NOT_READ,
     REPROJECTED,
     LATITUDE_FIRST,
     SPEED_UNIT_UNKNOWN,
-    DETAIL_DROPPED,
+    SEVERAL_DEVICES,
     STRAYS_LEFT_OUT,
     MORE_LEFT_OUT,
 

@@ -27,12 +27,13 @@ public enum FileProblem implements Problem.Cause {
     CELL_MISSING,
     CELL_UNREADABLE,
     CELL_ROUNDED,
-    FIX_INVALID,
+    TIME_REPEATED,
+
     FIX_MARK_UNKNOWN,
-    PING_TOO_DENSE,
+
     ID_REPEATED,
     NO_FENCES,
-    NO_PINGS;
+    NO_USABLE_PING;
 
     @Override
     public Problem.Kind kind() {

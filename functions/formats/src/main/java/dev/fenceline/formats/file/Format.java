@@ -46,6 +46,10 @@ public enum Format {
         if (JSON_START.matcher(head).lookingAt() || extension.matches("geojson|json|jsonl|ndjson")) {
             return JSON;
         }
-        return NMEA_SENTENCE.matcher(head).find() || extension.equals("nmea") ? NMEA : CSV;
+        return extension.equals("nmea")
+                        || (NMEA_SENTENCE.matcher(head).find()
+                                && (head.startsWith("$") || !extension.matches("csv|tsv")))
+                ? NMEA
+                : CSV;
     }
 }

@@ -111,9 +111,18 @@ public final class InputFile {
         return closedAtEnd(new BufferedInputStream(source.open(), BUFFER_BYTES));
     }
 
-    /** Strict UTF-8, past a byte-order mark. */
     public BufferedReader text() throws IOException {
-        var text = new BufferedReader(new InputStreamReader(bytes(), UTF_8.newDecoder()), BUFFER_BYTES);
+        return textOf(bytes());
+    }
+
+    /** Strict UTF-8. */
+    public static BufferedReader restOfText(InputStream in) {
+        return new BufferedReader(new InputStreamReader(in, UTF_8.newDecoder()), BUFFER_BYTES);
+    }
+
+    /** Strict UTF-8, past a byte-order mark. */
+    public static BufferedReader textOf(InputStream in) throws IOException {
+        BufferedReader text = restOfText(in);
         text.mark(1);
         if (text.read() != '\uFEFF') {
             text.reset();

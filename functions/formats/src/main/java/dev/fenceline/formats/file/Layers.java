@@ -1,6 +1,8 @@
 package dev.fenceline.formats.file;
 
 import dev.fenceline.formats.value.Problem;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -43,6 +45,29 @@ public final class Layers {
                             + listed(all.stream().map(name).toList()) + ". Choose with --layer.");
         }
         return candidates;
+    }
+
+    public static List<Layer> choose(List<Layer> all, List<String> wanted) {
+        return choose(all, Layer::name, Layer::likely, wanted);
+    }
+
+    /** The layers of these members. Those named after their file get its whole path, if names would clash. */
+    public static List<Layer> inMembers(
+            InputFile zip, List<Archive.Member> members, InputFile.Reading<List<Layer>> layersOf) throws IOException {
+        boolean stemsDiffer = members.stream()
+                        .map(member -> InputFile.stemOf(member.name()))
+                        .distinct()
+                        .count()
+                == members.size();
+        List<Layer> all = new ArrayList<>();
+        for (Archive.Member member : members) {
+            InputFile file = zip.member(member);
+            for (Layer layer : layersOf.from(file)) {
+                boolean renamed = !stemsDiffer && layer.name().equals(file.stem());
+                all.add(renamed ? new Layer(member.name(), layer.likely(), layer.content()) : layer);
+            }
+        }
+        return all;
     }
 
     public static String listed(List<String> names) {

@@ -37,6 +37,10 @@ public final class OtherFormats {
                     "Save it as DXF, and open that in QGIS to export it."),
             new Kind("(999\\s[^\\n]*\\s+)?0\\s+SECTION\\s", "a CAD drawing (DXF)", BY_GDAL),
             new Kind("(?i)!table\\s|version \\d+\\s+charset", "a MapInfo table", BY_GDAL),
+            new Kind(
+                    "[^\\n]{0,60}!AIVD[MO],",
+                    "raw AIS",
+                    "Decode it to CSV or JSON Lines first, as with: gpsdecode < FILE"),
             new Kind(".{4,8}OSMHeader", "OpenStreetMap data (PBF)", BY_GDAL),
             new Kind(".{6,8}\\.FIT", "a Garmin FIT file", byBabel("garmin_fit")),
             new Kind("A\\w{3}[^\\n]*\\s+HFDTE", "a flight log (IGC)", byBabel("igc")));

@@ -1,7 +1,6 @@
 package dev.fenceline.formats.gis;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.cell.Cells;
 import dev.fenceline.formats.file.FileProblem;
@@ -10,12 +9,7 @@ import java.io.BufferedReader;
 import java.io.StringReader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.locationtech.jts.geom.Geometry;
-import org.locationtech.jts.geom.LineString;
-import org.locationtech.jts.geom.Point;
-import org.locationtech.jts.geom.Polygon;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKTReader;
 
@@ -34,7 +28,7 @@ public final class Wkt {
         if (geometry.isEmpty()) {
             return Json.MAPPER.nullNode();
         }
-        ObjectNode json = convert(geometry);
+        ObjectNode json = GeoJson.of(geometry);
         return hasSrid ? json.put("crs", "EPSG:" + srid.group(1)) : json;
     }
 
@@ -57,30 +51,5 @@ public final class Wkt {
                     "WKT",
                     "The WKT " + Cells.shown(text) + " cannot be read: " + Cells.shown(String.valueOf(e.getMessage())));
         }
-    }
-
-    private static ObjectNode convert(Geometry geometry) {
-        if (geometry instanceof Point point) {
-            return GeoJson.geometry("Point", GeoJson.position(point.getX(), point.getY()));
-        }
-        if (geometry instanceof LineString line) {
-            return GeoJson.geometry("LineString", positions(line));
-        }
-        if (geometry instanceof Polygon polygon) {
-            Stream<LineString> holes =
-                    IntStream.range(0, polygon.getNumInteriorRing()).mapToObj(polygon::getInteriorRingN);
-            return GeoJson.geometry(
-                    "Polygon",
-                    GeoJson.list(Stream.concat(Stream.of(polygon.getExteriorRing()), holes)
-                            .map(Wkt::positions)));
-        }
-        return GeoJson.collection(IntStream.range(0, geometry.getNumGeometries())
-                .mapToObj(geometry::getGeometryN)
-                .filter(part -> !part.isEmpty())
-                .map(Wkt::convert));
-    }
-
-    private static ArrayNode positions(LineString line) {
-        return GeoJson.list(Stream.of(line.getCoordinates()).map(vertex -> GeoJson.position(vertex.x, vertex.y)));
     }
 }

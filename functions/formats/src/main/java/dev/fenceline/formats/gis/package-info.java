@@ -1,4 +1,4 @@
-/** The formats and coordinate systems of GIS tools, turned into GeoJSON in WGS84. */
+/** The files of GIS tools and streams of JSON, as GeoJSON features. */
 @NullMarked
 package dev.fenceline.formats.gis;
 

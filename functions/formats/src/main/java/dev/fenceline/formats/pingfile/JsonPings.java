@@ -1,112 +1,65 @@
 package dev.fenceline.formats.pingfile;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import dev.fenceline.formats.cell.Cells;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
-import dev.fenceline.formats.table.Header;
-import dev.fenceline.formats.table.Row;
+import dev.fenceline.formats.gis.JsonItems;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.formats.value.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
-/** Pings from JSON Lines, a JSON list, or a saved body of {@code POST /locations}. Members are named as columns are. */
+/** Pings from JSON Lines, from a JSON document that lists them, and from the OwnTracks Recorder's files. */
 final class JsonPings {
-    private static final int MAX_REMEMBERED_LAYOUTS = 1_000;
-    private static final ObjectReader ONE_OF_MANY =
-            Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final Set<String> LISTS = Set.of("updates", "features", "locations");
 
-    private final PingOptions options;
+    /** One document, as against a ping a line: a list, an object that spans lines, or one that holds a list. */
+    private static final String DOCUMENT =
+            "\\[|\\x1e|\\{[ \\t]*[\\r\\n]|\\{[^\\n]*(\"(updates|features|locations)\"\\s*:\\s*\\["
+                    + "|\"FeatureCollection\")";
+
     private final PingCollector collector;
-    private final Map<List<String>, PingColumns> layouts = new HashMap<>();
+    private final ObjectPings objects;
 
-    JsonPings(PingOptions options, PingCollector collector) {
-        this.options = options;
+    JsonPings(PingCollector collector, ObjectPings objects) {
         this.collector = collector;
+        this.objects = objects;
     }
 
     void read(InputFile file) throws IOException {
-        if (file.startsWith("\\{\\s*\"type\"\\s*:\\s*\"FeatureCollection\"")) {
+        if (file.startsWith("\\{\\s*\"(timelineObjects|semanticSegments|timelineEdits|rawSignals)\"")) {
             throw FileProblem.FILE_UNSUPPORTED.refusal(
-                    "This is GeoJSON. Pings are read from CSV, JSON Lines or GPX, so export the layer as CSV.");
+                    "This is Google's Timeline of places and trips, which Fenceline does"
+                            + " not read. Give Takeout's Records.json, or convert it to a CSV of time, latitude and longitude.");
         }
-        if (file.startsWith("\\[|\\{\\s*\"updates\"\\s*:\\s*\\[|\\{[ \\t]*[\\r\\n]")) {
-            readDocument(file.text());
+        if (file.startsWith(DOCUMENT)) {
+            new JsonItems(file, LISTS, Set.of()).forEach(objects::add, beside -> {});
         } else {
-            readLines(file.text());
+            readLines(file, line -> line);
         }
+    }
+
+    /** Each line has a time and a topic before its message, between tabs. */
+    void readRecorder(InputFile file) throws IOException {
+        readLines(file, line -> line.substring(line.indexOf('\t', line.indexOf('\t') + 1) + 1));
     }
 
     /** Line by line, so that a broken one costs only itself. */
-    private void readLines(BufferedReader text) throws IOException {
+    private void readLines(InputFile file, UnaryOperator<String> jsonOf) throws IOException {
+        BufferedReader text = file.text();
         long line = 0;
-        for (String json = text.readLine(); json != null; json = text.readLine()) {
+        for (String whole = text.readLine(); whole != null; whole = text.readLine()) {
             line++;
-            String trimmed = Cells.trim(json);
+            String json = Cells.trim(jsonOf.apply(whole));
             try {
-                if (!trimmed.isEmpty()) {
-                    add(line, Json.MAPPER.readTree(trimmed));
+                if (!json.isEmpty()) {
+                    objects.add(new JsonItems.Item("", line, Json.MAPPER.readTree(json), Json.MAPPER.missingNode()));
                 }
             } catch (JsonProcessingException e) {
-                collector.refusals().add(line, FileProblem.ROW_MALFORMED.refusal("The line is not valid JSON."));
+                collector.refuse(line, FileProblem.ROW_MALFORMED.refusal("The line is not valid JSON."));
             }
         }
-    }
-
-    /** Takes every object that is not itself within a ping, but for the wrapper of {@code updates}. */
-    private void readDocument(BufferedReader text) throws IOException {
-        try (JsonParser parser = Json.MAPPER.createParser(text)) {
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                if (token == JsonToken.START_OBJECT) {
-                    long line = parser.currentTokenLocation().getLineNr();
-                    if (!"updates".equals(parser.nextFieldName())) {
-                        add(line, ONE_OF_MANY.readValue(parser, JsonNode.class));
-                    }
-                } else if (token.isScalarValue() && parser.getParsingContext().inArray()) {
-                    add(parser.currentTokenLocation().getLineNr(), Json.MAPPER.nullNode());
-                }
-            }
-        } catch (JsonProcessingException e) {
-            throw Json.refusal(e);
-        }
-    }
-
-    private void add(long line, JsonNode ping) {
-        try {
-            if (!ping.isObject()) {
-                throw FileProblem.ROW_MALFORMED.refusal("A ping must be a JSON object.");
-            }
-            List<String> names = new ArrayList<>();
-            List<String> cells = new ArrayList<>();
-            flatten("", ping, names, cells);
-            if (layouts.size() > MAX_REMEMBERED_LAYOUTS) {
-                layouts.clear();
-            }
-            PingColumns columns = layouts.computeIfAbsent(names, key -> collector.columns(new Header(key), options));
-            collector.add(line, columns.read(new Row(line, cells)));
-        } catch (Problem problem) {
-            collector.refusals().add(line, problem);
-        }
-    }
-
-    private static void flatten(String prefix, JsonNode object, List<String> names, List<String> cells) {
-        object.forEachEntry((name, value) -> {
-            if (value.isObject()) {
-                flatten(prefix + name + ".", value, names, cells);
-            } else {
-                names.add(prefix + name);
-                cells.add(value.isTextual() || value.isNumber() ? value.asText() : "");
-            }
-        });
     }
 }

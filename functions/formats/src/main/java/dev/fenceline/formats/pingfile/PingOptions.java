@@ -1,6 +1,7 @@
 package dev.fenceline.formats.pingfile;
 
 import dev.fenceline.formats.cell.DateOrder;
+import dev.fenceline.formats.ping.SpeedUnit;
 import dev.fenceline.formats.table.Column;
 import java.time.ZoneId;
 import java.util.List;
@@ -25,4 +26,8 @@ public record PingOptions(
         List<String> layers,
         boolean keepStrays) {
     public static final PingOptions NONE = new PingOptions(null, null, null, Map.of(), null, List.of(), false);
+
+    PingOptions withDateOrder(DateOrder order) {
+        return new PingOptions(timezone, order, asset, columns, speedUnit, layers, keepStrays);
+    }
 }

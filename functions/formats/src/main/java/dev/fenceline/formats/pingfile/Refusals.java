@@ -31,6 +31,11 @@ public final class Refusals {
         }
     }
 
+    void addAll(Refusals later) {
+        later.named.stream().limit(MAX_NAMED - named.size()).forEach(named::add);
+        count += later.count;
+    }
+
     public long count() {
         return count;
     }

@@ -1,44 +1,72 @@
 package dev.fenceline.formats.pingfile;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.table.Column;
 import dev.fenceline.formats.table.Header;
 import dev.fenceline.formats.table.Row;
 import dev.fenceline.formats.table.Table;
-import dev.fenceline.formats.table.Tables;
 import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** Pings from CSV or TSV. */
+/** Pings from CSV, TSV or a sheet. */
 final class TablePings {
     private static final int NAMES_THAT_MAKE_A_HEADER = 3;
 
-    private final PingOptions options;
+    private final Table table;
+    private final List<Row> sample;
     private final PingCollector collector;
-    private @Nullable PingColumns columns;
+    private PingColumns columns;
+    private boolean metHeader;
 
-    TablePings(PingOptions options, PingCollector collector) {
-        this.options = options;
+    private TablePings(Table table, List<Row> sample, PingCollector collector) {
+        this.table = table;
+        this.sample = sample;
         this.collector = collector;
+        columns = new PingColumns(table.header(), sample, PingColumns.Defaults.NONE, collector);
     }
 
-    void read(InputFile file) throws IOException {
-        Table table =
-                Tables.in(file, header -> PingColumns.score(header, options)).get(0);
-        columns = collector.columns(table.header(), options);
-        table.forEachRow(this::read);
+    /** A sheet of fences has a name and coordinates too, but no times. */
+    static boolean fits(Table table, PingOptions options) {
+        Header header = table.header();
+        return PingColumns.score(header, options) >= 2
+                && (header.first(Column.TIME) != Header.NONE
+                        || header.has(options.columns().getOrDefault(Column.TIME, "ts"))
+                        || !TimeColumns.byValues(header, table.sample()).isEmpty());
     }
 
-    private void read(Row row) {
+    static void read(Table table, PingCollector collector) throws IOException {
+        var whole = new TablePings(table, table.sample(), collector);
+        if (whole.columns.comparesRows()) {
+            table.forEachRow(whole::add);
+        } else {
+            table.forEachRow(whole::newPart, whole::add);
+        }
+    }
+
+    private Table.Part newPart() {
+        var part = new TablePings(table, sample, collector.forPart());
+        return new Table.Part() {
+            @Override
+            public void add(Row row) {
+                part.add(row);
+            }
+
+            @Override
+            public boolean commit() {
+                return !part.metHeader && collector.absorb(part.collector);
+            }
+        };
+    }
+
+    private void add(Row row) {
         try {
-            collector.add(row.line(), requireNonNull(columns).read(row));
+            columns.add(row);
         } catch (Problem problem) {
             if (isHeader(row)) {
-                columns = collector.columns(new Header(row.cells()), options);
+                metHeader = true;
+                columns = new PingColumns(new Header(row.cells()), sample, PingColumns.Defaults.NONE, collector);
             } else {
-                collector.refusals().add(row.line(), problem);
+                collector.refuse(row.line(), problem);
             }
         }
     }
@@ -46,6 +74,6 @@ final class TablePings {
     /** Files that were joined end to end have a header each, perhaps with the columns in another order. */
     private boolean isHeader(Row row) {
         return row.cells().stream().noneMatch(cell -> !cell.isEmpty() && Character.isDigit(cell.charAt(0)))
-                && PingColumns.score(new Header(row.cells()), options) >= NAMES_THAT_MAKE_A_HEADER;
+                && PingColumns.score(new Header(row.cells()), collector.options()) >= NAMES_THAT_MAKE_A_HEADER;
     }
 }

@@ -9,10 +9,14 @@ import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /** A CSV or TSV file. Its header is the line, under the separator, that has the most column names we know. */
 final class CsvTable implements Table {
@@ -26,12 +30,14 @@ final class CsvTable implements Table {
 
     private final InputFile file;
     private final Layout layout;
+    private final List<String> lines;
 
     /** @param score how many of the wanted columns a candidate header has */
     CsvTable(InputFile file, ToIntFunction<Header> score) throws IOException {
         this.file = file;
-        List<String> lines =
-                sample(file.text()).lines().limit(MAX_ROWS_ABOVE_HEADER + 1).toList();
+        try (Reader text = file.text()) {
+            lines = start(text).lines().limit(MAX_ROWS_ABOVE_HEADER + 1).toList();
+        }
         Layout best = null;
         for (int index = 0; index < lines.size(); index++) {
             if (Cells.trim(lines.get(index)).isEmpty()) {
@@ -43,6 +49,10 @@ final class CsvTable implements Table {
                 int points = Tables.rank(header, score);
                 best = best == null || points > best.score ? new Layout(separator, index, header, points) : best;
             }
+        }
+        if (lines.stream().limit(1).anyMatch(line -> line.contains("\0"))) {
+            throw FileProblem.FILE_UNSUPPORTED.refusal(
+                    "This is not UTF-8 text, nor another format that is read. Save it as UTF-8 CSV or GeoJSON.");
         }
         if (best == null) {
             throw FileProblem.FILE_EMPTY.refusal("The file is empty.");
@@ -67,17 +77,41 @@ final class CsvTable implements Table {
     }
 
     @Override
+    public List<Row> sample() {
+        return IntStream.range(layout.linesAbove + 1, lines.size())
+                .filter(index -> !Cells.trim(lines.get(index)).isEmpty())
+                .mapToObj(index -> new Row(index + 1L, firstRecord(lines.get(index), layout.separator)))
+                .filter(Row::holdsData)
+                .toList();
+    }
+
+    @Override
     public void forEachRow(Consumer<Row> action) throws IOException {
-        BufferedReader text = file.text();
-        for (int i = 0; i < layout.linesAbove; i++) {
+        readRows(file.bytes(), 0, action);
+    }
+
+    @Override
+    public void forEachRow(Supplier<Part> parts, Consumer<Row> rest) throws IOException {
+        CsvParts.Position reached = CsvParts.read(file.bytes(), parts, this::readRows);
+        InputStream in = file.bytes();
+        in.skipNBytes(reached.bytes());
+        readRows(in, reached.lines(), rest);
+    }
+
+    /** @param linesBefore 0 at the top of the file, where the header is yet to be passed */
+    private void readRows(InputStream in, long linesBefore, Consumer<Row> action) throws IOException {
+        boolean atTop = linesBefore == 0;
+        BufferedReader text = atTop ? InputFile.textOf(in) : InputFile.restOfText(in);
+        for (int i = 0; atTop && i < layout.linesAbove; i++) {
             text.readLine();
         }
-        long line = layout.linesAbove;
+        long firstLine = atTop ? layout.linesAbove : linesBefore;
+        long line = firstLine;
         try (CsvReader<CsvRecord> records = reader(layout.separator).ofCsvRecord(text)) {
             for (CsvRecord record : records) {
-                line = layout.linesAbove + record.getStartingLineNumber();
+                line = firstLine + record.getStartingLineNumber();
                 var row = new Row(line, record.getFields());
-                if (record.getStartingLineNumber() > 1 && row.holdsData()) {
+                if (line > layout.linesAbove + 1 && row.holdsData()) {
                     action.accept(row);
                 }
             }
@@ -107,7 +141,7 @@ final class CsvTable implements Table {
                 .trimWhitespacesAroundQuotes(true);
     }
 
-    private static String sample(BufferedReader text) throws IOException {
+    private static String start(Reader text) throws IOException {
 
         var sample = new StringBuilder();
         for (int next; sample.length() < SAMPLE_CHARACTERS && (next = text.read()) >= 0; ) {

@@ -16,8 +16,6 @@ public final class Header {
 
     private static final int SHOWN_NAMES = 20;
     private static final Pattern NOISE = Pattern.compile("(?s)(?<=\\S)\\s*[(\\[].*[)\\]]|[^\\p{L}\\p{N}]");
-    private static final Pattern OTHER_LENGTH_UNIT =
-            Pattern.compile("(?i).*(ft|feet|km|cm|mm|mi|miles|yd|yards|kilomet(er|re)s)\\W*");
 
     private final List<String> names;
     private final List<String> keys;
@@ -63,6 +61,12 @@ public final class Header {
         return found.isEmpty() ? NONE : found.get(0);
     }
 
+    /** The index of the first column that could be this one, or {@link #NONE}. */
+    public int first(Column column) {
+        return candidates(column).stream().findFirst().orElse(NONE);
+    }
+
+    /** Whether a column has this name, in any case and punctuation. */
     public boolean has(String name) {
         return keys.contains(key(name));
     }
@@ -84,21 +88,13 @@ public final class Header {
         return found.get(0);
     }
 
-    /** Stops at a name such as "Radius (km)". */
-    public void requireMeters(int index) {
-        if (index != NONE && OTHER_LENGTH_UNIT.matcher(names.get(index)).matches()) {
-            throw new AmbiguityException(
-                    FileProblem.UNIT_UNKNOWN,
-                    "The column " + Cells.shown(names.get(index)) + " is not in metres. Convert and rename it.");
-        }
-    }
-
     @Override
     public String toString() {
         return listed(matching(index -> index < SHOWN_NAMES)) + (names.size() > SHOWN_NAMES ? ", ..." : "");
     }
 
-    private List<Integer> candidates(Column column) {
+    /** The indexes of the columns that bear the best of its names. */
+    public List<Integer> candidates(Column column) {
         return column.names().stream()
                 .map(pattern ->
                         matching(index -> pattern.matcher(keys.get(index)).matches()))
@@ -111,7 +107,7 @@ public final class Header {
         return IntStream.range(0, names.size()).filter(test).boxed().toList();
     }
 
-    private String listed(List<Integer> indexes) {
+    public String listed(List<Integer> indexes) {
         return indexes.stream().map(index -> Cells.shown(names.get(index))).collect(Collectors.joining(", "));
     }
 }

@@ -1,12 +1,9 @@
 package dev.fenceline.formats.table;
 
-import dev.fenceline.formats.file.Archive;
-import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
-import dev.fenceline.formats.file.Source;
+import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -21,21 +18,20 @@ import org.dhatim.fastexcel.reader.Sheet;
 
 /** A sheet of an .xlsx workbook. */
 final class SheetTable implements Table {
-    /** Excel's own limit on a cell is 32,767 characters. */
-    private static final int MAX_BYTES_BETWEEN_TAGS = 1024 * 1024;
-
     private final Sheet sheet;
     private final Header header;
     private final long headerLine;
+    private final List<Row> top;
 
-    private SheetTable(Sheet sheet, Row headerRow) {
+    private SheetTable(Sheet sheet, Row headerRow, List<Row> top) {
+        this.top = top;
         this.sheet = sheet;
         header = new Header(headerRow.cells());
         headerLine = headerRow.line();
     }
 
     static List<Table> allIn(InputFile file, ToIntFunction<Header> score) throws IOException {
-        requireFitsMemory(file.archive());
+        WorkbookLimits.require(file.archive());
         var options = new ReadingOptions(
                 !file.archive().members("xl/styles\\d*\\.xml").isEmpty(), true);
         ReadableWorkbook workbook = file.closedAtEnd(orDamaged(() -> new ReadableWorkbook(file.bytes(), options)));
@@ -44,7 +40,7 @@ final class SheetTable implements Table {
             List<Row> top = new ArrayList<>();
             read(sheet, MAX_ROWS_ABOVE_HEADER + 1, top::add);
             top.stream()
-                    .map(row -> new SheetTable(sheet, row))
+                    .map(row -> new SheetTable(sheet, row, top))
                     .max(Comparator.comparingInt(table -> Tables.rank(table.header, score)))
                     .ifPresent(tables::add);
         }
@@ -67,6 +63,13 @@ final class SheetTable implements Table {
     @Override
     public boolean suggestsDecimalComma() {
         return false;
+    }
+
+    @Override
+    public List<Row> sample() {
+        return top.stream()
+                .filter(row -> row.line() > headerLine && row.holdsData())
+                .toList();
     }
 
     @Override
@@ -94,44 +97,18 @@ final class SheetTable implements Table {
         }
     }
 
-    private static void requireFitsMemory(Archive archive) throws IOException {
-        long heldBytes = archive.members("xl/[^/]*\\.xml|.*\\.rels|[^/]*").stream()
-                .filter(member -> !member.name().endsWith("calcChain.xml"))
-                .mapToLong(Archive.Member::unpackedBytes)
-                .sum();
-        FileLimits.requireAtMost(
-                FileLimits.WORKBOOK_TEXT_MEGABYTES, heldBytes, "The workbook's text", "Save the sheet as CSV UTF-8.");
-        for (Archive.Member part : archive.members(".*\\.xml")) {
-            if (part.unpackedBytes() > MAX_BYTES_BETWEEN_TAGS) {
-                requireShortCells(part);
-            }
-        }
-    }
-
-    private static void requireShortCells(Source part) throws IOException {
-        try (InputStream in = part.open()) {
-            byte[] buffer = new byte[64 * 1024];
-            long sinceTag = 0;
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                for (int i = 0; i < count; i++) {
-                    sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
-                }
-                if (sinceTag > MAX_BYTES_BETWEEN_TAGS) {
-                    throw FileProblem.FILE_TOO_LARGE.refusal(
-                            "A cell of the workbook is larger than the limit of 1 MB.");
-                }
-            }
-        }
-    }
-
     /** The library answers damage with unchecked exceptions of all sorts. */
     private static <T> T orDamaged(Callable<T> step) {
         try {
             return step.call();
         } catch (Exception e) {
-            throw FileProblem.FILE_DAMAGED.refusal(
-                    "The workbook is damaged, or in a form that is not read. Save it again as an Excel workbook"
-                            + " (.xlsx, not Strict), or as CSV UTF-8.");
+            throw damaged();
         }
+    }
+
+    static Problem damaged() {
+        return FileProblem.FILE_DAMAGED.refusal(
+                "The workbook is damaged, or in a form that is not read. Save it again as an Excel workbook"
+                        + " (.xlsx, not Strict), or as CSV UTF-8.");
     }
 }

@@ -1,56 +1,57 @@
 package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.FenceProperties;
+import dev.fenceline.formats.file.FileNote;
+import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
-import dev.fenceline.formats.value.Problem;
+import dev.fenceline.local.files.FenceFlags;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
+import dev.fenceline.service.catalogue.CatalogueRefusal;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** The difference between a file's fences and the service's, and the requests that remove it. */
+/** Sends a file's checked fences to the service in pieces. The service says which of them are new or changed. */
 final class FenceImport {
-    /** Well under the request limit, because the answer repeats every fence and Lambda bounds that too. */
     private static final int PIECE_BYTES = 1_000_000;
 
-    private static final int PIECE_FENCES = 2_000;
-
-    private record Collection(String type, List<ObjectNode> features) {}
+    /** No more than the warnings that one answer lists. */
+    private static final int PIECE_FENCES = 1_000;
 
     private final ServiceClient client;
     private final List<List<FenceDraft>> pieces;
-    private final Set<String> existing = new HashSet<>();
+    private final int total;
     private final List<String> toDelete = new ArrayList<>();
-    private final int unchanged;
-    private int saved;
+    private int created;
+    private int updated;
+    private int sent;
     private int deleted;
 
-    /** Reads the service's fences, and changes nothing. */
+    /** Changes nothing yet. */
     FenceImport(ServiceClient client, List<FenceDraft> drafts, boolean prune) {
         this.client = client;
-        Map<String, FenceDraft> differing = new LinkedHashMap<>();
-        drafts.forEach(draft -> differing.put(draft.id(), draft));
-        forEachStored(client, stored -> {
-            String id = stored.path("id").asText();
-            FenceDraft draft = differing.get(id);
-            if (existing.add(id) && draft == null && prune) {
-                toDelete.add(id);
-            } else if (draft != null && draft.feature().equals(FenceImport::compareValues, stored)) {
-                differing.remove(id);
-            }
-        });
-        unchanged = drafts.size() - differing.size();
-        pieces = inPieces(differing.values());
+        pieces = inPieces(drafts);
+        total = drafts.size();
+        if (prune) {
+            Set<String> seen = drafts.stream().map(FenceDraft::id).collect(Collectors.toCollection(HashSet::new));
+            forEachStored(client, stored -> {
+                if (seen.add(stored.path("id").asText())) {
+                    toDelete.add(stored.path("id").asText());
+                }
+            });
+        }
     }
 
     /** The service's fences as their users gave them. */
@@ -61,67 +62,73 @@ final class FenceImport {
         });
     }
 
-    List<FenceDraft> toSave() {
-        return pieces.stream().flatMap(List::stream).toList();
-    }
-
-    void describe(Consumer<String> changes) {
-        toSave().forEach(draft -> changes.accept(change(draft)));
-        toDelete.forEach(id -> changes.accept("delete " + id));
-    }
-
-    /** Reports each change once it is made. It deletes last, so a failure never leaves a renamed area unwatched. */
-    void apply(Consumer<String> changes) {
-        try (var progress = Progress.besideOutput("Importing", (long) toSave().size() + toDelete.size())) {
+    /** Prints each change once it is made. It deletes last, so a failure never leaves a renamed area unwatched. */
+    void run(boolean dryRun, PrintWriter out, PrintWriter err) {
+        try (var progress = Progress.besideOutput("Importing", (long) total + toDelete.size())) {
             for (List<FenceDraft> piece : pieces) {
-                List<ObjectNode> features =
-                        piece.stream().map(FenceDraft::feature).toList();
-                Object body = piece.size() == 1 ? features.get(0) : new Collection("FeatureCollection", features);
-                if (client.call("POST", "/fences", Json.bytes(body))
-                                .path("items")
-                                .size()
-                        != piece.size()) {
-                    throw client.notTheApi();
-                }
-                piece.forEach(draft -> changes.accept(change(draft)));
-                saved += piece.size();
-                progress.accept(saved);
+                send(piece, dryRun, out, err);
+                sent += piece.size();
+                progress.accept(sent);
             }
             for (String id : toDelete) {
-                delete(id);
-                changes.accept("delete " + id);
-                progress.accept((long) saved + ++deleted);
+                if (!dryRun) {
+                    delete(id);
+                }
+                out.println("delete " + id);
+                progress.accept((long) sent + ++deleted);
             }
         } catch (ServiceFailure failure) {
-            throw failure.forUser(progressSoFar(failure));
+            throw failure.forUser(dryRun ? "" : progressSoFar(failure));
         }
     }
 
     String summary() {
-        List<FenceDraft> changed = toSave();
-        long updated =
-                changed.stream().filter(draft -> existing.contains(draft.id())).count();
         return String.format(
                 Locale.ROOT,
                 "%,d created, %,d updated, %,d unchanged, %,d deleted.",
-                changed.size() - updated,
+                created,
                 updated,
-                unchanged,
-                toDelete.size());
+                sent - created - updated,
+                deleted);
+    }
+
+    private void send(List<FenceDraft> piece, boolean dryRun, PrintWriter out, PrintWriter err) {
+        var features = new ByteArrayOutputStream();
+        piece.forEach(draft -> features.writeBytes(Json.bytes(draft.feature())));
+        JsonNode answer =
+                client.call("POST", "/fences/import?name=fences.geojson&dry_run=" + dryRun, features.toByteArray());
+        if (answer.path("done").asInt() != piece.size()) {
+            throw client.notTheApi();
+        }
+        Map<String, String> changes = new HashMap<>();
+        answer.path("create").forEach(fence -> changes.put(fence.path("id").asText(), "create "));
+        answer.path("replace").forEach(fence -> changes.put(fence.path("id").asText(), "update "));
+        created += answer.path("create").size();
+        updated += answer.path("replace").size();
+        for (JsonNode warning : answer.path("warnings")) {
+            // The notes on the file as a whole were printed when it was read.
+            if (warning.hasNonNull("fence_id")) {
+                err.println(FenceFlags.warning(
+                        warning.path("fence_id").asText(),
+                        warning.path("message").asText()));
+            } else if (warning.path("code").asText().equals(FileNote.MORE_LEFT_OUT.text())) {
+                err.println("Warning: " + warning.path("message").asText());
+            }
+        }
+        piece.stream()
+                .map(FenceDraft::id)
+                .filter(changes::containsKey)
+                .forEachOrdered(id -> out.println(changes.get(id) + id));
     }
 
     private String progressSoFar(ServiceFailure failure) {
         return String.format(
                 Locale.ROOT,
                 "Saved %,d of %s%s, as listed%s. Running the import again completes it.",
-                saved,
-                Words.count(toSave().size(), "fence"),
+                sent,
+                Words.count(total, "fence"),
                 toDelete.isEmpty() ? "" : " and deleted " + deleted + " of " + toDelete.size(),
                 failure.isUncertain() ? "; the request that failed may have taken effect too" : "");
-    }
-
-    private String change(FenceDraft draft) {
-        return (existing.contains(draft.id()) ? "update " : "create ") + draft.id();
     }
 
     private void delete(String id) {
@@ -129,10 +136,7 @@ final class FenceImport {
             client.call("DELETE", ServiceClient.withId("/fences/{id}", id));
         } catch (ServiceFailure failure) {
             // An attempt that seemed to fail may have deleted it. Any other 404 means that the request went astray.
-            if (!failure.document()
-                    .path("detail")
-                    .asText()
-                    .equals(Problem.notFound("fence", id).detail())) {
+            if (!failure.document().path("code").asText().equals(CatalogueRefusal.FENCE_NOT_FOUND.text())) {
                 throw failure;
             }
         }
@@ -145,8 +149,7 @@ final class FenceImport {
         for (FenceDraft draft : drafts) {
             int bytes = Json.bytes(draft.feature()).length;
             if (bytes > Limits.REQUEST_BYTES) {
-                throw Problem.tooLarge(
-                        null,
+                throw FileProblem.FILE_TOO_LARGE.refusal(
                         "Fence '" + draft.id() + "' alone is larger than the limit of 4 MB per request. Round its"
                                 + " coordinates to 7 decimals, or simplify it. Nothing was saved.");
             }
@@ -159,13 +162,5 @@ final class FenceImport {
             pieceBytes += bytes;
         }
         return pieces;
-    }
-
-    /** 10 and 10.0 are one number. Only zero or not matters. */
-    private static int compareValues(JsonNode one, JsonNode other) {
-        if (one.isNumber() && other.isNumber()) {
-            return one.decimalValue().compareTo(other.decimalValue());
-        }
-        return one.equals(other) ? 0 : 1;
     }
 }

@@ -3,6 +3,8 @@ package dev.fenceline.local.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.formats.fencefile.FenceFile;
+import dev.fenceline.formats.file.FileNote;
+import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.files.FenceFlags;
 import dev.fenceline.local.files.LayerFlag;
@@ -54,15 +56,13 @@ public final class FencesCommand {
         void execute() {
             ServiceClient client = connection.open();
             FenceFile file = flags.read(path, layers, FenceRules.DEFAULTS, err());
-            var fenceImport = new FenceImport(client, file.drafts(), prune);
-            FenceFlags.printWarnings(fenceImport.toSave(), err());
-            if (dryRun) {
-                fenceImport.describe(out()::println);
-                err().println("Dry run, nothing changed. An import would give: " + fenceImport.summary());
-            } else {
-                fenceImport.apply(out()::println);
-                err().println("Imported: " + fenceImport.summary());
+            if (prune && file.notes().stream().anyMatch(note -> note.code() == FileNote.LIST_UNFINISHED)) {
+                throw FileProblem.FILE_INCOMPLETE.refusal("--prune would delete the fences of the list's other pages.");
             }
+            var fenceImport = new FenceImport(client, file.drafts(), prune);
+            fenceImport.run(dryRun, out(), err());
+            err().println((dryRun ? "Dry run, nothing changed. An import would give: " : "Imported: ")
+                    + fenceImport.summary());
         }
     }
 

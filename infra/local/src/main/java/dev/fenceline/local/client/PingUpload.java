@@ -1,26 +1,37 @@
 package dev.fenceline.local.client;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.formats.ping.PingProblem;
 import dev.fenceline.formats.pingfile.PingFile;
 import dev.fenceline.formats.pingfile.PingTable;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
-import dev.fenceline.service.pipeline.ingest.Intake;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a file's pings in pieces. Each is settled before the next, which would otherwise make its rest late. */
 final class PingUpload {
-    /** With the longest ids, this many stay under the request limit. */
+    /** With the longest ids and data, this many stay under the request limit. */
     private static final int PIECE_PINGS = 2_000;
 
     private static final long RATE_LIMIT_WAIT_MILLIS = 1_000;
 
-    private record Update(String deviceId, double lat, double lng, long ts, double accuracy) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    private record Update(
+            String deviceId,
+            double lat,
+            double lng,
+            long ts,
+            double accuracy,
+            @Nullable Double speedKph,
+            @JsonRawValue @Nullable String eventData) {}
 
     private record Body(List<Update> updates) {}
 
@@ -65,11 +76,12 @@ final class PingUpload {
         List<Integer> limited = new ArrayList<>();
         for (JsonNode rejection : receipt.path("rejected")) {
             int row = rows.get(rejection.path("index").asInt());
-            String reason = rejection.path("reason").asText();
-            if (reason.equals(Intake.RATE_LIMITED)) {
+            String code = rejection.path("code").asText();
+            if (code.equals(PingProblem.ASSET_RATE_LIMITED.text())) {
                 limited.add(row);
             } else {
-                file.refusals().add(pings.line(row), rejection.path("code").asText(), reason);
+                file.refusals()
+                        .add(pings.line(row), code, rejection.path("reason").asText());
             }
         }
         return limited;
@@ -90,6 +102,12 @@ final class PingUpload {
     private Update update(int row) {
         Ping ping = pings.ping(row);
         return new Update(
-                pings.assetId(pings.assetIndex(row)), ping.lat(), ping.lon(), ping.timeMillis(), ping.accuracyMeters());
+                pings.assetId(pings.assetIndex(row)),
+                ping.lat(),
+                ping.lon(),
+                ping.timeMillis(),
+                ping.accuracyMeters(),
+                ping.details().speedKph(),
+                ping.details().eventData());
     }
 }

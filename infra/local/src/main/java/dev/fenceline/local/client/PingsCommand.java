@@ -53,7 +53,7 @@ public final class PingsCommand {
                 PingFlags.printRefusals(file.refusals(), err());
             }
             if (accepted == 0) {
-                throw FileProblem.NO_PINGS.refusal(path + ": The service refused every ping.");
+                throw FileProblem.NO_USABLE_PING.refusal(path + ": The service refused every ping.");
             }
             err().println(Words.count(accepted, "ping") + " accepted, "
                     + Words.count(file.refusals().count(), "ping") + " refused.");

@@ -36,27 +36,22 @@ public final class FenceFlags {
     public FenceFile read(Path path, LayerFlag layers, FenceRules defaults, PrintWriter err) {
         var options = new FenceOptions(layers.names(), nameProperty, crs);
         FenceFile file = LocalFile.read(path, source -> FenceFile.read(source, options, defaults));
-        file.skipped().forEach(skipped -> err.println("Skipped " + skipped));
+        file.skipped().forEach(skipped -> err.println("Skipped " + skipped.message()));
+        file.notes().forEach(note -> err.println("Note: " + note.message()));
         return file;
     }
 
-    /** Prints all the warnings that saving these fences gives. */
-    public static void printWarnings(List<FenceDraft> drafts, PrintWriter err) {
-        warnings(drafts).forEach(err::println);
+    public static String warning(String fenceId, String message) {
+        return "Warning: fence '" + fenceId + "': " + message;
     }
 
     static void printFirstWarnings(List<FenceDraft> drafts, PrintWriter err) {
-        List<String> warnings = warnings(drafts);
+        List<String> warnings = drafts.stream()
+                .flatMap(draft -> draft.warnings().stream().map(each -> warning(draft.id(), each.message())))
+                .toList();
         warnings.stream().limit(SHOWN_WARNINGS).forEach(err::println);
         if (warnings.size() > SHOWN_WARNINGS) {
             err.println("And " + Words.count(warnings.size() - SHOWN_WARNINGS, "more warning") + ".");
         }
-    }
-
-    private static List<String> warnings(List<FenceDraft> drafts) {
-        return drafts.stream()
-                .flatMap(draft ->
-                        draft.warnings().stream().map(warning -> "Warning: fence '" + draft.id() + "': " + warning))
-                .toList();
     }
 }

@@ -1,10 +1,10 @@
 package dev.fenceline.local.files;
 
 import dev.fenceline.formats.cell.DateOrder;
+import dev.fenceline.formats.ping.SpeedUnit;
 import dev.fenceline.formats.pingfile.PingFile;
 import dev.fenceline.formats.pingfile.PingOptions;
 import dev.fenceline.formats.pingfile.Refusals;
-import dev.fenceline.formats.pingfile.SpeedUnit;
 import dev.fenceline.formats.table.Column;
 import java.io.PrintWriter;
 import java.nio.file.Path;

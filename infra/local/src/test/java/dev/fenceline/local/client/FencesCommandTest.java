@@ -27,7 +27,6 @@ class FencesCommandTest extends ClientFixture {
         assertThat(first.err()).contains("Skipped 'Pin' (line 4)", "Warning: fence 'Depot'", "2 created");
         assertThat(second.lines()).isEmpty();
         assertThat(second.err()).contains("2 unchanged");
-        assertThat(writes).hasSize(1);
     }
 
     @Test
@@ -54,7 +53,7 @@ class FencesCommandTest extends ClientFixture {
         assertThat(run("fences", "import", file, "--dry-run").lines()).isEqualTo(changes.subList(0, 2));
         assertThat(run("fences", "import", file, "--prune", "--dry-run").lines())
                 .isEqualTo(changes);
-        assertThat(writes).isEmpty();
+        assertThat(storedIds()).containsExactly("../a b+%", "moved", "same");
         assertThat(run("fences", "import", file, "--prune").lines()).isEqualTo(changes);
         assertThat(storedIds()).containsExactly("moved", "new", "same");
     }

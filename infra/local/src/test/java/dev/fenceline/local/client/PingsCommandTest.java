@@ -3,8 +3,10 @@ package dev.fenceline.local.client;
 import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.service.api.http.ApiResponse;
@@ -44,7 +46,7 @@ class PingsCommandTest extends ClientFixture {
 
     @Test
     void rateLimitedPingsAreSentAgainBeforeLaterOnes() {
-        for (int i = 0; i < 100; i++) {
+        for (int i = 0; i < Limits.REQUEST_BURST_PER_ASSET; i++) {
             api.ok("POST", "/locations", updates(ping("van0", 1, START_MILLIS - 1)));
         }
         front = request -> {
@@ -67,7 +69,7 @@ class PingsCommandTest extends ClientFixture {
 
         assertThat(run("pings", "send", newestFirst(2)).err())
                 .contains("line 1: The key may only report the asset 'van0'", "1 ping accepted, 1 ping refused");
-        run("pings", "send", newestFirst(2), "--asset", "other").assertFailed(2, "line 2", "refused every ping");
+        run("pings", "send", newestFirst(1), "--asset", "other").assertFailed(2, "line 1", "refused every ping");
     }
 
     @Test
@@ -76,6 +78,19 @@ class PingsCommandTest extends ClientFixture {
 
         run("pings", "send", newestFirst(2_500)).assertFailed(1, "503", "accepted 2,000 pings", "again is safe");
         assertThat(writes).hasSize(1 + ServiceClient.MAX_ATTEMPTS);
+    }
+
+    @Test
+    void speedAndDataAreSentOn() {
+        run(
+                "pings",
+                "send",
+                jsonFile("a.jsonl", ping("van", 0, START_MILLIS).replace("}", ",'speed':10,'event_data':{'order':7}}")),
+                "--speed-unit",
+                "knots");
+
+        assertThat(new String(writes.get(0).body(), UTF_8))
+                .contains("\"speed_kph\":18.52", "\"event_data\":{\"order\":7}");
     }
 
     /** Two vans, which change plot every thousand seconds. */

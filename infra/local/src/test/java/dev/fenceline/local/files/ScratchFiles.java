@@ -2,14 +2,11 @@ package dev.fenceline.local.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Writes a test's input files. */
@@ -42,16 +39,5 @@ public abstract class ScratchFiles {
         } finally {
             Files.delete(path);
         }
-    }
-
-    static byte[] zip(String entryName, String text) throws IOException {
-        var bytes = new ByteArrayOutputStream();
-        try (var zip = new ZipOutputStream(bytes)) {
-            var entry = new ZipEntry(entryName);
-            entry.setTime(0);
-            zip.putNextEntry(entry);
-            zip.write(text.getBytes(UTF_8));
-        }
-        return bytes.toByteArray();
     }
 }

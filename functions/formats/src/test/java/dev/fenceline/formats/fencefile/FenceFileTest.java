@@ -1,25 +1,25 @@
-package dev.fenceline.local.files;
+package dev.fenceline.formats.fencefile;
 
+import static dev.fenceline.formats.testing.Inputs.fences;
+import static dev.fenceline.formats.testing.Inputs.file;
+import static dev.fenceline.formats.testing.Inputs.jsonFile;
+import static dev.fenceline.formats.testing.Inputs.zip;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.formats.fencefile.FenceFile;
 import dev.fenceline.formats.file.FileLimits;
+import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.testing.Samples;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FenceFileTest extends ScratchFiles {
+class FenceFileTest {
     private static final String RINGS = "[[[4,52],[5,52],[5,53],[4,52]],[[4.7,52.2],[4.8,52.2],[4.8,52.3],[4.7,52.2]]]";
     private static final String WKT_RINGS = "((4 52,5 52,5 53,4 52),(4.7 52.2,4.8 52.2,4.8 52.3,4.7 52.2))";
 
@@ -50,19 +50,19 @@ class FenceFileTest extends ScratchFiles {
                         + WKT_RINGS + ")'\r\n;;;\r\n"
             })
     void everyFormatGivesTheSameFence(String text) {
-        assertIsTheQuay(LocalFiles.fences(jsonFile("port.txt", text)));
+        assertIsTheQuay(fences(jsonFile("port.txt", text)));
     }
 
     @Test
     void aCentreTakesItsHemisphereFromItsColumnsName() {
-        FenceFile file = LocalFiles.fences(file("sites.csv", "name,Lat (S),Long (W),radius\nPier,33°30',71.6,100"));
+        FenceFile file = fences(file("sites.csv", "name,Lat (S),Long (W),radius\nPier,33°30',71.6,100"));
 
         assertThat(file.drafts().get(0).shape()).isEqualTo(Shape.circle(new LonLat(-71.6, -33.5), 100));
     }
 
     @Test
     void aRouteWithAPinIsACorridorAndAnEmptyShapeIsSkipped() {
-        FenceFile file = LocalFiles.fences(
+        FenceFile file = fences(
                 jsonFile(
                         "routes.json",
                         "[{'type':'Polygon','coordinates':[]},{'type':'GeometryCollection','radius_meters':50,'geometries':["
@@ -70,24 +70,25 @@ class FenceFileTest extends ScratchFiles {
 
         assertThat(file.drafts().get(0).shape()).isEqualTo(Shape.corridor(new double[] {4, 52, 5, 53}, 50));
         assertThat(file.skipped())
+                .extracting(Skipped::message)
                 .containsExactly(
                         "feature 1: it has no geometry.", "the points of feature 2: only its lines are the fence.");
     }
 
     @Test
-    void kmzIsZippedKmlOfBoundedSize() throws IOException {
-        assertIsTheQuay(LocalFiles.fences(write(folder.resolve("port.kmz"), zip("doc.kml", KML))));
+    void kmzIsZippedKmlOfBoundedSize() {
+        assertIsTheQuay(fences(Source.of("port.kmz", zip("doc.kml", KML))));
 
         byte[] huge = zip("doc.kml", KML + " ".repeat(FileLimits.KMZ_MEGABYTES << 20));
-        assertRefused(write(folder.resolve("huge.kmz"), huge), "limit of 64 MB");
+        assertRefused(Source.of("huge.kmz", huge), "limit of 64 MB");
         // The central directory, which ends the archive, now understates the size.
         int statedSize = huge.length - 22 - 46 - "doc.kml".length();
         while (huge[statedSize] != 'P' || huge[statedSize + 1] != 'K') {
             statedSize--;
         }
         huge[statedSize + 27] = 0;
-        assertRefused(write(folder.resolve("lying.kmz"), huge), "damaged");
-        assertRefused(write(folder.resolve("shape.zip"), zip("port.shp", "")), "no KML");
+        assertRefused(Source.of("lying.kmz", huge), "damaged");
+        assertRefused(Source.of("shape.zip", zip("port.txt", "")), "no Shapefile");
     }
 
     @ParameterizedTest
@@ -98,8 +99,7 @@ class FenceFileTest extends ScratchFiles {
                 "ID\tNAME\tWKT\tradius\n7\tBuoy, red\tPOINT Z (4.25 52.5 0)\t1500.0"
             })
     void circlesInATable(String text) {
-        FenceDraft draft =
-                LocalFiles.fences(jsonFile("buoys.csv", text)).drafts().get(0);
+        FenceDraft draft = fences(jsonFile("buoys.csv", text)).drafts().get(0);
 
         assertThat(draft.id()).isEqualTo("7");
         assertThat(draft.routing().name()).isEqualTo("Buoy, red");
@@ -108,7 +108,7 @@ class FenceFileTest extends ScratchFiles {
 
     @Test
     void namesBecomeIdsThatTakeNoOthersPlace() {
-        Path path = file(
+        Source source = file(
                 "sites.csv",
                 String.join(
                         ",1,2,50\n",
@@ -120,7 +120,7 @@ class FenceFileTest extends ScratchFiles {
                         "," + "n".repeat(200),
                         ""));
 
-        assertThat(ids(path)).containsExactly("Depot", "Depot-3", "Depot-2", "Yard-2", "Yard", "n".repeat(120));
+        assertThat(ids(source)).containsExactly("Depot", "Depot-3", "Depot-2", "Yard-2", "Yard", "n".repeat(120));
     }
 
     @Test
@@ -128,7 +128,7 @@ class FenceFileTest extends ScratchFiles {
         String one = "{'type':'Polygon','coordinates':" + RINGS + "}";
         String other = "{'type':'Point','coordinates':[1,2],'radius_meters':50}";
 
-        List<String> ids = ids(jsonFile("a.geojson", Samples.collection(Stream.of(one, other))));
+        List<String> ids = ids(jsonFile("a.geojson", "[" + one + "," + other + "]"));
         assertThat(ids(jsonFile("b.geojson", other + "\n" + one))).containsExactly(ids.get(1), ids.get(0));
         assertThat(ids(jsonFile("harbour.geojson", one))).containsExactly("harbour");
     }
@@ -136,7 +136,7 @@ class FenceFileTest extends ScratchFiles {
     @Test
     void whatIsNoFenceIsSkippedAndNamed() {
         String point = "<Point><coordinates>4,52</coordinates></Point>";
-        FenceFile file = LocalFiles.fences(file(
+        FenceFile file = fences(file(
                 "port.kml",
                 KML.replace("<Polygon>", "<MultiGeometry>" + point + "<Polygon>")
                         .replace("</Polygon>", "</Polygon></MultiGeometry>")
@@ -149,6 +149,7 @@ class FenceFileTest extends ScratchFiles {
 
         assertThat(file.drafts()).extracting(FenceDraft::id).containsExactly("Quay");
         assertThat(file.skipped())
+                .extracting(Skipped::message)
                 .containsExactly(
                         "the points and lines of 'Quay' (line 2): only its areas are the fence.",
                         "'Sign' (line 8): it is a point with no radius_meters.",
@@ -165,12 +166,10 @@ class FenceFileTest extends ScratchFiles {
             {'type':'Polygon','coordinates':[[[5e5,6e6],[6e5,6e6],[5e5,7e6]]]} | projected
             name,lat,lng,radius~Shibuya,139.7,35.6,100                      | swapped
             name,lat,lng~Pin,1,2                                            | radius_meters
-            name,lat,lng,Radius (km)~Town,1,2,3                             | not in metres
             name;lat;lng;radius~Town;1,5;2,5;1.500                          | line 2: radius_meters
             id,lat,lng,radius~a,1,2,50~a,3,4,50                             | same id
             name,wkt~a,'POLYGON((1 1,2 1,2 2'                               | line 2: The WKT
             name,wkt~a,'POLYGON((1 1,2 1,2 2,1 1)),((5 5,6 5,6 6,5 5))'     | more text follows
-            name,wkt~a,'SRID=3857;POLYGON((1 1,2 1,2 2,1 1))'               | projected
             <kml><Placemark><Point><coordinates>4,5,52,5</coordinates></Point></Placemark></kml> | decimal points
             <!DOCTYPE kml [<!ENTITY e 'x'>]><kml/>                          | DOCTYPE
             """)
@@ -190,13 +189,11 @@ class FenceFileTest extends ScratchFiles {
         });
     }
 
-    private static void assertRefused(Path path, String cause) {
-        assertThatThrownBy(() -> LocalFiles.fences(path))
-                .isInstanceOf(Problem.class)
-                .hasMessageContaining(cause);
+    private static void assertRefused(Source source, String cause) {
+        assertThatThrownBy(() -> fences(source)).isInstanceOf(Problem.class).hasMessageContaining(cause);
     }
 
-    private static List<String> ids(Path path) {
-        return LocalFiles.fences(path).drafts().stream().map(FenceDraft::id).toList();
+    private static List<String> ids(Source source) {
+        return fences(source).drafts().stream().map(FenceDraft::id).toList();
     }
 }

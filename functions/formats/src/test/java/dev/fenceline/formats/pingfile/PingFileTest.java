@@ -1,28 +1,22 @@
-package dev.fenceline.local.files;
+package dev.fenceline.formats.pingfile;
 
+import static dev.fenceline.formats.testing.Inputs.file;
+import static dev.fenceline.formats.testing.Inputs.pings;
+import static dev.fenceline.formats.testing.Inputs.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fenceline.engine.Ping;
-import dev.fenceline.formats.pingfile.PingFile;
-import dev.fenceline.formats.pingfile.PingTable;
-import dev.fenceline.formats.pingfile.Refusals;
+import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.formats.value.Times;
-import java.io.PrintWriter;
-import java.io.Writer;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import picocli.CommandLine;
 
-class PingFileTest extends ScratchFiles {
+class PingFileTest {
     private static final String HEADER = "device_id,lat,lng,ts\n";
     private static final String FERRY = "ferry 47.6 -122.35 2024-05-20T17:30:00Z";
 
@@ -146,7 +140,7 @@ class PingFileTest extends ScratchFiles {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             a,91,2,1716226200,                 | lat is out of the range
-            a,0,0,1716226200,                  | exactly 0,0
+            a,0,0,1716226200,                  | at 0,0
             a,NULL,2,1716226200,               | lat is missing
             a,47°60'N,2,1716226200,            | decimal degrees
             a,47.5°36'N,2,1716226200,          | decimal degrees
@@ -182,7 +176,7 @@ class PingFileTest extends ScratchFiles {
     void aBadLineOfJsonOrPointOfGpxCostsOnlyItself() {
         PingFile json =
                 read("{\"device_id\":\n{\"device_id\":\"ferry\",\"lat\":47.6,\"lng\":-122.35,\"ts\":1716226200}\n7");
-        PingFile gpx = LocalFiles.pings(
+        PingFile gpx = pings(
                 file(
                         "ferry.gpx",
                         "<gpx><trk><trkseg>\n<trkpt lat='1' lon='2'/>\n<trkpt lat='47.6' lon='-122.35'><time>2024-05-20T17:30:00Z</time></trkpt></trkseg></trk></gpx>"));
@@ -210,7 +204,7 @@ class PingFileTest extends ScratchFiles {
     void namelessTracksAreOneAssetOnlyIfTheyFollowOneAnother() {
         String overlapping = "<gpx>" + track(0, 2) + "\n" + track(1, 3) + "</gpx>";
 
-        assertStops(file("two.gpx", overlapping), "lines 1 and 2", "overlap", "--asset");
+        assertStops(file("two.gpx", overlapping), "line 1", "line 2", "overlap", "--asset");
         assertThat(read(overlapping, "--asset van").pings().size()).isEqualTo(4);
         assertThat(read("<gpx>" + track(2, 3) + track(0, 2) + "</gpx>").pings().assetCount())
                 .isEqualTo(1);
@@ -254,12 +248,11 @@ class PingFileTest extends ScratchFiles {
     }
 
     @Test
-    void aFileThatCannotBeUsedSaysWhy() throws Exception {
+    void aFileThatCannotBeUsedSaysWhy() {
         String accented = HEADER + "a,1,2,1716226200\n".repeat(9_000) + "Zoë,1,2,1716226200";
-        assertStops(write(folder.resolve("latin.csv"), accented.getBytes(ISO_8859_1)), "not UTF-8");
-        assertStops(write(folder.resolve("wide.csv"), accented.getBytes(UTF_16)), "not UTF-8");
-        assertStops(write(folder.resolve("book.xlsx"), zip("xl/workbook.xml", "")), "workbook");
-        assertStops(write(folder.resolve("day.csv.gz"), new byte[] {0x1f, (byte) 0x8b, 8}), "cut short");
+        assertStops(Source.of("latin.csv", accented.getBytes(ISO_8859_1)), "not UTF-8");
+        assertStops(Source.of("wide.csv", accented.getBytes(UTF_16)), "not UTF-8");
+        assertStops(Source.of("day.csv.gz", new byte[] {0x1f, (byte) 0x8b, 8}), "cut short");
         assertStops(file("empty.csv", " \n"), "empty");
         assertStops(file("bad.csv", HEADER + "a,139,35,1716226200"), "no usable ping", "line 2", "swapped");
         assertStops(
@@ -271,30 +264,24 @@ class PingFileTest extends ScratchFiles {
                 "line 2",
                 "line 3",
                 "one order");
-        assertStops(file("feet.csv", "asset,lat,lng,ts,Accuracy (ft)\na,1,2,1716226200,9"), "not in metres");
-        assertStops(jsonFile("zones.json", "{'type': 'FeatureCollection',\n'features': []}"), "GeoJSON", "as CSV");
-        assertStops(file("fences.kml", "<kml/>"), "not 'gpx'");
-        assertStops(folder.resolve("absent.csv"), "no such file");
-        assertStops(folder, "folder");
     }
 
     @Test
     void anExternalEntityIsNotResolved() {
-        Path secret = file("secret.txt", "hunter2");
-        Path gpx = file(
+        Source gpx = file(
                 "track.gpx",
-                "<!DOCTYPE gpx [<!ENTITY e SYSTEM '" + secret.toUri() + "'>]><gpx><trk><name>&e;</name><trkseg>"
+                "<!DOCTYPE gpx [<!ENTITY e SYSTEM 'secret.txt'>]><gpx><trk><name>&e;</name><trkseg>"
                         + "<trkpt lat='1' lon='2'><time>2024-05-20T17:30:00Z</time></trkpt></trkseg></trk></gpx>");
 
         assertStops(gpx, "DOCTYPE");
     }
 
-    private static void assertStops(Path path, String... words) {
-        assertThatThrownBy(() -> LocalFiles.pings(path))
+    private static void assertStops(Source source, String... words) {
+        assertThatThrownBy(() -> pings(source))
                 .isInstanceOf(Problem.class)
-                .hasMessageStartingWith(path + ": ")
+                .hasMessageStartingWith(source.name() + ": ")
                 .satisfies(problem -> assertThat(
-                                problem.getMessage().substring(path.toString().length()))
+                                problem.getMessage().substring(source.name().length()))
                         .contains(words));
     }
 
@@ -303,19 +290,6 @@ class PingFileTest extends ScratchFiles {
     }
 
     private PingFile read(String text, String flags) {
-        PingFlags options =
-                CommandLine.populateCommand(new PingFlags(), flags.isEmpty() ? new String[0] : flags.split(" "));
-        return options.read(file("pings.txt", text), new LayerFlag(), false, new PrintWriter(Writer.nullWriter()));
-    }
-
-    private static List<String> rows(PingFile file) {
-        PingTable pings = file.pings();
-        return IntStream.range(0, pings.size())
-                .mapToObj(row -> {
-                    Ping ping = pings.ping(row);
-                    return pings.assetId(pings.assetIndex(row)) + " " + ping.lat() + " " + ping.lon() + " "
-                            + Times.iso(ping.timeMillis());
-                })
-                .toList();
+        return pings(file("pings.txt", text), flags);
     }
 }

@@ -1,0 +1,172 @@
+package dev.fenceline.service.api.imports;
+
+import dev.fenceline.formats.fence.FenceDraft;
+import dev.fenceline.formats.fencefile.FenceOptions;
+import dev.fenceline.formats.fencefile.FenceScan;
+import dev.fenceline.formats.fencefile.FileFence;
+import dev.fenceline.formats.file.Source;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.catalogue.CatalogueEditor;
+import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.Saved;
+import dev.fenceline.service.codec.StoredJson;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Imports a file of fences. One that makes a single batch is done at once, all or nothing. A larger one is read once
+ * into stored batches, and each further request takes one step: all are checked, and only then is each saved.
+ */
+final class Importer {
+    private static final String PLAN = "plan";
+    private static final Pattern CURSOR = Pattern.compile("(\\w{8,64})-(\\d{1,4})");
+
+    /** @param ends for each batch, how many fences the file has up to its end */
+    record Plan(String fileName, boolean dryRun, List<Integer> ends) {
+        /** A dry run checks each batch as it answers for it. */
+        int checkSteps() {
+            return dryRun ? 0 : ends.size();
+        }
+
+        int start(int batch) {
+            return batch == 0 ? 0 : ends.get(batch - 1);
+        }
+
+        int total() {
+            return start(ends.size());
+        }
+    }
+
+    private final Scratch scratch;
+    private final Catalogues catalogues;
+    private final CatalogueEditor editor;
+
+    Importer(Scratch scratch, Catalogues catalogues, CatalogueEditor editor) {
+        this.scratch = scratch;
+        this.catalogues = catalogues;
+        this.editor = editor;
+    }
+
+    ImportAnswer.Body start(String owner, Source file, FenceOptions options, boolean dryRun, ImportAnswer answer) {
+        String runId = Ids.random("run_");
+        var batches = new Batches(scratch.folder(owner, "cursor", runId));
+        FenceScan scan;
+        try {
+            scan = FenceScan.of(file, options, batches::add);
+        } catch (Problem problem) {
+            batches.discard();
+            throw problem;
+        }
+        answer.add(scan);
+        int total = scan.ids().size();
+        if (batches.ends.isEmpty()) {
+            apply(owner, Batch.check(batches.current.bytes(), scan.ids(), file.name()), dryRun, answer);
+            return answer.body(total, total, null);
+        }
+        batches.store();
+        var plan = new Plan(file.name(), dryRun, batches.ends);
+        for (int batch = 0; batch < plan.ends.size(); batch++) {
+            batches.folder.put(
+                    idsName(batch), Json.bytes(scan.ids().subList(plan.start(batch), plan.start(batch + 1))));
+        }
+        batches.folder.put(PLAN, Json.bytes(plan));
+        return answer.body(total, 0, runId + "-0");
+    }
+
+    ImportAnswer.Body resume(String owner, String cursor, ImportAnswer answer) {
+        Matcher parts = CURSOR.matcher(cursor);
+        if (!parts.matches()) {
+            throw badCursor();
+        }
+        Scratch.Folder folder = scratch.folder(owner, "cursor", parts.group(1));
+        Plan plan = StoredJson.read(folder.get(PLAN), Plan.class);
+        int step = Integer.parseInt(parts.group(2));
+        int batch = step % plan.ends.size();
+        int steps = plan.checkSteps() + plan.ends.size();
+        if (step >= steps) {
+            throw badCursor();
+        }
+        List<String> ids = List.of(StoredJson.read(folder.get(idsName(batch)), String[].class));
+        List<FenceDraft> drafts = Batch.check(folder.get(fencesName(batch)), ids, plan.fileName);
+        String next = step + 1 == steps ? null : parts.group(1) + "-" + (step + 1);
+        if (step < plan.checkSteps()) {
+            return answer.body(plan.total(), 0, next);
+        }
+        try {
+            apply(owner, drafts, plan.dryRun, answer);
+        } catch (Problem problem) {
+            throw plan.dryRun || batch == 0
+                    ? problem
+                    : problem.withDetail("The file's first " + plan.start(batch) + " fences are saved. Of the next: "
+                            + problem.detail());
+        }
+        if (batch > 0) {
+            // This step can be repeated if its answer is lost. The one before is surely over.
+            folder.delete(fencesName(batch - 1));
+        }
+        return answer.body(plan.total(), plan.start(batch + 1), next);
+    }
+
+    private void apply(String owner, List<FenceDraft> drafts, boolean dryRun, ImportAnswer answer) {
+        List<String> formerNames = catalogues.read(
+                owner,
+                catalogue -> drafts.stream()
+                        .map(draft -> catalogue.routing(draft.id()).name())
+                        .toList());
+        List<Saved> saved = dryRun ? editor.preview(owner, drafts) : editor.save(owner, drafts);
+        for (int i = 0; i < saved.size(); i++) {
+            answer.add(saved.get(i), formerNames.get(i));
+        }
+    }
+
+    private static String fencesName(int batch) {
+        return "fences-" + batch;
+    }
+
+    private static String idsName(int batch) {
+        return "ids-" + batch;
+    }
+
+    private static Problem badCursor() {
+        return ImportProblem.INVALID_UPLOAD.refusal("cursor", "cursor must be the next of an import's answer.");
+    }
+
+    /** Stores nothing until there is a second batch. */
+    private static final class Batches {
+        final Scratch.Folder folder;
+        final List<Integer> ends = new ArrayList<>();
+        Batch current = new Batch();
+        private int count;
+
+        Batches(Scratch.Folder folder) {
+            this.folder = folder;
+        }
+
+        void add(FileFence fence) {
+            if (current.isFull()) {
+                store();
+            }
+            current.add(fence);
+            count++;
+        }
+
+        void store() {
+            if (ends.isEmpty()) {
+                folder.open();
+            }
+            folder.put(fencesName(ends.size()), current.bytes());
+            ends.add(count);
+            current = new Batch();
+        }
+
+        void discard() {
+            if (!ends.isEmpty()) {
+                folder.deleteAll();
+            }
+        }
+    }
+}
