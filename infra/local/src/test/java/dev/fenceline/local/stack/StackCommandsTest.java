@@ -108,8 +108,8 @@ class StackCommandsTest {
     @Test
     void aPayloadMayBeAnObjectOrAbsent() {
         pipeline.call(key, "POST", "/fences", Samples.fence("yard", 0, "")).ok();
-        for (int minute = 1; minute <= 2; minute++) {
-            ping(minute == 1 ? 0 : Samples.NOWHERE, minute).pings.deliver(pipeline.function("Evaluate")::invoke);
+        for (int step = 1; step <= 2; step++) {
+            ping(step == 1 ? 0 : Samples.NOWHERE, step).pings.deliver(pipeline.function("Evaluate")::invoke);
         }
         String tableStream =
                 stack.resolve(Template.function("Dispatch").streamMapping().get("EventSourceArn"));
@@ -172,8 +172,8 @@ class StackCommandsTest {
         failedBatches.put("aws/lambda/" + name, Json.bytes(document));
     }
 
-    private Pipeline ping(int plot, int minute) {
-        String ping = Samples.ping("bus", plot, 1_700_000_000_000L + minute * 60_000L);
+    private Pipeline ping(int plot, int step) {
+        String ping = Samples.ping("bus", plot, 1_700_000_000_000L + step * 600_000L);
         pipeline.call(key, "POST", "/locations", Samples.updates(ping)).ok();
         return pipeline;
     }
