@@ -33,6 +33,8 @@ public final class Main implements Callable<Integer> {
         LOAD,
         SINGLE,
         EVENTS,
+        LATE,
+        WINDOW,
         SCALE,
         REPLAY
     }
@@ -82,6 +84,11 @@ public final class Main implements Callable<Integer> {
             description = "How long to warm up, and to measure each rate (default: ${DEFAULT-VALUE}).")
     int seconds = 20;
 
+    @Option(
+            names = "--parked",
+            description = "The assets of WINDOW, which also runs a tenth as many (default: ${DEFAULT-VALUE}).")
+    int parked = 100_000;
+
     public static void main(String[] args) {
         System.exit(new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -115,6 +122,8 @@ public final class Main implements Callable<Integer> {
                             "events",
                             build -> Throughput.ofEvents(build, plan),
                             result -> result.rate().webhooksPerSecond());
+                case LATE -> LatePings.run(ours);
+                case WINDOW -> Figures.print(WindowOpening.run(ours, parked, plan.time()));
                 case SCALE -> scale(ours, plan);
                 case REPLAY -> replay(ours, day);
             }

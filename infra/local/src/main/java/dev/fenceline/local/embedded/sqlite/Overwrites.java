@@ -28,7 +28,7 @@ public final class Overwrites {
      * If any is pending, overwrites all that has been deleted. A request stays pending while either log has a row from
      * before it, since that may hold the asset's pings or events, or the removal that has yet to replace its state.
      */
-    public void carryOut() {
+    public synchronized void carryOut() {
         if (pending() == 0) {
             return;
         }

@@ -1,10 +1,10 @@
 package dev.fenceline.local.embedded.workers;
 
-import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.sqlite.Uptime;
 import dev.fenceline.local.embedded.workers.Backlog.Entry;
 import dev.fenceline.service.Service;
+import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
