@@ -25,7 +25,7 @@ final class TurnSize {
     void ended(long startMillis, long endMillis, boolean leftWork) {
         long tookMillis = endMillis - startMillis;
         if (tookMillis > 2 * QUICK_MILLIS) {
-            units = (int) Math.max(1, units * 2 * QUICK_MILLIS / tookMillis);
+            units = (int) Math.max(1, 2 * QUICK_MILLIS * units / tookMillis);
         } else if (tookMillis < QUICK_MILLIS && leftWork) {
             units = Math.min(2 * units, MAX_UNITS);
         }

@@ -55,7 +55,7 @@ class LogConsumerTest extends ScratchStore {
         turnSizes.clear();
         append(store, "a", 10);
         drain(consumer((entries, units) -> {
-            clock.sleep(entries.size() * 10 * TurnSize.QUICK_MILLIS);
+            clock.sleep(10 * TurnSize.QUICK_MILLIS * entries.size());
             return take(entries);
         }));
         assertThat(turnSizes.get(0)).isEqualTo(TurnSize.FIRST_UNITS);
