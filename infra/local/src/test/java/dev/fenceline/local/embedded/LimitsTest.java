@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded;
 
 import static dev.fenceline.local.embedded.Remote.ADMIN_KEY;
 import static dev.fenceline.local.embedded.Remote.T;
+import static dev.fenceline.local.embedded.Remote.eventually;
 import static dev.fenceline.local.embedded.Remote.json;
 import static dev.fenceline.service.testing.Samples.collection;
 import static dev.fenceline.service.testing.Samples.fence;
@@ -118,6 +119,22 @@ class LimitsTest {
             assertThat(answer.get("accepted").asInt()).isEqualTo(Limits.PINGS_PER_ASSET_SECOND);
             assertThat(answer.at("/rejected/0/reason").asText()).contains("10 pings");
         }
+    }
+
+    /** Each asset then holds 500 pending stays, which for all of them at once is more than the heap. */
+    @Test
+    void theMostAssetsOfARequestInManyOverlappingFences() {
+        api.ok(
+                "POST",
+                "/fences",
+                collection(IntStream.range(0, 500)
+                        .mapToObj(n -> fence("delivery-zone-" + n, 7, "'debounce_seconds':3600"))));
+
+        api.ok("POST", "/locations", pings(Limits.PINGS_PER_REQUEST, n -> ping("crowd" + n, 7, T)));
+
+        String last = "/assets/crowd" + (Limits.PINGS_PER_REQUEST - 1);
+        eventually().until(() -> api.call("GET", last, "").statusCode() == 200);
+        assertThat(api.call("GET", "/health", "").statusCode()).isEqualTo(200);
     }
 
     @Test

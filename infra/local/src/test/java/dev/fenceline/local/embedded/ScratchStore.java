@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded;
 
+import static dev.fenceline.local.embedded.Remote.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +32,14 @@ public abstract class ScratchStore {
     @AfterEach
     void close() {
         store.close();
+    }
+
+    /** Lets time pass on the fake clock too, for workers that wait on it. */
+    protected void asTimePasses(ThrowingRunnable assertion) {
+        eventually().untilAsserted(() -> {
+            clock.sleep(100);
+            assertion.run();
+        });
     }
 
     /** Leaves what is only in memory unsaved, as a crash does. */

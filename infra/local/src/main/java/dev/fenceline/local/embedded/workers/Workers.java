@@ -39,6 +39,9 @@ public final class Workers implements AutoCloseable {
     private static final Duration PAUSE_BETWEEN_EVICTIONS = Duration.ofMillis(20);
     private static final Duration WAIT_FOR_SENDS = Duration.ofSeconds(2);
 
+    /** What a unit of a turn stands for. A write that counts has up to a hundred events. */
+    private static final int WRITES_PER_UNIT = 4;
+
     private static final int RECORD_BYTES_PER_UNIT = 4 * 1024;
     private static final int OUTBOX_BYTES_PER_UNIT = 1024;
 
@@ -151,11 +154,11 @@ public final class Workers implements AutoCloseable {
                 var position = new StreamPosition(SHARD, BigInteger.valueOf(entry.place()));
                 records.add(new Evaluator.Received(position, entry.data()));
             }
-            int done = evaluator.evaluate(records);
-            if (done == 0 && !records.isEmpty()) {
+            Evaluator.Progress progress = evaluator.evaluate(records, units * WRITES_PER_UNIT);
+            if (progress.done() == 0 && !progress.stoppedEarly() && !records.isEmpty()) {
                 throw new StoreUnavailableException("The first record of a batch could not be evaluated.");
             }
-            return done;
+            return progress.done();
         };
     }
 

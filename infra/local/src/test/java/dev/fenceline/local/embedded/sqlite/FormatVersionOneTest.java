@@ -1,8 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
 import static dev.fenceline.local.embedded.Remote.T;
-import static dev.fenceline.local.embedded.Remote.eventually;
-import static dev.fenceline.service.testing.Samples.NOWHERE;
 import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -69,10 +67,10 @@ class FormatVersionOneTest extends ScratchStore {
                     "/deliveries/"
                             + api.column("/deliveries?status=failed", "id").get(0) + "/replay",
                     "");
-            api.ok("POST", "/locations", updates(ping("inside", 0, T + 1_000), ping("inside", NOWHERE, T + 2_000)));
+            api.ok("POST", "/locations", updates(ping("inside", 0, T + 1_000), ping("inside", -1, T + 2_000)));
             api.ok("POST", "/locations", updates(ping("pending", 1, T + 31_000), ping("new", 2, T)));
 
-            eventually().until(() -> sent.size() >= 7);
+            asTimePasses(() -> assertThat(sent).hasSizeGreaterThanOrEqualTo(7));
         }
 
         assertThat(sent)

@@ -2,7 +2,6 @@ package dev.fenceline.local.embedded.workers;
 
 import static dev.fenceline.local.embedded.Remote.ADMIN_KEY;
 import static dev.fenceline.local.embedded.Remote.T;
-import static dev.fenceline.local.embedded.Remote.eventually;
 import static dev.fenceline.service.testing.Samples.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,14 +32,16 @@ class ErasingTest extends ScratchStore {
             api.ok("POST", "/fences", fence("yard", 0, ""));
             api.ok("POST", "/subscriptions", "{'callback_url':'https://subscriber.example/hook'}");
             List.of("failing", "served", "kept").forEach(asset -> report(api, asset));
-            eventually()
-                    .until(() -> api.items("/deliveries?limit=1000").size() == 3 * PINGS && attempts.get() > 2 * PINGS);
+            asTimePasses(() -> {
+                assertThat(api.items("/deliveries?limit=1000")).hasSize(3 * PINGS);
+                assertThat(attempts).hasValueGreaterThan(2 * PINGS);
+            });
             assertThat(marksOnDisk()).hasSize(6);
 
             api.ok("DELETE", "/assets/failing?erase=true", "");
             api.ok("DELETE", "/assets/served?erase=true", "");
 
-            eventually().untilAsserted(() -> {
+            asTimePasses(() -> {
                 workers.trim();
                 store.overwrites().carryOut();
                 assertThat(marksOnDisk()).containsExactly("name of kept", "ping of kept");

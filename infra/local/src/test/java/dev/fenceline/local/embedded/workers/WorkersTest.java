@@ -3,6 +3,7 @@ package dev.fenceline.local.embedded.workers;
 import static dev.fenceline.local.embedded.Remote.ADMIN_KEY;
 import static dev.fenceline.local.embedded.Remote.T;
 import static dev.fenceline.service.testing.Samples.NOWHERE;
+import static dev.fenceline.service.testing.Samples.collection;
 import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
@@ -13,6 +14,7 @@ import dev.fenceline.local.embedded.workers.Workers.Stage;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.testing.ApiClient;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -46,6 +48,26 @@ class WorkersTest extends ScratchStore {
 
         assertThat(other.column("/events", "asset_id")).containsExactly("v0");
         assertThat(api.column("/events?limit=1000", "asset_id")).hasSizeBetween(1, 999);
+    }
+
+    @Test
+    void oneRequestWithVeryManyEventsIsLeftMidwayForAnotherOwner() {
+        api.ok("POST", "/fences", overlapping(300));
+        api.ok(
+                "POST",
+                "/locations",
+                updates(IntStream.range(0, 20)
+                        .mapToObj(n -> ping("van", n % 2, T - (20 - n) * 60_000L))
+                        .toArray(String[]::new)));
+        enter(other, 1);
+
+        turns(Stage.EVALUATE, 2);
+        turns(Stage.DISPATCH, 2);
+
+        assertThat(other.column("/events", "asset_id")).containsExactly("v0");
+        assertThat(telemetry.total(Metric.EVENTS)).isLessThan(2_000);
+        drain(Stage.EVALUATE);
+        assertThat(telemetry.total(Metric.EVENTS)).isEqualTo(20 * 301 + 1);
     }
 
     @Test
@@ -127,6 +149,10 @@ class WorkersTest extends ScratchStore {
         assertThat(IntStream.range(0, 10_000)
                         .anyMatch(turn -> workers.consumer(stage).run() > 0))
                 .isTrue();
+    }
+
+    private static String overlapping(int count) {
+        return collection(IntStream.range(0, count).mapToObj(n -> fence("zone-" + n, 0, "")));
     }
 
     private static void enter(ApiClient owner, int assets) {
