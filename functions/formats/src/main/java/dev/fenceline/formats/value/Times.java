@@ -1,14 +1,12 @@
 package dev.fenceline.formats.value;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,11 +17,11 @@ public final class Times {
 
     private static final Pattern EPOCH = Pattern.compile("\\d{1,16}(\\.\\d+)?");
     /**
-     * The spellings of ISO 8601 that Java's own parser lacks: no separators, a decimal comma, a short offset. A space
+     * The usual spellings of ISO 8601, with those that Java's slower parser lacks: no separators, a decimal comma, a short offset. A space
      * may stand for the 'T', or for a '+' that a query did not escape.
      */
     private static final Pattern LOOSE_ISO = Pattern.compile("(?<year>\\d{4})-?(?<month>\\d\\d)-?(?<day>\\d\\d)"
-            + "(?:[T ](?<hour>\\d\\d):?(?<minute>\\d\\d)(?::?(?<second>\\d\\d(?:[.,]\\d+)?))?"
+            + "(?:[T ](?<hour>\\d\\d):?(?<minute>\\d\\d)(?::?(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?"
             + "(?: ?Z| UTC| ?(?<sign>[-+ ])(?<offsetHours>\\d\\d):?(?<offsetMinutes>\\d\\d)?)?)?");
 
     private Times() {}
@@ -51,18 +49,9 @@ public final class Times {
         }
         String iso = text.strip();
         Matcher parts = LOOSE_ISO.matcher(iso);
-        if (parts.matches()) {
-            iso = parts.group("year") + "-" + parts.group("month") + "-" + parts.group("day")
-                    + "T" + orZero(parts, "hour") + ":" + orZero(parts, "minute") + ":"
-                    + orZero(parts, "second").replace(',', '.')
-                    + ("-".equals(parts.group("sign")) ? "-" : "+")
-                    + orZero(parts, "offsetHours") + ":" + orZero(parts, "offsetMinutes");
-        }
         try {
-            var time = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
-            return (time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time))
-                    .toEpochMilli();
-        } catch (DateTimeParseException | ArithmeticException e) {
+            return parts.matches() ? fromParts(parts) : fromRarerIso(iso);
+        } catch (DateTimeException | ArithmeticException e) {
             throw new Problem(
                     ValueProblem.INVALID_TIME,
                     field,
@@ -70,7 +59,30 @@ public final class Times {
         }
     }
 
-    private static String orZero(Matcher parts, String group) {
-        return requireNonNullElse(parts.group(group), "00");
+    private static long fromParts(Matcher parts) {
+        int sign = "-".equals(parts.group("sign")) ? -1 : 1;
+        ZoneOffset offset =
+                ZoneOffset.ofHoursMinutes(sign * number(parts, "offsetHours"), sign * number(parts, "offsetMinutes"));
+        LocalDateTime time = LocalDateTime.of(
+                number(parts, "year"),
+                number(parts, "month"),
+                number(parts, "day"),
+                number(parts, "hour"),
+                number(parts, "minute"),
+                number(parts, "second"));
+        String fraction = parts.group("fraction");
+        return 1000 * time.toEpochSecond(offset) + (fraction == null ? 0 : Integer.parseInt(fraction + "00", 0, 3, 10));
+    }
+
+    /** Such as one in lower case, or with a zone's name in brackets. */
+    private static long fromRarerIso(String iso) {
+        var time = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
+        return (time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time))
+                .toEpochMilli();
+    }
+
+    private static int number(Matcher parts, String group) {
+        String digits = parts.group(group);
+        return digits == null ? 0 : Integer.parseInt(digits);
     }
 }
