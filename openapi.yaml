@@ -603,7 +603,7 @@ paths:
     get:
       operationId: explainTrackPing
       tags: [Assets]
-      summary: Ask what each fence nearby made of one of the track's pings
+      summary: Ask what today's fences nearby make of one of the track's pings
       security: [{bearer: [read]}]
       parameters:
         - {name: ts, in: query, required: true, description: The ping's time., schema: {$ref: '#/components/schemas/QueryTime'}}
@@ -625,6 +625,7 @@ paths:
       summary: List the visits that overlap a time, by arrival
       security: [{bearer: [read]}]
       parameters:
+        - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
@@ -636,9 +637,11 @@ paths:
           description: One page.
           content:
             application/json: {schema: {$ref: '#/components/schemas/VisitPage'}}
+            text/csv: {schema: {type: string}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /visits/totals:
@@ -649,9 +652,9 @@ paths:
       security: [{bearer: [read]}]
       description: Time is cut at `since` and `until`, and split at local midnight. Over 200,000 visits, it refuses.
       parameters:
-        - {name: by, in: query, required: true, schema: {type: string, enum: [day, month]}}
+        - {name: by, in: query, description: The default is `day`., schema: {type: string, enum: [day, month]}}
         - {name: timezone, in: query, description: 'As in `America/Chicago`. The default is UTC.', schema: {type: string}}
-        - {name: format, in: query, description: The default is `json`., schema: {type: string, enum: [json, csv]}}
+        - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
@@ -667,6 +670,7 @@ paths:
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /events:
@@ -1078,6 +1082,7 @@ components:
     FenceId: {name: fence_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     Since: {name: since, in: query, description: Included., schema: {$ref: '#/components/schemas/QueryTime'}}
     Until: {name: until, in: query, description: Not included., schema: {$ref: '#/components/schemas/QueryTime'}}
+    Format: {name: format, in: query, description: '`csv` gives the whole list at once, or a 413 if it is over 4 MB.', schema: {type: string, enum: [json, csv], default: json}}
     Bbox:
       name: bbox
       in: query
@@ -1438,9 +1443,10 @@ components:
     Occupant:
       type: object
       additionalProperties: false
-      required: [asset_id, since]
+      required: [asset_id, asset_name, since]
       properties:
         asset_id: {$ref: '#/components/schemas/Id'}
+        asset_name: {type: [string, 'null']}
         since: {$ref: '#/components/schemas/Time'}
 
     Bands:
@@ -1571,9 +1577,10 @@ components:
     Stay:
       type: object
       additionalProperties: false
-      required: [fence_id, since]
+      required: [fence_id, fence_name, since]
       properties:
         fence_id: {$ref: '#/components/schemas/Id'}
+        fence_name: {type: string}
         since: {$ref: '#/components/schemas/Time'}
     Refusal:
       type: object

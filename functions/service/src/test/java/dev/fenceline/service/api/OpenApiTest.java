@@ -107,7 +107,10 @@ class OpenApiTest extends OpenApiTour {
         }
         for (Operation operation : description.operations()) {
             for (String status : List.of("400", "401", "403", "404", "413")) {
-                if (description.at(operation.pointer() + "/responses").has(status)) {
+                // It takes 200,000 visits to provoke their 413.
+                boolean isProvoked = !(operation.path().startsWith("/visits") && status.equals("413"));
+                if (isProvoked
+                        && description.at(operation.pointer() + "/responses").has(status)) {
                     assertThat(answers)
                             .as("the answers that this test provoked")
                             .contains(operation.name() + " " + status);

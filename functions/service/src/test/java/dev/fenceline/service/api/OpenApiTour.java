@@ -151,6 +151,7 @@ abstract class OpenApiTour {
         expectItems("/assets/van/track?step_seconds=1");
         expectItems("/assets/van/track/explain?ts=" + service.memory.clock.nowMillis());
         expectItems("/visits");
+        expect(200, "GET", "/visits?format=csv", "");
         expectItems("/visits/totals?by=day&timezone=America/Chicago");
         expect(200, "GET", "/visits/totals?by=month&format=csv", "");
         assertThat(expectItems("/assets").findValuesAsText("id")).containsExactly("a", "b", "c", "d", "van");

@@ -83,6 +83,8 @@ class AccessTest extends PipelineFixture {
                         "/subscriptions",
                         "/deliveries",
                         "/keys",
+                        "/visits",
+                        "/assets/van/track",
                         "/fences/yard/assets")
                 .map(api::get)
                 .toList();
@@ -94,6 +96,7 @@ class AccessTest extends PipelineFixture {
                 assertThat(reply.status())
                         .as("%s %s", route.method(), route.path())
                         .isEqualTo(statusForAStranger(route));
+                assertThat(reply.json().path("items")).as(route.path()).isEmpty();
             } else if (route.path().equals("/me")) {
                 assertThat(reply.json().get("owner").asText()).isEqualTo("stranger");
             } else if (route.method() == Route.Method.GET
@@ -152,12 +155,12 @@ class AccessTest extends PipelineFixture {
                 .contains("ingest");
     }
 
-    /** PUT creates, and an asset need not exist to be removed or given a profile. */
+    /** PUT creates, and an asset need not exist to be removed, be given a profile or have an empty track. */
     private static int statusForAStranger(Route route) {
         return switch (route.method() + " " + route.path()) {
-            case "PUT /fences/{id}" -> 400;
+            case "PUT /fences/{id}", "GET /assets/{id}/track/explain" -> 400;
             case "DELETE /assets/{id}" -> 202;
-            case "PATCH /assets/{id}" -> 200;
+            case "PATCH /assets/{id}", "GET /assets/{id}/track" -> 200;
             default -> 404;
         };
     }

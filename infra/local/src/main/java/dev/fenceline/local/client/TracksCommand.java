@@ -1,11 +1,12 @@
 package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.output.RecordWriter;
+import dev.fenceline.formats.output.RecordWriter.Column;
 import dev.fenceline.formats.ping.TrackIds;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.local.output.RecordWriter;
-import dev.fenceline.local.output.RecordWriter.Column;
+import dev.fenceline.local.output.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,18 +62,13 @@ public final class TracksCommand extends ClientCommand {
         try (var writer = new RecordWriter<>(out(), RecordWriter.Format.CSV, COLUMNS)) {
             if (asset != null) {
                 print(client, track, Ids.check("--asset", asset), writer);
-                return;
+            } else {
+                client.forEachItem(
+                        "/assets?expired=true",
+                        Long.MAX_VALUE,
+                        listed -> print(client, track, listed.path("id").asText(), writer));
             }
-            client.forEachItem("/assets?expired=true", Long.MAX_VALUE, listed -> {
-                try {
-                    print(client, track, listed.path("id").asText(), writer);
-                } catch (ServiceFailure failure) {
-                    // It was removed after it was listed.
-                    if (failure.status() != 404) {
-                        throw failure;
-                    }
-                }
-            });
+            err().println(Words.count(writer.written(), "ping") + ".");
         }
     }
 

@@ -1,8 +1,13 @@
 package dev.fenceline.local.client;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.local.output.RecordWriter;
-import dev.fenceline.local.output.VisitColumns;
+import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.ValueProblem;
+import dev.fenceline.service.api.ledger.VisitColumns;
+import dev.fenceline.service.ledger.VisitTotals;
 import dev.fenceline.service.ledger.VisitView;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +35,45 @@ public final class VisitsCommand extends ClientCommand {
     @Mixin
     TimeOptions times = new TimeOptions();
 
+    @Option(names = "--by", paramLabel = "PERIOD", description = "Print totals for each day or month instead.")
+    VisitTotals.@Nullable By by;
+
+    @Option(
+            names = "--timezone",
+            paramLabel = "ZONE",
+            description = "Where --by takes midnight, as in America/Chicago. Default: UTC.")
+    @Nullable
+    String timezone;
+
     @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
     RecordWriter.Format format = RecordWriter.Format.JSON;
 
     @Override
     void execute() {
+        if (by != null) {
+            printTotals(by);
+            return;
+        }
+        if (timezone != null) {
+            throw new Problem(
+                    ValueProblem.MISSING_FIELD, "--by", "--timezone only says where days and months end. Add --by.");
+        }
         ServiceClient client = connection.open();
-        try (var writer = new RecordWriter<>(out(), format, VisitColumns.ALL)) {
+        try (var writer = new RecordWriter<>(out(), format, VisitColumns.VISITS)) {
             forEachVisit(client, writer::write);
+        }
+    }
+
+    /** Sums here, because {@code /visits/totals} takes only so many visits. */
+    private void printTotals(VisitTotals.By period) {
+        var totals = new VisitTotals(
+                period,
+                VisitTotals.zone("--timezone", timezone),
+                requireNonNullElse(times.sinceMillis(), 0L),
+                requireNonNullElse(times.untilMillis(), Long.MAX_VALUE));
+        forEachVisit(connection.open(), totals::add);
+        try (var writer = new RecordWriter<>(out(), format, VisitColumns.TOTALS)) {
+            totals.all().forEach(writer::write);
         }
     }
 

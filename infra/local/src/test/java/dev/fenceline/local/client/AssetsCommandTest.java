@@ -1,0 +1,48 @@
+package dev.fenceline.local.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.formats.value.Problem;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class AssetsCommandTest extends ClientFixture {
+    @Test
+    void aTableSetsItsColumnsAndLeavesTheRest() {
+        api.ok("PATCH", "/assets/van", "{'name':'Old','tags':['old'],'max_speed_kph':200}");
+        Path table = file("fleet.csv", "asset_id,name,tags,event_data,colour\nvan,,cold;big,\"{\"\"a\"\":1}\",red\n");
+
+        assertThat(run("assets", "import", table, "--dry-run").lines())
+                .containsExactly("{\"id\":\"van\",\"name\":null,\"tags\":[\"cold\",\"big\"],\"event_data\":{\"a\":1}}");
+        assertThat(writes).isEmpty();
+        assertThat(run("assets", "import", table).err())
+                .contains("'colour'", "Set name, tags, event_data for 1 asset.");
+        assertThat(run("assets", "list", "--tag", "cold").lines())
+                .singleElement()
+                .asString()
+                .contains("\"name\":null,\"tags\":[\"cold\",\"big\"],\"event_data\":{\"a\":1},\"max_speed_kph\":200");
+    }
+
+    @Test
+    void aLongTableGoesInPiecesAndAFailureSaysHowFarItGot() {
+        Path table = file(
+                "fleet.csv",
+                IntStream.range(0, 2_500)
+                        .mapToObj(i -> i + ",cold")
+                        .collect(Collectors.joining("\n", "id,tags\n", "")));
+        front = request -> writes.size() == 2 ? trouble(Problem.Kind.INTERNAL) : pass(request);
+
+        run("assets", "import", table).assertFailed(1, "1,000 profiles of 2500", "again is safe");
+        assertThat(run("assets", "import", table).status()).isZero();
+        assertThat(api.items("/assets?tag=cold&limit=1000")).hasSize(2_500);
+    }
+
+    @Test
+    void oneBadRowSavesNothing() {
+        run("assets", "import", file("fleet.csv", "asset_id,max_speed_kph\nvan,90\ncar,fast\n"))
+                .assertFailed(2, "fleet.csv", "line 3", "'fast'");
+        assertThat(writes).isEmpty();
+    }
+}
