@@ -7,7 +7,7 @@ import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.catalogue.FenceFinder;
 import dev.fenceline.service.catalogue.Publisher;
-import dev.fenceline.service.pipeline.sweep.Chores;
+import dev.fenceline.service.pipeline.sweep.AgendaRunner;
 import dev.fenceline.service.pipeline.sweep.Deletions;
 import dev.fenceline.service.pipeline.sweep.FenceAssets;
 import dev.fenceline.service.pipeline.sweep.SettingsWatch;
@@ -48,7 +48,7 @@ final class CatalogueWiring {
     Sweeper sweeper() {
         var ticker = new Ticker(backend.appender(), backend.clock());
         var fenceAssets = new FenceAssets(catalogues, backend.rows());
-        var chores = new Chores(
+        var agendaRunner = new AgendaRunner(
                 agenda,
                 catalogues,
                 publisher,
@@ -59,6 +59,6 @@ final class CatalogueWiring {
                 backend.telemetry());
         var settingsWatch =
                 new SettingsWatch(backend.rows(), backend.assets(), agenda, backend.clock(), backend.settings());
-        return new Sweeper(backend.assets(), ticker, settingsWatch, chores, backend.clock());
+        return new Sweeper(backend.assets(), ticker, settingsWatch, agendaRunner, backend.clock());
     }
 }

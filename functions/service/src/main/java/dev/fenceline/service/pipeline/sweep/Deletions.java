@@ -24,6 +24,9 @@ public final class Deletions {
     private static final int MAX_FENCES_PER_TURN = 5_000;
     private static final long RETRY_MILLIS = Duration.ofSeconds(2).toMillis();
 
+    /** What happens at a closing can wait this long, for silence to confirm a debounce or for late pings to be judged. */
+    private static final long SETTLING_MILLIS = Duration.ofMinutes(15).toMillis();
+
     /** An asset whose timers cannot be run must not keep a fence for ever. */
     private static final long MAX_WAIT_MILLIS = Duration.ofDays(1).toMillis();
 
@@ -94,7 +97,17 @@ public final class Deletions {
         }
         return fence.rules().schedule().isAlways()
                 || turn.nowMillis() - atMillis > MAX_WAIT_MILLIS
-                || !hasTimersDueBy(atMillis, fence, turn);
+                || !hasTimersDueBy(Math.max(atMillis, lastClosingSettledMillis(fence)), fence, turn);
+    }
+
+    /** When an active time that closed shortly before {@code delete_at} is sure to be decided, or else 0. */
+    private static long lastClosingSettledMillis(FenceEntry fence) {
+        long settlingMillis = SETTLING_MILLIS + fence.rules().debounceMillis();
+        long closesMillis = fence.rules()
+                .schedule()
+                .periodFrom(fence.deleteAtMillis() - settlingMillis)
+                .closesMillis();
+        return closesMillis <= fence.deleteAtMillis() ? closesMillis + settlingMillis : 0;
     }
 
     /** After an outage, devices get the same time to send their backlogs that timers give them. */
@@ -108,7 +121,7 @@ public final class Deletions {
     /** Of a crowd of occupants, the first page stands for all. */
     private boolean hasTimersDueBy(long atMillis, FenceEntry fence, Turn turn) {
         List<AssetKey> keys = Stream.concat(
-                        fenceAssets.expected(turn, fence.id()).stream(),
+                        FenceAssets.listed(fence.rules()).stream(),
                         fenceAssets.occupants(turn, fence.id(), null).items().stream())
                 .distinct()
                 .map(asset -> new AssetKey(turn.owner(), asset))

@@ -1,5 +1,6 @@
 package dev.fenceline.service.pipeline.sweep;
 
+import dev.fenceline.engine.FenceRules;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.ledger.Occupancy;
@@ -27,12 +28,14 @@ public final class FenceAssets {
             if (!catalogue.has(fenceId) || !catalogue.isActive(fenceId)) {
                 return List.of();
             }
-            var rules = catalogue.fence(fenceId).rules();
-            Set<String> listed = rules.assets();
-            return rules.expectVisit() && listed != null
-                    ? listed.stream().sorted().toList()
-                    : List.of();
+            FenceRules rules = catalogue.fence(fenceId).rules();
+            return rules.expectVisit() ? listed(rules) : List.of();
         });
+    }
+
+    static List<String> listed(FenceRules rules) {
+        Set<String> assets = rules.assets();
+        return assets == null ? List.of() : assets.stream().sorted().toList();
     }
 
     Page<String> occupants(Turn turn, String fenceId, @Nullable String afterAsset) {

@@ -22,8 +22,7 @@ import java.util.TreeSet;
  * from. A marker row says what they were worked out from.
  */
 public final class SettingsWatch {
-    private static final RowKey MARKER =
-            new RowKey(Table.CATALOGUES, RowKey.partitionOf("sweeper", "marker"), "timers");
+    static final RowKey MARKER = new RowKey(Table.CATALOGUES, RowKey.partitionOf("sweeper", "marker"), "timers");
 
     /**
      * The search for owners cannot be resumed, so it must end within a Lambda invocation. It meets the assets that

@@ -11,14 +11,19 @@ public final class Sweeper {
     private final AssetStore assets;
     private final Ticker ticker;
     private final SettingsWatch settingsWatch;
-    private final Chores chores;
+    private final AgendaRunner agendaRunner;
     private final ServiceClock clock;
 
-    public Sweeper(AssetStore assets, Ticker ticker, SettingsWatch settingsWatch, Chores chores, ServiceClock clock) {
+    public Sweeper(
+            AssetStore assets,
+            Ticker ticker,
+            SettingsWatch settingsWatch,
+            AgendaRunner agendaRunner,
+            ServiceClock clock) {
         this.assets = assets;
         this.ticker = ticker;
         this.settingsWatch = settingsWatch;
-        this.chores = chores;
+        this.agendaRunner = agendaRunner;
         this.clock = clock;
     }
 
@@ -28,7 +33,7 @@ public final class Sweeper {
         settingsWatch.check();
         // A flood of timers must leave the agenda some time.
         long ticks = tickDueAssets(lasts(startMillis, budget.multipliedBy(3).dividedBy(4)));
-        return ticks + chores.doDue(lasts(startMillis, budget));
+        return ticks + agendaRunner.doDue(lasts(startMillis, budget));
     }
 
     private long tickDueAssets(BooleanSupplier hasTime) {

@@ -95,6 +95,49 @@ class DeletionsTest extends SweepFixture {
     }
 
     @Test
+    void aVisitIsMissedThoughTheSweeperFirstRunsAfterDeleteAt() {
+        addFence("job", job("'absent'"));
+
+        clock.advance(HOUR.multipliedBy(2));
+        test.pass(MINUTE.multipliedBy(3), MINUTE);
+
+        assertThat(api.column("/events", "event_type")).containsExactly("missed");
+        assertThat(fenceIds()).isEmpty();
+    }
+
+    @Test
+    void aFenceWaitsForTheDebounceThatDecidesItsLastVisit() {
+        addFence("job", job("'van'") + ",'debounce_seconds':30");
+        test.pass(HOUR.minusSeconds(10), MINUTE);
+        report(0, List.of("van"));
+
+        test.pass(MINUTE.multipliedBy(8), Duration.ofSeconds(10));
+
+        assertThat(api.column("/events", "event_type")).containsExactly("enter", "exit");
+        assertThat(fenceIds()).isEmpty();
+    }
+
+    @Test
+    void aBacklogIsJudgedAgainstAnEndedFenceUntilItIsDeleted() {
+        addFence("job", "'active_until':" + in(HOUR) + ",'delete_at':" + in(HOUR.multipliedBy(5)));
+        long visitMillis = in(MINUTE);
+        report(Samples.NOWHERE, List.of("van"));
+        test.pass(HOUR.multipliedBy(4), HOUR);
+        report(Samples.NOWHERE, List.of("van"));
+
+        api.ok(
+                "POST",
+                "/locations",
+                Samples.updates(
+                        Samples.ping("van", 0, visitMillis + 600_000),
+                        Samples.ping("van", Samples.NOWHERE, visitMillis + 1_200_000)));
+        test.pass(HOUR.multipliedBy(2), MINUTE);
+
+        assertThat(fenceIds()).isEmpty();
+        assertThat(api.column("/visits?fence_id=job", "duration_seconds")).containsExactly("600");
+    }
+
+    @Test
     void aFenceOutlivesTheTimersThatCameDueUnderIt() {
         addFence("job", "'dwell_seconds':60,'active_until':" + in(HOUR) + ",'delete_at':" + in(HOUR.plusSeconds(1)));
         report(0, List.of("van"));
@@ -104,6 +147,12 @@ class DeletionsTest extends SweepFixture {
         test.pass(MINUTE, MINUTE);
 
         assertThat(fenceIds()).isEmpty();
-        assertThat(api.column("/events", "event_type")).startsWith("enter", "dwell");
+        assertThat(api.column("/events", "event_type")).containsExactly("enter", "dwell", "exit");
+    }
+
+    /** Ends in an hour, and is to be deleted a second later. */
+    private String job(String assets) {
+        return "'expect_visit':true,'assets':[" + assets + "],'active_until':" + in(HOUR) + ",'delete_at':"
+                + in(HOUR.plusSeconds(1));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
@@ -46,6 +47,18 @@ class WakesTest extends SweepFixture {
         api.ok("PATCH", "/fences/job", "{" + patch + "}");
 
         assertThat(String.join(" ", wokenAfter(SECOND))).isEqualTo(woken);
+    }
+
+    @Test
+    void aDwellTimeThatIsAddedTakesEffectForASilentAsset() {
+        addFence("yard", "");
+        report(0, List.of("van"));
+        test.pass(MINUTE, MINUTE);
+
+        api.ok("PATCH", "/fences/yard", "{'dwell_seconds':600}");
+        test.pass(MINUTE.multipliedBy(10), MINUTE);
+
+        assertThat(api.column("/events", "event_type")).containsExactly("enter", "dwell");
     }
 
     @Test
@@ -92,6 +105,23 @@ class WakesTest extends SweepFixture {
         assertThat(test.memory.telemetry.warnings()).hasSize(1);
         wokenAfter(MINUTE);
         assertThat(test.memory.telemetry.warnings()).hasSize(2);
+    }
+
+    @Test
+    void theFirstSweepsOfAStoreWithNoMarkerWakeEveryAssetOnce() {
+        List<String> fleet = IntStream.range(0, Turn.ALLOWANCE_TICKS + 500)
+                .mapToObj(i -> "van" + i)
+                .sorted()
+                .toList();
+        report(0, fleet);
+        test.memory.rows.write(RowWrite.delete(SettingsWatch.MARKER));
+
+        List<String> woken = new ArrayList<>(wokenAfter(SECOND));
+
+        assertThat(woken).hasSize(Turn.ALLOWANCE_TICKS);
+        woken.addAll(wokenAfter(SECOND));
+        assertThat(woken).isEqualTo(fleet);
+        assertThat(wokenAfter(MINUTE)).isEmpty();
     }
 
     @Test

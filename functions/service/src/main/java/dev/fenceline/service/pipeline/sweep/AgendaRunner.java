@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Works through the agenda, giving each owner one {@link Turn}. A chore is removed only once its work is durable. */
-public final class Chores {
+public final class AgendaRunner {
     /** An edit that is still unpublished this long after its chore came due has crashed. */
     private static final long MAX_EDIT_MILLIS = Duration.ofMinutes(1).toMillis();
 
@@ -34,7 +34,7 @@ public final class Chores {
     private final ServiceClock clock;
     private final Telemetry telemetry;
 
-    public Chores(
+    public AgendaRunner(
             Agenda agenda,
             Catalogues catalogues,
             Publisher publisher,
