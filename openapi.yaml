@@ -269,6 +269,7 @@ paths:
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
@@ -1428,9 +1429,9 @@ components:
       properties:
         id: {$ref: '#/components/schemas/Id'}
         name: {type: string}
-        replaces_name: {type: [string, 'null'], description: The name of the stored fence.}
+        replaces_name: {type: string, description: The name of the stored fence.}
         geometry: {$ref: '#/components/schemas/Geometry', description: Only with `shapes`.}
-        radius_meters: {type: [number, 'null']}
+        radius_meters: {type: number}
     SkippedFence:
       type: object
       additionalProperties: false

@@ -46,17 +46,6 @@ public final class PingChecks {
         }
     }
 
-    /** @param valid a tracker's own verdict on its fix, or empty */
-    public static void requireNotMarkedInvalid(String valid) {
-        if (marksInvalid(valid)) {
-            throw markedInvalid();
-        }
-    }
-
-    public static boolean marksInvalid(String valid) {
-        return valid.equalsIgnoreCase("false") || valid.equalsIgnoreCase("f") || valid.equals("0");
-    }
-
     public static Problem markedInvalid() {
         return new Problem(PingProblem.INVALID_FIX, "valid", "The device marked the fix as not valid.");
     }

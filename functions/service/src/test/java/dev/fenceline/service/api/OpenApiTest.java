@@ -29,12 +29,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OpenApiTest extends OpenApiTour {
     private static final String WEBHOOK = "/webhooks/event/post";
+
+    /** These take 200,000 visits, or an upload that is dropped while it is read. */
+    private static final Set<String> HARD_TO_PROVOKE =
+            Set.of("GET /visits 413", "GET /visits/totals 413", "POST /fences/import 404");
 
     @Test
     void describesExactlyTheRoutesThatExistWithTheirScopes() {
@@ -95,7 +100,7 @@ class OpenApiTest extends OpenApiTour {
                 for (String target : List.of(
                         path.replace("{id}", "absent"),
                         path.replace("{id}", "absent") + "?limit=0",
-                        path.replace("no-such-thing", "x"),
+                        path.replace("no-such-thing", "x") + "?name=sites.csv",
                         path.replace("{id}", "absent") + "?ts=1700000000",
                         path.replace("{id}", "x".repeat(Limits.ID_CHARACTERS + 1)))) {
                     for (byte[] body :
@@ -107,9 +112,7 @@ class OpenApiTest extends OpenApiTour {
         }
         for (Operation operation : description.operations()) {
             for (String status : List.of("400", "401", "403", "404", "413")) {
-                // It takes 200,000 visits to provoke their 413.
-                boolean isProvoked = !(operation.path().startsWith("/visits") && status.equals("413"));
-                if (isProvoked
+                if (!HARD_TO_PROVOKE.contains(operation.name() + " " + status)
                         && description.at(operation.pointer() + "/responses").has(status)) {
                     assertThat(answers)
                             .as("the answers that this test provoked")
@@ -173,6 +176,9 @@ class OpenApiTest extends OpenApiTour {
                         .as(operation.name())
                         .containsExactlyInAnyOrderElementsOf(description.queryParameters(operation).stream()
                                 .filter(name -> !name.equals("id"))
+                                // An import takes its cursor only alone.
+                                .filter(name -> !(name.equals("cursor")
+                                        && operation.path().equals("/fences/import")))
                                 .toList());
                 compared.add(operation.path());
             }

@@ -1,7 +1,5 @@
 package dev.fenceline.local.client;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.files.ScratchFiles;
@@ -9,13 +7,11 @@ import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.ApiClient;
+import dev.fenceline.service.testing.LoopbackApi;
 import dev.fenceline.service.testing.TestService;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -24,7 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** The real API on a loopback port, behind a front in which a test can stage faults. */
 abstract class ClientFixture extends ScratchFiles {
-    final TestService test = new TestService(Settings.DEFAULTS.withRetryDelays(List.of()));
+    final TestService test =
+            new TestService(Settings.DEFAULTS.withRetryDelays(List.of()).withAssetTtl(Duration.ofDays(1)));
     final ApiClient api = test.admin;
 
     /** Every request but GETs. */
@@ -32,22 +29,20 @@ abstract class ClientFixture extends ScratchFiles {
 
     volatile Function<ApiRequest, ApiResponse> front = this::pass;
     String key = TestService.ADMIN_KEY;
-    HttpServer server;
+    private LoopbackApi server;
 
     @BeforeEach
     void start() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", this::answer);
-        server.start();
+        server = new LoopbackApi(this::answer);
     }
 
     @AfterEach
     void stop() {
-        server.stop(0);
+        server.close();
     }
 
     Run run(Object... args) {
-        String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/";
+        String url = server.url() + "/";
         return Run.of(Stream.concat(Stream.of(args), Stream.of("--url", url, "--key", key))
                 .toArray());
     }
@@ -60,21 +55,10 @@ abstract class ClientFixture extends ScratchFiles {
         return ApiResponse.problem(new Problem(kind, null, "Staged trouble.")).withHeader("Retry-After", "0");
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            var request = new ApiRequest(
-                    exchange.getRequestMethod(),
-                    exchange.getRequestURI().getRawPath(),
-                    Objects.requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""),
-                    Map.of("authorization", exchange.getRequestHeaders().getFirst("Authorization")),
-                    exchange.getRequestBody().readAllBytes());
-            if (!request.method().equals("GET")) {
-                writes.add(request);
-            }
-            ApiResponse response = front.apply(request);
-            response.headers().forEach(exchange.getResponseHeaders()::set);
-            exchange.sendResponseHeaders(response.status(), response.body().length == 0 ? -1 : response.body().length);
-            exchange.getResponseBody().write(response.body());
+    private ApiResponse answer(ApiRequest request) {
+        if (!request.method().equals("GET")) {
+            writes.add(request);
         }
+        return front.apply(request);
     }
 }

@@ -51,7 +51,7 @@ class LedgerCommandsTest extends ClientFixture {
         api.ok("POST", "/locations", "{'device_id':'untimed','lat':1,'lng':2}");
         sent.put("untimed", new Ping(2, 1, now, 0, new Ping.Details(null, null, true, 0)));
         test.drain();
-        test.pass(Duration.ofDays(8), Duration.ofDays(1));
+        test.pass(Duration.ofDays(2), Duration.ofDays(1));
         assertThat(api.items("/assets")).as("all have expired").isEmpty();
 
         Run run = run("tracks");

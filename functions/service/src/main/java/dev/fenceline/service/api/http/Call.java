@@ -55,7 +55,9 @@ public final class Call {
      */
     public String idToWrite(Predicate<String> anyIdStartsWith) {
         String id = id();
-        if (idIsInPath() && anyIdStartsWith.test(id + "?")) {
+        boolean isInPath = !pathParameter("id").equals("-")
+                || Query.parse(request.rawQuery()).get("id") == null;
+        if (isInPath && anyIdStartsWith.test(id + "?")) {
             throw new Problem(
                     HttpProblem.AMBIGUOUS_ID,
                     "id",
@@ -63,11 +65,6 @@ public final class Call {
                             + "?', so this path may have been cut short. Put - in the path, and the id in the query as ?id=");
         }
         return id;
-    }
-
-    public boolean idIsInPath() {
-        return !pathParameter("id").equals("-")
-                || Query.parse(request.rawQuery()).get("id") == null;
     }
 
     public @Nullable String header(String lowerCaseName) {

@@ -13,6 +13,7 @@ import dev.fenceline.formats.value.Times;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hc.core5.http.NameValuePair;
@@ -74,9 +75,10 @@ public final class Query {
         return value == null ? null : Decimals.read(name, TextNode.valueOf(value));
     }
 
-    /** {@code true} or {@code false}, and false if absent. */
+    /** {@code true} or {@code false} in any case, and false if absent. A bare {@code ?erase} is refused, not taken as false. */
     public boolean flag(String name) {
-        return choice(name, Flag.class) == Flag.TRUE;
+        String value = fields.get(name);
+        return value != null && Fields.choice(name, value.toLowerCase(Locale.ROOT), Flag.class) == Flag.TRUE;
     }
 
     /** The field {@code bbox}. Takes what web maps give: longitudes past ±180, and a view wider than the world. */

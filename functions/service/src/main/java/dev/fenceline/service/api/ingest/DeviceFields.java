@@ -20,7 +20,8 @@ final class DeviceFields {
     }
 
     static Report unlessMarkedInvalid(Report.Position position, JsonNode valid) {
-        return PingChecks.marksInvalid(valid.asText())
+        String mark = valid.asText();
+        return mark.equalsIgnoreCase("false") || mark.equalsIgnoreCase("f") || mark.equals("0")
                 ? new Report.Unusable(position.asset(), PingChecks.markedInvalid())
                 : position;
     }

@@ -43,7 +43,8 @@ public final class DeviceRoutes {
     public List<Route> routes() {
         // Traccar reads a body as a command for the device, and OwnTracks as a list of messages.
         Function<Call, ApiResponse> osmand = handler(OsmAndMessage::parse, ApiResponse.empty(200));
-        Function<Call, ApiResponse> traccar = handler(TraccarMessage::parse, ApiResponse.empty(200));
+        Function<Call, ApiResponse> traccar =
+                handler((call, body) -> TraccarMessage.parse(body), ApiResponse.empty(200));
         Function<Call, ApiResponse> ownTracks = handler(OwnTracksMessage::parse, ApiResponse.json(200, List.of()));
         Function<Call, ApiResponse> overland =
                 handler(OverlandMessage::parse, ApiResponse.json(200, new OverlandReply("ok")));

@@ -5,7 +5,6 @@ import dev.fenceline.formats.ping.PingProblem;
 import dev.fenceline.formats.ping.SpeedUnit;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.pipeline.ingest.Report;
 import java.util.List;
 
@@ -13,7 +12,7 @@ import java.util.List;
 final class TraccarMessage {
     private TraccarMessage() {}
 
-    static List<Report> parse(Call call, byte[] body) {
+    static List<Report> parse(byte[] body) {
         JsonNode message = Json.parseObject(body);
         if (!isForwarded(message)) {
             throw new Problem(

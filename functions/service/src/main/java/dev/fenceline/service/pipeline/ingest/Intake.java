@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** Takes one request's pings: each is either made durable or refused with a reason. Thread-safe. */
 public final class Intake {
-    public static final String RATE_LIMITED = "The asset is over the rate limit of "
+    private static final String RATE_LIMITED = "The asset is over the rate limit of "
             + Limits.REQUESTS_PER_ASSET_SECOND + " requests per second, with a burst of "
             + Limits.REQUEST_BURST_PER_ASSET + ". Send the ping again later.";
 
