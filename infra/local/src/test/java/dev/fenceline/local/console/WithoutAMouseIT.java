@@ -10,6 +10,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.options.BoundingBox;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -99,7 +100,7 @@ class WithoutAMouseIT extends OnEmbeddedServer {
                 "edit-fence?id=" + name)) {
             page.navigate("/#/" + address);
             title().waitFor();
-            assertThat(page.locator("#panel")).not().containsText("…");
+            assertThat(page.locator("#panel")).not().containsText(Pattern.compile("(Loading|Adding up)…"));
             screenshot("phone-" + address.replaceAll("\\?by=", "-").replaceAll("\\?.*", ""));
             expectNoSidewaysScrolling();
         }

@@ -45,7 +45,7 @@ class YesterdayIT extends OnEmbeddedServer {
             "strayA ping that was not believed08:30",
             "correctedTunnel dockfrom late pings09:21 – 09:5130 min",
             "gapNo pings10:00 – 11:001 h",
-            "visitQuarry12 h inferred11:00"
+            "visitQuarry12 h inferred, still inside11:00 – 00:00"
         });
         assertThat(rows("Legend"))
                 .hasText(new String[] {"Visit", "Corrected by late pings", "Inferred", "No pings", "Stray"});

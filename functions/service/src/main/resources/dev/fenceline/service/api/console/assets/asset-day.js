@@ -57,7 +57,7 @@ export async function assetDay(app, page) {
   lifetime.throwIfAborted();
   open(page.keepMap);
   return [
-    heading(`A day of ${name}`, { label: name, href: href('asset', { id }) }),
+    heading(`${name}’s day`, { label: name, href: href('asset', { id }) }),
     el('div', { class: 'inline day-picker' }, step('‹', 'Day before', -1), dateBox, step('›', 'Day after', 1)),
     body,
   ];
@@ -153,8 +153,8 @@ function oneDay(app, page, id, zone) {
     'div',
     {},
     failure,
-    summary,
     dock(lifetime, timeline.element),
+    summary,
     explainer.element,
     el('h3', {}, 'What happened'),
     entries,

@@ -32,7 +32,7 @@ export async function loadLedger(assetId, { since, until }, signal) {
  * The day's entries in order of time. Each has a `kind`, a `key`, and `from` in epoch milliseconds, and those that last
  * have `to`. Times are cut to the day. The kinds are:
  *
- * - `visit`, with its `visit`, `seenUntil`, after which its time is inferred, and `isCorrected`;
+ * - `visit`, with its `visit`, `seenUntil`, after which its time is inferred, `isGoingOn` and `isCorrected`;
  * - `withdrawn`, with the `visit` that a correction showed never happened;
  * - `alert`, with its `event`;
  * - `gap`, with the `ping` before it, and `stray`, with its `ping`.
@@ -52,7 +52,8 @@ export function storyOf({ visits, events }, track, { since, until }) {
   });
 
   const stays = visits.map((visit) => {
-    const entry = { kind: 'visit', ...stretch(visit), isCorrected: correctedIds.has(visit.id) };
+    const isGoingOn = !visit.departure && Date.now() < until;
+    const entry = { kind: 'visit', ...stretch(visit), isGoingOn, isCorrected: correctedIds.has(visit.id) };
     const lastPing = visit.last_ping_at ? Math.max(entry.from, within(Date.parse(visit.last_ping_at))) : entry.to;
     // An open visit is always a little ahead of its last ping.
     return { ...entry, seenUntil: visit.departure || entry.to - lastPing > track.gapMillis ? lastPing : entry.to };

@@ -8,7 +8,7 @@ export function wordsFor(entry, zone) {
   const { kind, visit, event, from, to } = entry;
   const at = (millis) => clock(millis, zone, 'short');
   const length = to !== undefined && duration((to - from) / 1000);
-  const times = to === undefined ? at(from) : `${at(from)} – ${visit?.departure === null ? 'now' : at(to)}`;
+  const times = to === undefined ? at(from) : `${at(from)} – ${entry.isGoingOn ? 'now' : at(to)}`;
   switch (kind) {
     case 'visit':
       return {
@@ -29,12 +29,13 @@ export function wordsFor(entry, zone) {
   }
 }
 
-function remarkOn({ visit, from, to, seenUntil, isCorrected }) {
+function remarkOn({ visit, from, to, seenUntil, isGoingOn, isCorrected }) {
   return [
     isCorrected && 'from late pings',
     seenUntil < to && `${duration((to - seenUntil) / 1000)} inferred`,
     Date.parse(visit.arrival) < from && 'began earlier',
     Date.parse(visit.departure) > to && 'ended later',
+    !visit.departure && !isGoingOn && 'still inside',
   ]
     .filter(Boolean)
     .join(', ');

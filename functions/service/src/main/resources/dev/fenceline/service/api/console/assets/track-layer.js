@@ -24,6 +24,7 @@ export class TrackLayer {
     this.#line = stage.add(lifetime, L.polyline([], { ...LINE, ...options }));
     this.#gaps = stage.add(lifetime, L.polyline([], { ...GAP, ...options }));
     this.#dots = stage.addDots(lifetime, new Dots('pings', ({ ping }) => onPick(ping)));
+    lifetime.addEventListener('abort', () => stage.labels.avoid([]));
   }
 
   show({ pings, gaps }) {
@@ -44,6 +45,7 @@ export class TrackLayer {
     });
     this.#line.setLatLngs(runs);
     this.#gaps.setLatLngs(leaps);
+    this.#stage.labels.avoid(believed);
     const dot = (ping) => ({
       ping,
       position: ping,

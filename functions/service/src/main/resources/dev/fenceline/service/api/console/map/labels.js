@@ -7,6 +7,8 @@ const FONT_PIXELS = 12;
 const HEIGHT_PIXELS = 16;
 const MAX_WIDTH_PIXELS = 170;
 const DOT_PIXELS = 7;
+/** Wide enough for the ring around a chosen dot. */
+const GAP_PIXELS = 11;
 /** Of one kind in view. Among more, the few names that fit would be of no use. */
 const MAX_CANDIDATES = 120;
 /** Those of the first kind get their places first. */
@@ -16,6 +18,7 @@ export class Labels {
   #map;
   #group = L.layerGroup();
   #byKind = new Map();
+  #avoided = [];
   #ruler = document.createElement('canvas').getContext('2d');
 
   constructor(map) {
@@ -30,6 +33,12 @@ export class Labels {
     this.#layOut();
   }
 
+  /** Places that a name keeps clear of if it can, such as the pings of a track. */
+  avoid(positions) {
+    this.#avoided = positions;
+    this.#layOut();
+  }
+
   #layOut() {
     const map = this.#map;
     const view = L.bounds([0, 0], map.getSize());
@@ -38,13 +47,16 @@ export class Labels {
     const taken = labels
       .filter(({ isCentred }) => !isCentred)
       .map(({ point }) => box(point, -DOT_PIXELS, -DOT_PIXELS, 2 * DOT_PIXELS, 2 * DOT_PIXELS));
+    const avoided = this.#avoided.map((position) => map.latLngToContainerPoint(nearestCopy(map, position)));
+    const isClear = (place) => !avoided.some((point) => place.contains(point));
     this.#group.clearLayers();
     for (const { kind, text, point, isCentred } of labels) {
       this.#ruler.font = `${KINDS[kind]} ${FONT_PIXELS}px ${family}`;
       const width = Math.min(MAX_WIDTH_PIXELS, Math.ceil(this.#ruler.measureText(text).width) + 4);
-      const free = placesFor(point, width, isCentred).find(
+      const open = placesFor(point, width, isCentred).filter(
         (each) => view.contains(each) && !taken.some((other) => other.overlaps(each)),
       );
+      const free = open.find(isClear) ?? open[0];
       if (!free) continue;
       taken.push(free);
       const icon = L.divIcon({
@@ -73,7 +85,7 @@ export class Labels {
 /** The best first. */
 function placesFor(point, width, isCentred) {
   const at = (across, down) => box(point, across, down, width, HEIGHT_PIXELS);
-  const [middle, level, gap] = [-Math.round(width / 2), -HEIGHT_PIXELS / 2, DOT_PIXELS + 1];
+  const [middle, level, gap] = [-Math.round(width / 2), -HEIGHT_PIXELS / 2, GAP_PIXELS];
   const belowAndAbove = [at(middle, gap), at(middle, -gap - HEIGHT_PIXELS)];
   return isCentred
     ? [at(middle, level), ...belowAndAbove]

@@ -48,7 +48,7 @@ export function rowChart(label, bars) {
   const row = (bar) => [
     el('span', { class: 'lane-name' }, bar.name),
     el('div', { class: 'beam', title: titleOf(bar) }, parts(bar, 'width', longest)),
-    el('small', {}, duration(bar.seconds)),
+    el('small', {}, duration(bar.seconds), bar.inferred_seconds > 0 && ` + ${duration(bar.inferred_seconds)}`),
   ];
   return figure(label, bars, el('div', { class: 'beams' }, bars.map(row)));
 }

@@ -9,14 +9,16 @@ import { outcome } from '../ui/forms.js';
 import { button, link, note, when } from '../ui/widgets.js';
 
 const CHECK_MILLIS = 4000;
+const MAX_PATH_CHARACTERS = 24;
 const MAX_SUBSCRIPTIONS = 1000;
 /** Each asset's first waiting delivery has a time, and the oldest come first. */
 const PENDING_LOOKED_AT = 50;
 
-/** Short enough for a list, and without the query, which may hold a token. */
+/** Short enough for a list, and without the query or the end of a long path, which may hold a token. */
 export function receiverOf(url) {
   const { host, pathname } = new URL(url);
-  return host + pathname.replace(/\/$/, '');
+  const shown = pathname.replace(/\/$/, '');
+  return host + (shown.length > MAX_PATH_CHARACTERS ? `${shown.slice(0, MAX_PATH_CHARACTERS)}…` : shown);
 }
 
 export function isFailing({ active, health }) {
