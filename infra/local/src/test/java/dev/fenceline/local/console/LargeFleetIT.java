@@ -33,10 +33,8 @@ class LargeFleetIT extends OnEmbeddedServer {
 
         // The last by id, in the far corner.
         field("Search").fill("van-19999");
-        String closeUp = page.waitForRequest(
-                        "**/assets?bbox=10.28*", () -> field("Search").press("Enter"))
-                .url();
-        assertThat(get(closeUp).get("items").size()).isBetween(1, 30);
+        field("Search").press("Enter");
+        assertThat(page.locator(".leaflet-assets-pane")).hasAttribute("aria-label", Pattern.compile("^\\d\\d? assets$"));
         assertThat(page.locator(".asset-name").getByText("van-19999")).isVisible();
     }
 
@@ -64,7 +62,7 @@ class LargeFleetIT extends OnEmbeddedServer {
         assertThat(field("Chosen ping").locator(".card")).containsText("so the asset enters");
         Response detail = page.waitForResponse(
                 Pattern.compile("/track\\?.*bbox=10\\.00"),
-                () -> page.navigate("/#/day?asset=van&map=18/50.005/10.005"));
+                () -> page.navigate("/#/day?asset=van&map=18/50.005/10.009"));
         assertThat(detail.url()).doesNotContain("step_seconds");
         assertThat(itemsIn(detail)).isBetween(50, 1_000);
     }

@@ -167,7 +167,7 @@ function summarise({ asset, ledger, track, story }, span, zone) {
   const weekday = formatted(span.since, { weekday: 'long', timeZone: zone });
   const pings =
     track.stepSeconds > 0
-      ? `a ping every ${duration(track.stepSeconds)}, and more as you zoom in`
+      ? `pings thinned to one in ${duration(track.stepSeconds)} until you zoom in`
       : count(track.pings.length, 'ping');
   return [
     asset?.settled === false && note('advice', 'Late pings are being judged, so these visits may still change.'),

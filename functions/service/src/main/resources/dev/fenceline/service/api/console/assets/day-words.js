@@ -3,10 +3,13 @@
 import { figureOf, why } from '../events/event-words.js';
 import { clock, duration } from '../ui/format.js';
 
+/** The times of something this short are given to the second. */
+const BRIEF_MILLIS = 120_000;
+
 /** A `tag` for its badge, a `title`, its `times`, a `figure` and a `remark`, of which the last two may be absent. */
 export function wordsFor(entry, zone) {
   const { kind, visit, event, from, to } = entry;
-  const at = (millis) => clock(millis, zone, 'short');
+  const at = (millis) => clock(millis, zone, to - from < BRIEF_MILLIS ? 'medium' : 'short');
   const length = to !== undefined && duration((to - from) / 1000);
   const times = to === undefined ? at(from) : `${at(from)} – ${entry.isGoingOn ? 'now' : at(to)}`;
   switch (kind) {

@@ -5,9 +5,10 @@ import { toPositions } from '../map/geo.js';
 import { clock } from '../ui/format.js';
 
 const TRACK_COLOUR = '#2350c8';
-const LINE = { color: TRACK_COLOUR, weight: 2.5, opacity: 0.75 };
+const LINE = { color: TRACK_COLOUR, weight: 2, opacity: 0.6 };
 const GAP = { color: '#586664', weight: 2, dashArray: '2 7' };
-const PING = { shape: 'disc', colour: TRACK_COLOUR, radius: 2.6 };
+/** With rims, a dense track would turn white. */
+const PING = { shape: 'disc', colour: TRACK_COLOUR, radius: 2.5, isBare: true };
 const STRAY = { shape: 'diamond', colour: '#b3261e', radius: 8 };
 
 export class TrackLayer {

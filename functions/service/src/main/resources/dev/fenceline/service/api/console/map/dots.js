@@ -26,7 +26,10 @@ export class Dots extends CanvasTiles {
     this.onPick = onPick;
   }
 
-  /** A dot has a `position`, a `title()`, and a `style` with a `shape`, a `colour` and a `radius`. Later ones lie on top. */
+  /**
+   * A dot has a `position`, a `title()`, and a `style` with a `shape`, a `colour` and a `radius`.
+   * It has a white rim unless the style `isBare`. Later ones lie on top.
+   */
   show(dots) {
     this.#dots = dots.map((dot) => ({ dot, ...inWorlds(L.latLng(dot.position)) }));
     this.repaint();
@@ -50,14 +53,14 @@ export class Dots extends CanvasTiles {
     for (const { dot, x, y } of this.#dots) {
       const [across, down] = [x * worldPixels - corner.x, y * worldPixels - corner.y];
       if (!isOnTile(across) || !isOnTile(down)) continue;
-      const { shape, colour, radius } = dot.style;
+      const { shape, colour, radius, isBare } = dot.style;
       context.beginPath();
       SHAPES[shape](context, across, down, radius);
       context.closePath();
       context.fillStyle = colour;
       context.lineWidth = radius / 3;
       context.fill();
-      context.stroke();
+      if (!isBare) context.stroke();
     }
   }
 }
