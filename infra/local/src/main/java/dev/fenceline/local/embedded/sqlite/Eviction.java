@@ -34,9 +34,10 @@ public final class Eviction {
         List<Seen> rows = database.read(sql -> sql.list(
                 "SELECT part, sort, evict_at FROM " + Schema.nameOf(table)
                         + " WHERE (part, sort) > (?, ?) ORDER BY part, sort LIMIT ?",
-                row -> new Seen(new RowKey(table, row.getString(1), row.getString(2)), row.getLong(3)),
+                row -> new Seen(
+                        new RowKey(table, row.getString(1), PackedSort.unpack(row.getBytes(2))), row.getLong(3)),
                 position.partition(),
-                position.sort(),
+                PackedSort.pack(position.sort()),
                 ROWS_AT_ONCE));
         evict(rows.stream().filter(row -> row.evictAtMillis <= nowMillis).toList(), nowMillis);
         int nextTable = TABLES.indexOf(table) + 1;

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
+import org.sqlite.Function;
 import org.sqlite.SQLiteErrorCode;
 
 /** Creates the tables, upgrades those of an earlier release, and refuses a file that this release cannot read. */
@@ -87,13 +88,19 @@ final class Schema {
     private static void upgradeVersionOne(Sql sql, long lastWrittenMillis) throws SQLException {
         sql.script(script("set-version-1-aside.sql"));
         createTables(sql);
+        Function.create(sql.connection(), "packed", new Function() {
+            @Override
+            protected void xFunc() throws SQLException {
+                result(PackedSort.pack(value_text(0)));
+            }
+        });
         sql.update(
                 "INSERT INTO large_values SELECT rowid, value FROM documents WHERE length(value) > ?",
                 SqliteRows.MAX_INLINE_BYTES);
         for (Table table : Table.values()) {
             sql.update(
                     "INSERT INTO " + nameOf(table)
-                            + " SELECT part, sort, version, evict_at, iif(length(value) > ?, rowid, value)"
+                            + " SELECT part, packed(sort), version, evict_at, iif(length(value) > ?, rowid, value)"
                             + " FROM documents WHERE kind = ? ORDER BY part, sort",
                     SqliteRows.MAX_INLINE_BYTES,
                     table.name());

@@ -81,12 +81,11 @@ final class SqliteRows implements RowStore {
 
     @Override
     public List<Row> range(RowRange range, int limit) {
-        // No sort key is empty, and SQLite puts every text before every blob.
-        Object after = requireNonNullElse(range.after(), "");
-        Object before = requireNonNullElse(range.before(), new byte[1]);
+        byte[] after = PackedSort.pack(requireNonNullElse(range.after(), ""));
+        byte[] before = range.before() == null ? PackedSort.pastAll() : PackedSort.pack(range.before());
         return database.read(sql -> sql.list(
                 on(range.table()).range + (range.descending() ? "DESC" : "ASC") + " LIMIT ?",
-                row -> decode(new RowKey(range.table(), range.partition(), row.getString(4)), row),
+                row -> decode(new RowKey(range.table(), range.partition(), PackedSort.unpack(row.getBytes(4))), row),
                 range.partition(),
                 after,
                 before,
@@ -162,7 +161,7 @@ final class SqliteRows implements RowStore {
             sql.update("DELETE FROM large_values WHERE id = ?", stored.largeValueId);
         }
         if (row == null) {
-            sql.update(on(key.table()).delete, key.partition(), key.sort());
+            sql.update(on(key.table()).delete, key.partition(), PackedSort.pack(key.sort()));
         } else {
             put(sql, on(key.table()).update, row);
         }
@@ -173,7 +172,14 @@ final class SqliteRows implements RowStore {
                 ? sql.insert("INSERT INTO large_values (value) VALUES (?)", (Object) row.value())
                 : row.value();
         RowKey key = row.key();
-        return sql.update(statement, key.partition(), key.sort(), row.version(), row.evictAtMillis(), value) == 1;
+        return sql.update(
+                        statement,
+                        key.partition(),
+                        PackedSort.pack(key.sort()),
+                        row.version(),
+                        row.evictAtMillis(),
+                        value)
+                == 1;
     }
 
     private static boolean isLarge(Row row) {
@@ -185,12 +191,12 @@ final class SqliteRows implements RowStore {
                         on(key.table()).describe,
                         row -> new Stored(row.getLong(1), row.getLong(2), row.getLong(3)),
                         key.partition(),
-                        key.sort())
+                        PackedSort.pack(key.sort()))
                 .orElse(null);
     }
 
     private static Optional<Row> find(Sql sql, RowKey key) throws SQLException {
-        return sql.one(on(key.table()).get, row -> decode(key, row), key.partition(), key.sort());
+        return sql.one(on(key.table()).get, row -> decode(key, row), key.partition(), PackedSort.pack(key.sort()));
     }
 
     private static Statements on(Table table) {
