@@ -129,6 +129,14 @@ public final class Judge {
         return Steps.nextTickMillis(begin(assetId, state, fences));
     }
 
+    /** Whether the asset has expired once its clock reads this. */
+    public boolean isExpiredBy(AssetState state, long clockMillis) {
+        return !state.isTracked()
+                || clockMillis
+                        >= settings.expiryMillis(
+                                state.latestTimeMillis(), state.extras().recent());
+    }
+
     /** For the engine's own packages. */
     public RuleSettings settings() {
         return settings;

@@ -54,6 +54,9 @@ public final class Corrections {
         }
         boolean takesPings = rerun.hasReachedPresent() && (isAnyAdopted || !Rerun.knowSamePings(with, rerun.without()));
         AssetState next = takesPings ? withPingsOf(with, live, memberships) : live;
+        if (rerun.hasReachedPresent()) {
+            next = withOverrunOf(with, next);
+        }
         long strayPings = Math.max(
                 0, live.strayPings() + with.strayPings() - rerun.without().strayPings());
         return plan.publish(run, next.withExtras(next.extras().withCounts(live.skippedEnters(), strayPings)));
@@ -174,14 +177,19 @@ public final class Corrections {
         return live.with(corrected.withDwelled(visit != null && (keepsDwell || alerts.hasDwelled(visit))));
     }
 
-    /** The asset's clock reads the same afterwards, even if another ping is now its last. */
-    private static AssetState withPingsOf(AssetState corrected, AssetState live, Memberships memberships) {
+    /** The next rerun must know which timers this one fired, since the published visits now rest on them. */
+    private static AssetState withOverrunOf(AssetState corrected, AssetState live) {
         Overrun overrun = corrected.extras().overrun();
         long reachedMillis =
                 Math.max(overrun.scheduleUntilMillis(), live.extras().overrun().scheduleUntilMillis());
+        return live.withExtras(live.extras()
+                .withOverrun(new Overrun(overrun.changedUntilMillis(), reachedMillis, overrun.sinceLastPingMillis())));
+    }
+
+    /** The asset's clock reads the same afterwards, even if another ping is now its last. */
+    private static AssetState withPingsOf(AssetState corrected, AssetState live, Memberships memberships) {
         Extras extras = live.extras()
                 .withRecent(corrected.extras().recent())
-                .withOverrun(new Overrun(overrun.changedUntilMillis(), reachedMillis, overrun.sinceLastPingMillis()))
                 .withContact(live.heardAtMillis(), live.isOffline());
         return new AssetState(
                 corrected.lastPing(),

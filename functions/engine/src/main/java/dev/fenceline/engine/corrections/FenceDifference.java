@@ -134,8 +134,9 @@ final class FenceDifference {
         long untilMillis =
                 differing.stream().mapToLong(Visit::departureMillis).max().orElseThrow();
         published.closedVisits(fenceId, fromMillis, untilMillis).stream()
-                .filter(visit ->
-                        !rerun.predatesStart(visit) && differing.stream().anyMatch(visit::overlaps))
+                .filter(visit -> !rerun.predatesStart(visit)
+                        && !rerun.isAgreedAndUnfinished(visit)
+                        && differing.stream().anyMatch(visit::overlaps))
                 .forEach(replaced::add);
     }
 

@@ -71,7 +71,8 @@ public final class Findings {
     }
 
     void addWithoutLatePings(Transition transition) {
-        if (transition.type() != EventType.ENTER && (isEntangled(transition) || gained.remove(Likeness.of(transition)) == null)) {
+        if (transition.type() != EventType.ENTER
+                && (isEntangled(transition) || gained.remove(Likeness.of(transition)) == null)) {
             lost.put(Likeness.of(transition), transition);
         }
     }
@@ -129,15 +130,18 @@ public final class Findings {
     }
 
     /**
- * A timer that ran too soon leaves a visit that later ones overlap. Replacing it takes those away too, so they must
- * stay among the findings even if both runs have them.
- */
-private boolean isEntangled(Transition transition) {
-Visit visit = transition.type() == EventType.EXIT ? transition.visit() : null;
-return visit != null && lost.keySet().stream().map(Likeness::visit).anyMatch(other -> other != null && !other.equals(visit) && other.overlaps(visit));
-}
+     * A timer that ran too soon leaves a visit that later ones overlap. Replacing it takes those away too, so they must
+     * stay among the findings even if both runs have them.
+     */
+    private boolean isEntangled(Transition transition) {
+        Visit visit = transition.type() == EventType.EXIT ? transition.visit() : null;
+        return visit != null
+                && lost.keySet().stream()
+                        .map(Likeness::visit)
+                        .anyMatch(other -> other != null && !other.equals(visit) && other.overlaps(visit));
+    }
 
-private void endSpeedingRun(String fenceId, long timeMillis) {
+    private void endSpeedingRun(String fenceId, long timeMillis) {
         gained.replaceAll((likeness, finding) -> isOpenRun(finding) && likeness.fenceId.equals(fenceId)
                 ? new Finding(finding.transition, timeMillis)
                 : finding);

@@ -133,6 +133,20 @@ public final class Rerun {
         return closed.departureMillis() <= startOverrunMillis && closed.lastPingMillis() <= startPingMillis;
     }
 
+    /** Whether a visit belongs to a stay that both runs are in the middle of, and so is not for them to judge. */
+    boolean isAgreedAndUnfinished(Visit closed) {
+        Membership membership = with.memberships().find(closed.fenceId());
+        if (hasReachedPresent
+                || membership == null
+                || !membership.equals(without.memberships().find(closed.fenceId()))) {
+            return false;
+        }
+        Visit open = membership.visit();
+        return open != null
+                ? open.hasSameIdAs(closed) || closed.arrivalMillis() > open.arrivalMillis()
+                : closed.arrivalMillis() >= membership.scheduleFromMillis();
+    }
+
     static boolean knowSamePings(AssetState one, AssetState other) {
         return Objects.equals(one.lastPing(), other.lastPing())
                 && one.latestTimeMillis() == other.latestTimeMillis()

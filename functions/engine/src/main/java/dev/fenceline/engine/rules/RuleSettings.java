@@ -2,6 +2,7 @@ package dev.fenceline.engine.rules;
 
 import dev.fenceline.engine.Downtime;
 import dev.fenceline.engine.Profile;
+import dev.fenceline.engine.state.Recent;
 
 /**
  * What holds for all assets of one judge.
@@ -40,6 +41,14 @@ public record RuleSettings(
 
     public RuleSettings forThePast() {
         return new RuleSettings(assetTtlMillis, maxSpeedKph, 0, Downtime.NONE, 0, false);
+    }
+
+    /** A heartbeat postpones it. */
+    public long expiryMillis(long latestTimeMillis, Recent recent) {
+        return (recent.heardUntilMillis() == 0
+                        ? latestTimeMillis
+                        : Math.max(latestTimeMillis, recent.heardUntilMillis()))
+                + assetTtlMillis;
     }
 
     double maxSpeedKph(Profile profile) {

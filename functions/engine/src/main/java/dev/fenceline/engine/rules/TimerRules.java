@@ -29,7 +29,9 @@ final class TimerRules {
 
     /** Whether no timer is due by the ping's time, before it or after. */
     static boolean isIdle(AssetState state, Ping ping, FenceIndex fences, RuleSettings settings) {
-        if (ping.timeMillis() - state.latestTimeMillis() >= settings.assetTtlMillis()) {
+        if (ping.timeMillis()
+                >= settings.expiryMillis(
+                        state.latestTimeMillis(), state.extras().recent())) {
             return false;
         }
         Memberships held = state.memberships();
@@ -51,9 +53,7 @@ final class TimerRules {
     }
 
     static long expiryMillis(StepInProgress step) {
-        long heardUntilMillis = step.recent().heardUntilMillis();
-        return (heardUntilMillis == 0 ? step.latestTimeMillis : Math.max(step.latestTimeMillis, heardUntilMillis))
-                + step.settings.assetTtlMillis();
+        return step.settings.expiryMillis(step.latestTimeMillis, step.recent());
     }
 
     static Timer next(StepInProgress step) {

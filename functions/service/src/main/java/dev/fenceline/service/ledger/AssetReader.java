@@ -3,6 +3,7 @@ package dev.fenceline.service.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.codec.TrackedAsset;
+import dev.fenceline.service.port.AssetIds;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.Backoff;
@@ -56,6 +57,10 @@ public final class AssetReader {
     /** {@link TrackedAsset#NEW} if it has no item. */
     public TrackedAsset get(AssetKey key) {
         return readAll(List.of(key)).getOrDefault(key, TrackedAsset.NEW);
+    }
+
+    public boolean anyIdStartsWith(String owner, String prefix) {
+        return AssetIds.anyStartsWith(assets, owner, prefix);
     }
 
     public Page<String> ids(String owner, Paging paging) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.PipelineFixture;
-import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ class HistoryTest extends PipelineFixture {
     void twoAssetsVisitTwoFences() {
         addFence("a", 0, "");
         addFence("b", 1, "");
-        for (int plot : new int[] {0, 1, Samples.NOWHERE}) {
+        for (int plot : new int[] {0, 1, 2}) {
             moveTo(plot);
             report("bus", plot, clock.nowMillis() + 500);
         }
@@ -73,11 +72,11 @@ class HistoryTest extends PipelineFixture {
 
     @Test
     void occupancyFollowsMembershipThatIsNotPublished() {
-        addFence("quiet", 2, "'trigger_on':'exit'");
-        moveTo(2);
+        addFence("quiet", 3, "'trigger_on':'exit'");
+        moveTo(3);
 
         assertThat(api.items("/fences/quiet/assets").toString().replace('"', '\''))
-                .isEqualTo("[{'asset_id':'van','since':'2023-11-14T22:13:24Z'}]");
+                .isEqualTo("[{'asset_id':'van','asset_name':null,'since':'2023-11-14T22:13:24Z'}]");
         assertThat(api.items("/events?fence_id=quiet")).isEmpty();
         assertThat(api.get("/assets/van").at("/fences/0/fence_id").asText()).isEqualTo("quiet");
         assertThat(api.column("/assets?limit=1", "id")).containsExactly("bus", "van");

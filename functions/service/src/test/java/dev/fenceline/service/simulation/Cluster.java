@@ -6,11 +6,17 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.ParkedKind;
+import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.StreamPosition;
+import dev.fenceline.service.subscriptions.Subscriptions;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.TestService;
@@ -18,14 +24,21 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Processes that share one faulty backend, and the stand-ins for the mappings that feed them. */
 final class Cluster {
-    static final Settings SETTINGS = Settings.DEFAULTS.withAssetTtl(Duration.ofMinutes(30));
+    /** With no track, events do not depend on when ticks come, so a run can be compared with one without faults. */
+    static final Settings SETTINGS = Settings.DEFAULTS
+            .withAssetTtl(Duration.ofMinutes(30))
+            .withTrackRetention(Duration.ZERO)
+            .withMaxSpeedKph(0);
+
     private static final int PROCESSES = 3;
 
     private final class Worker {
@@ -37,21 +50,26 @@ final class Cluster {
     final MemoryBackend memory = new MemoryBackend();
     final Subscribers subscribers;
     /** Sees the stores without faults. */
-    final ApiClient observer = new ApiClient(
-            new Service(memory.backend(SETTINGS), TestService.ADMIN_KEY).wholeApi(), TestService.ADMIN_KEY);
+    final ApiClient observer;
 
     private final Chaos chaos;
     private final Sabotage sabotage;
     private final Backend backend;
     private final Deque<Worker> idle = new ArrayDeque<>();
+    private final boolean parksRecords;
+    private final Set<StreamPosition> parked = new HashSet<>();
     private int evaluated;
     private int everReceived;
     private int dispatched;
 
-    Cluster(Chaos chaos, Sabotage sabotage) {
+    /** @param parksRecords whether stream records are now and then set aside unjudged */
+    Cluster(Chaos chaos, Sabotage sabotage, Settings settings, boolean parksRecords) {
+        this.parksRecords = parksRecords;
+        this.observer = new ApiClient(
+                new Service(memory.backend(settings), TestService.ADMIN_KEY).wholeApi(), TestService.ADMIN_KEY);
         this.chaos = chaos;
         this.sabotage = sabotage;
-        this.backend = new FaultyPorts(memory, chaos, sabotage).backend(SETTINGS);
+        this.backend = new FaultyPorts(memory, chaos, sabotage).backend(settings);
         this.subscribers = new Subscribers(chaos, memory.clock);
         IntStream.range(0, PROCESSES).forEach(i -> idle.add(new Worker()));
     }
@@ -87,9 +105,46 @@ final class Cluster {
                         ? nudged(batch.get(i))
                         : batch.get(i))
                 .toList();
+        batch.stream().skip(Math.max(0, everReceived - from)).forEach(this::maybePark);
         everReceived = Math.max(everReceived, from + batch.size());
-        on(process -> process.service.evaluator().evaluate(given))
-                .ifPresent(done -> evaluated = Math.max(evaluated, from + done));
+        List<Evaluator.Received> kept =
+                given.stream().filter(each -> !parked.contains(each.position())).toList();
+        // Now and then with so little work allowed that it stops in the middle of a record.
+        int maxWrites = parksRecords && chaos.strikes(Fault.SPLIT_BATCH, 5) ? 1 : Integer.MAX_VALUE;
+        on(process -> process.service.evaluator().evaluate(kept, maxWrites).done())
+                .ifPresent(done -> evaluated = Math.max(
+                        evaluated, from + (done == kept.size() ? given.size() : given.indexOf(kept.get(done)))));
+    }
+
+    void subscribe(List<Subscription> all) {
+        var subscriptions = new Subscriptions(memory.rows, false);
+        all.forEach(each -> subscriptions.create(Authenticator.DEFAULT_OWNER, each));
+    }
+
+    /** Puts back what is parked, and repeats an outbox from long ago. */
+    void redrive() {
+        on(process -> process.service.redrive().run());
+        if (dispatched > 0) {
+            byte[] outbox = memory.assets.outboxesFrom(0).get(chaos.random.nextInt(dispatched));
+            boolean isPutBack = false;
+            while (!isPutBack) {
+                isPutBack = on(process -> {
+                            process.service.redrive().putBack(ParkedKind.OUTBOX, outbox);
+                            return true;
+                        })
+                        .isPresent();
+            }
+        }
+    }
+
+    private void maybePark(Evaluator.Received received) {
+        if (parksRecords
+                && !AssetRecord.fromBytes(received.data()).pings().isEmpty()
+                && chaos.strikes(Fault.PARKED_RECORD, 2)) {
+            parked.add(received.position());
+            new Parking(memory.blobs, memory.telemetry)
+                    .park(ParkedKind.STREAM_RECORD, received.position().offset().longValue(), received.data(), null);
+        }
     }
 
     void dispatch() {
@@ -99,7 +154,9 @@ final class Cluster {
                     process.service.dispatcher().dispatch(batch);
                     return from + batch.size();
                 })
-                .ifPresent(end -> dispatched = Math.max(dispatched, end));
+                // A batch that fails is given again, even if a rival got through it meanwhile.
+                .ifPresentOrElse(
+                        end -> dispatched = Math.max(dispatched, end), () -> dispatched = Math.min(dispatched, from));
     }
 
     /** Sends the head of each group. As a rival it takes messages already in flight, as when their visibility runs out. */
@@ -119,12 +176,14 @@ final class Cluster {
 
     /** Works until nothing is left that does not wait for the clock. */
     void drain() {
-        while (!memory.stream.from(evaluated).isEmpty()) {
-            evaluate();
-        }
-        while (!memory.assets.outboxesFrom(dispatched).isEmpty()) {
-            dispatch();
-        }
+        do {
+            while (!memory.stream.from(evaluated).isEmpty()) {
+                evaluate();
+            }
+            while (!memory.assets.outboxesFrom(dispatched).isEmpty()) {
+                dispatch();
+            }
+        } while (!memory.stream.from(evaluated).isEmpty());
         send(Integer.MAX_VALUE);
     }
 

@@ -14,5 +14,9 @@ enum Fault {
     RACING_EDIT,
     POISON_RECORD,
     SUBSCRIBER_ERROR,
-    SUBSCRIBER_HANG
+    SUBSCRIBER_HANG,
+    /** A record is set aside, as when its batch fails for good. */
+    PARKED_RECORD,
+    /** The parked records are put back, and an old outbox with them. */
+    REDRIVE
 }

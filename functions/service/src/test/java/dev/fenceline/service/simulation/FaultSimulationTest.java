@@ -7,7 +7,9 @@ import dev.fenceline.service.delivery.Event;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,10 +24,15 @@ class FaultSimulationTest {
         int seeds = Integer.getInteger("simulation.seeds", 300);
         Map<Fault, Long> faults = new EnumMap<>(Fault.class);
         long events = 0;
+        Map<String, Long> ledgerEvents = new TreeMap<>();
         for (long seed = first; seed < first + seeds; seed++) {
             Chaos chaos = Chaos.seeded(seed);
             events += check(seed, chaos, Sabotage.NONE).size();
             chaos.counts.forEach((fault, count) -> faults.merge(fault, count, Long::sum));
+            Chaos ledgerChaos = Chaos.seeded(seed);
+            checkLedger(seed, ledgerChaos, Sabotage.NONE)
+                    .forEach((type, count) -> ledgerEvents.merge(type, count, Long::sum));
+            ledgerChaos.counts.forEach((fault, count) -> faults.merge(fault, count, Long::sum));
         }
         System.out.printf(
                 "%d seeds, %d events, %d faults: %s%n",
@@ -33,7 +40,9 @@ class FaultSimulationTest {
                 events,
                 faults.values().stream().mapToLong(count -> count).sum(),
                 faults);
+        System.out.println("With late pings: " + ledgerEvents);
         assertThat(faults).containsOnlyKeys(Fault.values());
+        assertThat(ledgerEvents).containsKeys("correction", "dwell", "speeding", "cross");
     }
 
     @Test
@@ -48,6 +57,43 @@ class FaultSimulationTest {
                     .isEqualTo(expected);
             assertThat(chaos.counts).hasSize(1);
         }
+    }
+
+    @Test
+    void aCrashAtAnyOneWriteOfACorrectionLeavesTheRightVisits() {
+        long seed = LongStream.range(0, 100)
+                .filter(each -> new LedgerSimulation(each, 6, Chaos.none(), Sabotage.NONE)
+                                .run()
+                                .getOrDefault("correction", 0L)
+                        > 2)
+                .findFirst()
+                .orElseThrow();
+        Chaos none = Chaos.none();
+        new LedgerSimulation(seed, 6, none, Sabotage.NONE).run();
+
+        for (long point = 0; point < none.crashPoints(); point++) {
+            Chaos chaos = Chaos.crashAt(point);
+            new LedgerSimulation(seed, 6, chaos, Sabotage.NONE).run();
+            assertThat(chaos.counts).as("crash at point %d", point).hasSize(1);
+        }
+    }
+
+    @Test
+    void eachTimerWithNoPingFiresExactlyOnce() {
+        for (long seed = 0; seed < Integer.getInteger("simulation.seeds", 300); seed++) {
+            assertThat(new TimerSimulation(Chaos.seeded(seed)).run())
+                    .as("seed %d", seed)
+                    .isEqualTo(TimerSimulation.EXPECTED);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"NO_RECEIPTS", "STALE_CHECKPOINTS", "NO_ERASURE_CHECK"})
+    void theLedgerTurnsRedWithoutASafeguard(Sabotage sabotage) {
+        assertThatThrownBy(
+                        () -> IntStream.range(0, 300).forEach(seed -> checkLedger(seed, Chaos.seeded(seed), sabotage)))
+                .hasMessageStartingWith("Seed ")
+                .hasCauseInstanceOf(AssertionError.class);
     }
 
     @Test
@@ -66,6 +112,15 @@ class FaultSimulationTest {
         assertThatThrownBy(() -> IntStream.range(0, 300).forEach(seed -> check(seed, Chaos.seeded(seed), sabotage)))
                 .hasMessageStartingWith("Seed ")
                 .hasCauseInstanceOf(AssertionError.class);
+    }
+
+    /** Some tracks are long enough to be sealed in chunks. */
+    private static Map<String, Long> checkLedger(long seed, Chaos chaos, Sabotage sabotage) {
+        try {
+            return new LedgerSimulation(seed, seed % 8 == 0 ? 130 : 20, chaos, sabotage).run();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("Seed " + seed + " failed. Run it again with -Dsimulation.first=" + seed, e);
+        }
     }
 
     /** Odd seeds edit fences. Even ones do not, and must give the events of a run without faults. */

@@ -16,6 +16,7 @@ import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -81,6 +82,13 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
                 .toList();
     }
 
+    private boolean isStale(RowWrite write) {
+        return sabotage == Sabotage.STALE_CHECKPOINTS
+                && write.key().table() == Table.TRACKS
+                && write.row() != null
+                && memory.rows.get(write.key()).isPresent();
+    }
+
     private Write unconditional(Write write) {
         Item item = write.item();
         return new Write(
@@ -105,6 +113,9 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
 
     @Override
     public Optional<Row> get(RowKey key) {
+        if (sabotage == Sabotage.NO_RECEIPTS && key.partition().startsWith("receipt")) {
+            return Optional.of(new Row(key, Long.MAX_VALUE, new byte[0], Row.KEEP));
+        }
         return chaos.read(() -> memory.rows.get(key));
     }
 
@@ -115,7 +126,9 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
 
     @Override
     public List<Row> getAll(List<RowKey> keys) {
-        return chaos.read(() -> memory.rows.getAll(keys));
+        boolean isBlind = sabotage == Sabotage.NO_ERASURE_CHECK
+                && keys.stream().anyMatch(key -> key.partition().startsWith("erasure"));
+        return isBlind ? List.of() : chaos.read(() -> memory.rows.getAll(keys));
     }
 
     @Override
@@ -129,7 +142,7 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
                 .as("distinct keys in a batch")
                 .isEqualTo(writes.size());
         return writes.stream()
-                .map(write -> chaos.write(writes.size(), () -> memory.rows.write(write)))
+                .map(write -> chaos.write(writes.size(), () -> isStale(write) || memory.rows.write(write)))
                 .toList();
     }
 

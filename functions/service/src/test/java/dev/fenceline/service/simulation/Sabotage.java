@@ -6,5 +6,11 @@ enum Sabotage {
     /** Asset writes succeed whatever the stored version. */
     NO_WRITE_CONDITION,
     /** A redelivered ping lies a centimetre off, so the repeat check cannot know it again. */
-    NO_REPEAT_CHECK
+    NO_REPEAT_CHECK,
+    /** A correction does not wait until dispatch has recorded what was published. */
+    NO_RECEIPTS,
+    /** The checkpoints that a correction passes keep their stale states. */
+    STALE_CHECKPOINTS,
+    /** Dispatch does not know of erasures. */
+    NO_ERASURE_CHECK
 }

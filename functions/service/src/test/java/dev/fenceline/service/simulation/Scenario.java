@@ -3,12 +3,10 @@ package dev.fenceline.service.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.RecordStream;
-import dev.fenceline.service.subscriptions.Subscriptions;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
@@ -57,14 +55,13 @@ final class Scenario {
         this.script = new Random(seed * 0x9E3779B97F4A7C15L);
         this.chaos = chaos;
         this.withEdits = withEdits;
-        this.cluster = new Cluster(chaos, sabotage);
+        this.cluster = new Cluster(chaos, sabotage, Cluster.SETTINGS, false);
     }
 
     void play(int steps) {
-        var subscriptions = new Subscriptions(cluster.memory.rows, false);
-        Subscribers.ALL.forEach(each -> subscriptions.create(Authenticator.DEFAULT_OWNER, each));
+        cluster.subscribe(Subscribers.ALL);
         // Now and then, enough fences on one plot that a ping needs several writes.
-        int crowd = script.nextInt(12) == 0 ? 28 : 0;
+        int crowd = script.nextInt(40) == 0 ? 103 : 0;
         IntStream.range(0, PLOTS + 1 + crowd).forEach(i -> fences.put("f" + i, i < PLOTS ? i : 1));
         cluster.request(
                 "POST",

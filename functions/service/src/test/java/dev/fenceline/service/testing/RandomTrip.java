@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -64,6 +65,37 @@ public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> p
                 50.005,
                 pings.get(pings.size() - 1).timeMillis() + Duration.ofDays(2).toMillis(),
                 0);
+    }
+
+    /** The pings in order, reversed, shuffled, or with stretches that come late; in groups; and some twice. */
+    public List<List<Ping>> requests(Random random) {
+        List<Ping> sent = new ArrayList<>(this.pings);
+        switch (random.nextInt(6)) {
+            case 0 -> {}
+            case 1 -> Collections.reverse(sent);
+            case 2 -> Collections.shuffle(sent, random);
+            default -> {
+                for (int gaps = 1 + random.nextInt(4); gaps > 0; gaps--) {
+                    int from = random.nextInt(sent.size());
+                    List<Ping> gap = sent.subList(from, Math.min(sent.size(), from + 1 + random.nextInt(20)));
+                    List<Ping> backlog = new ArrayList<>(gap);
+                    gap.clear();
+                    Collections.reverse(backlog);
+                    sent.addAll(random.nextInt(from, sent.size() + 1), backlog);
+                }
+            }
+        }
+        List<List<Ping>> requests = new ArrayList<>();
+        int from = 0;
+        while (from < sent.size()) {
+            requests.add(sent.subList(from, Math.min(sent.size(), from + RandomTrip.pick(random, 1, 1, 2, 5, 25))));
+            from += requests.get(requests.size() - 1).size();
+            if (random.nextInt(6) == 0) {
+                requests.add(
+                        requests.get(random.nextBoolean() ? requests.size() - 1 : random.nextInt(requests.size())));
+            }
+        }
+        return requests;
     }
 
     private static String rules(Random random, String zone, long changeMillis) {

@@ -2,9 +2,8 @@ package dev.fenceline.bench.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.local.files.FenceFile;
-import dev.fenceline.local.files.PingFile;
-import dev.fenceline.local.files.PingTable;
+import dev.fenceline.formats.pingfile.PingTable;
+import dev.fenceline.local.files.LocalFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,7 +23,7 @@ public record DataFiles(Path cityFences, Path cityPings, Path countries) {
 
     /** The polygons of a fence file, as drawn. */
     static List<Workload.Area> readAreas(Path file) {
-        return FenceFile.read(file).drafts().stream()
+        return LocalFiles.fences(file).drafts().stream()
                 .map(draft -> new Workload.Area(draft.id(), polygonsOf(draft)))
                 .toList();
     }
@@ -47,7 +46,7 @@ public record DataFiles(Path cityFences, Path cityPings, Path countries) {
     }
 
     static List<Workload.Fix> readFixes(Path file) {
-        PingTable table = PingFile.read(file).pings();
+        PingTable table = LocalFiles.pings(file).pings();
         return IntStream.range(0, table.size())
                 .mapToObj(row -> new Workload.Fix(table.assetId(table.assetIndex(row)), table.ping(row)))
                 .toList();

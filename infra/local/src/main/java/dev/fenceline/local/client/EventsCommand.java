@@ -2,9 +2,9 @@ package dev.fenceline.local.client;
 
 import static dev.fenceline.local.client.ServiceClient.with;
 
+import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.output.EventColumns;
-import dev.fenceline.local.output.RecordWriter;
 import dev.fenceline.service.delivery.Event;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

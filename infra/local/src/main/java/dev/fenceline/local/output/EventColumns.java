@@ -1,7 +1,7 @@
 package dev.fenceline.local.output;
 
+import dev.fenceline.formats.output.RecordWriter.Column;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.local.output.RecordWriter.Column;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.ledger.VisitView;
 import java.util.List;

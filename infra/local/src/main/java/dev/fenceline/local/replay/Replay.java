@@ -1,103 +1,135 @@
 package dev.fenceline.local.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Fence;
-import dev.fenceline.engine.FenceSet;
+import dev.fenceline.engine.FenceHistory;
+import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Judge;
-import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Transition;
-import dev.fenceline.local.files.PingTable;
-import java.util.Arrays;
-import java.util.Comparator;
+import dev.fenceline.engine.rules.DebounceRule;
+import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.formats.pingfile.PingTable;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.PriorityQueue;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Judges a file's pings. Transitions come out in order of time, except that each asset's keep the order of their
- * sequence numbers, as its webhooks would.
+ * Judges a file's pings, with its assets shared among the processors. Transitions come out in order of time, except
+ * that each asset's keep the order of their sequence numbers, as its webhooks would.
  */
 public final class Replay {
     /** @param repeats pings that the file lists more than once */
-    public record Totals(long repeats, long skippedEnters) {}
+    public record Totals(long repeats, long skippedEnters, long strayPings, long waitingPings) {}
 
-    private static final int MIN_PINGS_BETWEEN_SWEEPS = 50_000;
+    /** Told of each transition, published or not, and at the end of each visit that is still open. */
+    public record Listener(BiConsumer<String, Transition> onTransition, BiConsumer<String, AssetState> onEnd) {}
 
-    private record Held(long orderMillis, long serial, int asset, Transition transition) {}
+    private static final int MIN_PINGS_PER_ROUND = 50_000;
+
+    /** Below this, building a second index costs more than a second processor saves. */
+    private static final int MIN_PINGS_PER_LANE = 100_000;
 
     private final PingTable pings;
-    private final FenceSet fences;
-    private final Judge judge;
-    private final BiConsumer<String, Transition> listener;
+    private final List<String> assetIds;
     private final AssetState[] states;
-    private final long[] lastOrderMillis;
+    private final List<ReplayLane> lanes;
 
     /** How far a debounced transition can lie behind the clock that confirms it. */
     private final long maxDelayMillis;
 
-    private final PriorityQueue<Held> held =
-            new PriorityQueue<>(Comparator.comparingLong(Held::orderMillis).thenComparingLong(Held::serial));
-    private long serial;
-    private long repeats;
-    private long skippedEnters;
+    /** @param profiles by asset id */
+    public Replay(List<Fence> fences, PingTable pings, Judge judge, Map<String, AssetProfile> profiles) {
+        this(
+                fences,
+                pings,
+                judge,
+                profiles,
+                Math.min(Runtime.getRuntime().availableProcessors(), 1 + pings.size() / MIN_PINGS_PER_LANE));
+    }
 
-    /** @param listener given each transition, published or not, with its asset's id */
-    public Replay(List<Fence> fences, PingTable pings, long assetTtlMillis, BiConsumer<String, Transition> listener) {
+    Replay(List<Fence> fences, PingTable pings, Judge judge, Map<String, AssetProfile> profiles, int laneCount) {
         this.pings = pings;
-        this.fences = FenceSet.of(fences);
-        this.judge = new Judge(assetTtlMillis);
-        this.listener = listener;
-        states = new AssetState[pings.assetCount()];
-        Arrays.fill(states, AssetState.NEW);
-        lastOrderMillis = new long[states.length];
-        long debounceMillis = fences.stream()
-                .mapToLong(fence -> fence.rules().debounceMillis())
+        // An asset that a fence expects is judged even if it never reports.
+        Stream<String> expected = fences.stream()
+                .map(Fence::rules)
+                .filter(FenceRules::expectVisit)
+                .flatMap(rules -> requireNonNull(rules.assets()).stream())
+                .sorted();
+        assetIds = Stream.concat(IntStream.range(0, pings.assetCount()).mapToObj(pings::assetId), expected)
+                .distinct()
+                .toList();
+        states = assetIds.stream()
+                .map(id -> AssetState.NEW.withProfile(
+                        profiles.getOrDefault(id, AssetProfile.NONE).forRules()))
+                .toArray(AssetState[]::new);
+        List<Fence> savedAtStart = fences.stream()
+                .map(fence -> new Fence(
+                        fence.id(),
+                        fence.shape(),
+                        fence.rules(),
+                        0,
+                        FenceHistory.created(fence.rules(), pings.timeMillis(0))))
+                .toList();
+        lanes = IntStream.range(0, laneCount)
+                .mapToObj(lane -> new ReplayLane(lane, laneCount, pings, assetIds, states, judge, savedAtStart))
+                .toList();
+        maxDelayMillis = fences.stream()
+                .mapToLong(fence -> DebounceRule.maxDelayMillis(fence.rules()))
                 .max()
                 .orElse(0);
-        maxDelayMillis = debounceMillis == 0 ? 0 : 2 * debounceMillis + 300_000;
     }
 
     /** Call once. {@code pingsJudged} is told of the total now and then. */
-    public Totals run(LongConsumer pingsJudged) {
-        // A sweep visits every asset, so it must be rarer than that for the time to stay linear.
-        int pingsBetweenSweeps = Math.max(MIN_PINGS_BETWEEN_SWEEPS, states.length);
-        for (int row = 0; row < pings.size(); row++) {
-            int asset = pings.assetIndex(row);
-            absorb(asset, judge.ping(pings.assetId(asset), states[asset], pings.ping(row), fences));
-            if ((row + 1) % pingsBetweenSweeps == 0) {
-                fireTimers(pings.timeMillis(row));
-                releaseBefore(pings.timeMillis(row) - maxDelayMillis);
-                pingsJudged.accept(row + 1L);
+    public Totals run(Listener listener, LongConsumer pingsJudged) {
+        // A round ends by visiting every asset, so it must be longer than that for the time to stay linear.
+        int pingsPerRound = Math.max(MIN_PINGS_PER_ROUND, states.length);
+        List<ReplayLane.Held> held = new ArrayList<>();
+        CompletableFuture<List<ReplayLane.Round>> next = judgeRound(0, pingsPerRound);
+        for (int from = 0; from < pings.size(); from += pingsPerRound) {
+            List<ReplayLane.Round> rounds = next.join();
+            int until = Math.min(from + pingsPerRound, pings.size());
+            if (until < pings.size()) {
+                next = judgeRound(until, pingsPerRound);
             }
+            rounds.forEach(round -> held.addAll(round.transitions()));
+            long settledMillis = rounds.stream()
+                    .mapToLong(ReplayLane.Round::settledMillis)
+                    .min()
+                    .orElseThrow();
+            release(held, until == pings.size() ? Long.MAX_VALUE : settledMillis - maxDelayMillis, listener);
+            pingsJudged.accept(until);
         }
-        fireTimers(pings.timeMillis(pings.size() - 1));
-        releaseBefore(Long.MAX_VALUE);
-        return new Totals(repeats, skippedEnters);
+        IntStream.range(0, states.length).forEach(asset -> listener.onEnd.accept(assetIds.get(asset), states[asset]));
+        return new Totals(
+                lanes.stream().mapToLong(ReplayLane::repeats).sum(),
+                Stream.of(states).mapToLong(AssetState::skippedEnters).sum(),
+                Stream.of(states).mapToLong(AssetState::strayPings).sum(),
+                Stream.of(states)
+                        .mapToLong(state -> state.waitingPings().size())
+                        .sum());
     }
 
-    private void fireTimers(long clockMillis) {
-        for (int asset = 0; asset < states.length; asset++) {
-            if (states[asset].isTracked()) {
-                absorb(asset, judge.advance(pings.assetId(asset), states[asset], clockMillis, fences));
-            }
-        }
+    /** In the background, so that the round before can be printed meanwhile. */
+    private CompletableFuture<List<ReplayLane.Round>> judgeRound(int from, int pingCount) {
+        int until = Math.min(from + pingCount, pings.size());
+        return CompletableFuture.supplyAsync(() ->
+                lanes.parallelStream().map(lane -> lane.judge(from, until)).toList());
     }
 
-    private void absorb(int asset, Step step) {
-        repeats += step.outcome() == Step.Outcome.REPEAT ? 1 : 0;
-        skippedEnters += Math.max(0, step.state().skippedEnters() - states[asset].skippedEnters());
-        states[asset] = step.state();
-        for (Transition transition : step.transitions()) {
-            lastOrderMillis[asset] = Math.max(lastOrderMillis[asset], transition.timeMillis());
-            held.add(new Held(lastOrderMillis[asset], serial++, asset, transition));
+    private void release(List<ReplayLane.Held> held, long beforeMillis, Listener listener) {
+        held.sort(null);
+        int count = 0;
+        while (count < held.size() && held.get(count).orderMillis() < beforeMillis) {
+            ReplayLane.Held next = held.get(count++);
+            listener.onTransition.accept(assetIds.get(next.asset()), next.transition());
         }
-    }
-
-    private void releaseBefore(long timeMillis) {
-        while (!held.isEmpty() && held.element().orderMillis < timeMillis) {
-            Held next = held.remove();
-            listener.accept(pings.assetId(next.asset), next.transition);
-        }
+        held.subList(0, count).clear();
     }
 }

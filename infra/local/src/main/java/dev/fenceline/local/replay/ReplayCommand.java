@@ -1,36 +1,42 @@
 package dev.fenceline.local.replay;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.engine.EventType;
-import dev.fenceline.engine.FenceRules;
-import dev.fenceline.engine.InvalidFenceException;
+import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.formats.asset.ProfileTable;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.Routing;
 import dev.fenceline.formats.fencefile.FenceFile;
+import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.pingfile.PingFile;
 import dev.fenceline.formats.pingfile.PingTable;
-import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
+import dev.fenceline.local.files.LocalFile;
 import dev.fenceline.local.files.ReplayFiles;
 import dev.fenceline.local.output.EventColumns;
 import dev.fenceline.local.output.Progress;
-import dev.fenceline.local.output.RecordWriter;
 import dev.fenceline.local.output.Words;
+import dev.fenceline.service.api.ledger.VisitColumns;
 import dev.fenceline.service.codec.StoredEvent;
 import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.keys.Authenticator;
+import dev.fenceline.service.ledger.VisitTotals;
+import dev.fenceline.service.ledger.VisitView;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.Settings;
 import java.io.PrintWriter;
-import java.time.Duration;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -49,18 +55,12 @@ import picocli.CommandLine.Spec;
         footer = {
             "  fenceline replay --fences zones.geojson --pings day.csv",
             "  fenceline replay --fences zones.kmz --pings walk.gpx --debounce 30",
-            "  fenceline replay --fences zones.csv --pings may.csv --visits --format csv"
+            "  fenceline replay --fences zones.csv --pings may.csv --visits --format csv",
+            "  fenceline replay --fences zones.csv --pings may.csv --visits --by month"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReplayCommand implements Runnable {
-    private static final String OWNER = "default";
-    private static final Map<String, String> FLAGS_BY_PROPERTY = Map.of(
-            "enter_margin_meters",
-            "--enter-margin",
-            "exit_margin_meters",
-            "--exit-margin",
-            "debounce_seconds",
-            "--debounce");
+    private static final Routing NO_FENCE = new Routing(Transition.NO_FENCE, List.of());
 
     @Spec
     CommandSpec spec;
@@ -68,68 +68,78 @@ public final class ReplayCommand implements Runnable {
     @Mixin
     ReplayFiles files;
 
-    @Option(names = "--visits", description = "Print one record per stay, not per event.")
+    @Option(names = "--assets", paramLabel = "FILE", description = "A table of profiles, as for 'assets import'.")
+    @Nullable
+    Path assetsPath;
+
+    @Option(names = "--visits", description = "Print one record per visit, not per event.")
     boolean visits;
+
+    @Option(
+            names = "--by",
+            paramLabel = "day|month",
+            description = "With --visits, print totals. --timezone says where the days begin.")
+    VisitTotals.@Nullable By by;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
     RecordWriter.Format format = RecordWriter.Format.JSON;
 
-    @Option(names = "--enter-margin", paramLabel = "METRES", description = "Default: ${DEFAULT-VALUE}.")
-    double enterMarginMeters = FenceRules.DEFAULTS.enterMarginMeters();
+    @Mixin
+    RuleFlags rules;
 
-    @Option(names = "--exit-margin", paramLabel = "METRES", description = "Default: ${DEFAULT-VALUE}.")
-    double exitMarginMeters = FenceRules.DEFAULTS.exitMarginMeters();
+    /** What was read, and the replay of it. */
+    private record Backtest(
+            Replay replay, int pingCount, Map<String, Routing> routings, Map<String, AssetProfile> profiles) {
+        Routing routing(String fenceId) {
+            return routings.getOrDefault(fenceId, NO_FENCE);
+        }
 
-    @Option(names = "--debounce", paramLabel = "SECONDS", description = "Default: 0. 30 suits noisy phones.")
-    double debounceSeconds;
-
-    @Option(
-            names = "--asset-ttl",
-            paramLabel = "SECONDS",
-            description = "The silence after which an asset leaves its fences. Default: 30 days.")
-    long assetTtlSeconds = Settings.DEFAULTS.assetTtl().toSeconds();
-
-    @Override
-    public void run() {
-        PrintWriter err = spec.commandLine().getErr();
-        long assetTtlMillis = assetTtlMillis();
-        FenceFile fences = files.fences(defaults(), err);
-        PingFile pings = files.pings(false, err);
-
-        Map<String, Routing> routings =
-                fences.drafts().stream().collect(Collectors.toMap(FenceDraft::id, FenceDraft::routing));
-        Function<String, Routing> routingOf = id -> requireNonNull(routings.get(id));
-        Function<BiConsumer<String, Transition>, Replay> replay = listener -> new Replay(
-                fences.activeFences(),
-                new dev.fenceline.local.files.PingTable(pings.pings()),
-                assetTtlMillis,
-                listener);
-        Outcome outcome = visits
-                ? printVisits(replay, pings.pings().size(), routingOf)
-                : printEvents(replay, pings.pings().size(), routingOf);
-        printSummary(fences, pings, outcome, err);
+        StoredEvent event(String assetId, Transition transition) {
+            return new StoredEvent(
+                    new AssetKey(Authenticator.DEFAULT_OWNER, assetId),
+                    transition,
+                    routing(transition.fenceId()),
+                    profiles.getOrDefault(assetId, AssetProfile.NONE));
+        }
     }
 
     private record Outcome(Replay.Totals totals, String printed) {}
 
-    private Outcome printEvents(
-            Function<BiConsumer<String, Transition>, Replay> replay,
-            int pingCount,
-            Function<String, Routing> routings) {
+    @Override
+    public void run() {
+        PrintWriter err = spec.commandLine().getErr();
+        Judge judge = rules.judge();
+        FenceFile fences = files.fences(rules.fenceDefaults(), err);
+        Map<String, AssetProfile> profiles = profiles(err);
+        PingFile pings = files.pings(rules.judgesStraysAnew(), err);
+        var backtest = new Backtest(
+                new Replay(fences.activeFences(), pings.pings(), judge, profiles),
+                pings.pings().size(),
+                fences.drafts().stream().collect(Collectors.toMap(FenceDraft::id, FenceDraft::routing)),
+                profiles);
+        printSummary(fences, pings, visits || by != null ? printVisits(backtest) : printEvents(backtest), err);
+    }
+
+    private Map<String, AssetProfile> profiles(PrintWriter err) {
+        if (assetsPath == null) {
+            return Map.of();
+        }
+        ProfileTable table = LocalFile.read(assetsPath, source -> ProfileTable.read(source, files.layers()));
+        table.notes().forEach(note -> err.println(note.message()));
+        return table.profiles();
+    }
+
+    private Outcome printEvents(Backtest backtest) {
         Map<EventType, Long> counts = new EnumMap<>(EventType.class);
         try (var writer = new RecordWriter<>(spec.commandLine().getOut(), format, EventColumns.ALL);
-                var progress = Progress.besideOutput("Judging", pingCount)) {
-            Replay.Totals totals = replay.apply((asset, transition) -> {
-                        if (transition.published()) {
-                            counts.merge(transition.type(), 1L, Long::sum);
-                            writer.write(Event.of(new StoredEvent(
-                                    new AssetKey(OWNER, asset),
-                                    transition,
-                                    routings.apply(transition.fenceId()),
-                                    AssetProfile.NONE)));
-                        }
-                    })
-                    .run(progress);
+                var progress = Progress.besideOutput("Judging", backtest.pingCount)) {
+            BiConsumer<String, Transition> print = (assetId, transition) -> {
+                if (transition.published()) {
+                    counts.merge(transition.type(), 1L, Long::sum);
+                    writer.write(Event.of(backtest.event(assetId, transition)));
+                }
+            };
+            Replay.Totals totals = backtest.replay.run(new Replay.Listener(print, (assetId, state) -> {}), progress);
             String kinds = counts.entrySet().stream()
                     .map(count -> String.format(
                             Locale.ROOT,
@@ -141,53 +151,51 @@ public final class ReplayCommand implements Runnable {
         }
     }
 
-    private Outcome printVisits(
-            Function<BiConsumer<String, Transition>, Replay> replay,
-            int pingCount,
-            Function<String, Routing> routings) {
-        var stays = new Visits();
+    private Outcome printVisits(Backtest backtest) {
+        var found = new ReplayVisits();
         Replay.Totals totals;
-        try (var progress = Progress.of("Judging", pingCount)) {
-            totals = replay.apply(stays::accept).run(progress);
+        try (var progress = Progress.of("Judging", backtest.pingCount)) {
+            totals = backtest.replay.run(new Replay.Listener(found::take, found::end), progress);
         }
-        try (var writer = new RecordWriter<>(spec.commandLine().getOut(), format, Visits.COLUMNS)) {
-            stays.byArrival(routings).forEach(writer::write);
+        Stream<VisitView> views = found.byArrival(
+                Authenticator.DEFAULT_OWNER,
+                fenceId -> backtest.routing(fenceId).name());
+        if (by == null) {
+            print(views, VisitColumns.VISITS);
+        } else {
+            var sums = new VisitTotals(
+                    by,
+                    requireNonNullElse(spec.findOption("--timezone").getValue(), ZoneOffset.UTC),
+                    0,
+                    Long.MAX_VALUE);
+            views.forEach(sums::add);
+            print(sums.all().stream(), VisitColumns.TOTALS);
         }
-        return new Outcome(totals, Words.count(stays.count(), "visit") + " (" + stays.openCount() + " still open)");
+        return new Outcome(totals, Words.count(found.count(), "visit") + " (" + found.openCount() + " still open)");
+    }
+
+    private <T> void print(Stream<T> records, List<RecordWriter.Column<T>> columns) {
+        try (var writer = new RecordWriter<>(spec.commandLine().getOut(), format, columns)) {
+            records.forEach(writer::write);
+        }
     }
 
     private static void printSummary(FenceFile fences, PingFile file, Outcome outcome, PrintWriter err) {
         PingTable pings = file.pings();
+        Replay.Totals totals = outcome.totals;
         err.println("Replayed " + Words.count(pings.size(), "ping") + " of " + Words.count(pings.assetCount(), "asset")
                 + ", from " + Times.iso(pings.timeMillis(0)) + " to " + Times.iso(pings.timeMillis(pings.size() - 1))
                 + ", against " + Words.count(fences.activeFences().size(), "fence") + ".");
         err.println(outcome.printed + "; " + Words.count(file.refusals().count(), "ping") + " refused, "
-                + Words.count(outcome.totals.repeats(), "repeat") + " skipped.");
-        if (outcome.totals.skippedEnters() > 0) {
-            err.println("Warning: " + Words.count(outcome.totals.skippedEnters(), "enter")
-                    + " skipped, as an asset can be in 1,000 fences at most.");
+                + Words.count(totals.repeats(), "repeat") + " skipped.");
+        long strays = totals.strayPings() + file.strayCount();
+        if (strays + totals.waitingPings() > 0) {
+            err.println("Left out as jumps: " + Words.count(strays, "stray ping") + ", and "
+                    + Words.count(totals.waitingPings(), "ping") + " still waiting at the end.");
         }
-    }
-
-    private FenceRules defaults() {
-        try {
-            return FenceRules.DEFAULTS
-                    .withMargins(enterMarginMeters, exitMarginMeters)
-                    .withDebounceMillis(Double.isNaN(debounceSeconds) ? -1 : Math.round(debounceSeconds * 1000));
-        } catch (InvalidFenceException e) {
-            String flag = FLAGS_BY_PROPERTY.get(e.property());
-            throw Problem.invalid(flag, flag + ": " + e.getMessage());
-        }
-    }
-
-    private long assetTtlMillis() {
-        try {
-            return Settings.DEFAULTS
-                    .withAssetTtl(Duration.ofSeconds(assetTtlSeconds))
-                    .assetTtl()
-                    .toMillis();
-        } catch (IllegalArgumentException e) {
-            throw Problem.invalid(null, "--asset-ttl: " + e.getMessage());
+        if (totals.skippedEnters() > 0) {
+            err.println("Warning: " + Words.count(totals.skippedEnters(), "enter") + " skipped, as an asset can be in "
+                    + Words.count(Judge.MAX_FENCES_PER_ASSET, "fence") + " at most.");
         }
     }
 }

@@ -102,7 +102,7 @@ public final class AssetRoutes {
     /** Goes through the stream, behind the asset's queued pings; so an asset not yet seen is no error. */
     private ApiResponse remove(Call call) {
         var removal = new AssetRecord.Removal(call.query().only("erase").flag("erase"));
-        var key = new AssetKey(call.owner(), call.id());
+        var key = new AssetKey(call.owner(), call.idToWrite(prefix -> assets.anyIdStartsWith(call.owner(), prefix)));
         appender.append(List.of(new AssetRecord(key, clock.nowMillis(), removal)));
         profiles.delete(key);
         return ApiResponse.empty(202);

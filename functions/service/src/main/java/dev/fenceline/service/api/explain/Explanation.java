@@ -23,7 +23,7 @@ import java.util.List;
  * @param enterMarginMeters the one used by the part nearest the ping
  * @param changes also those of timers that are due
  */
-public record Explanation(
+record Explanation(
         String fenceId,
         String fenceName,
         Decision verdict,
@@ -38,13 +38,6 @@ public record Explanation(
         List<Change> changes) {
     /** Beyond the largest margin. */
     private static final double REACH_METERS = 2.0 * FenceRules.MAX_MARGIN_METERS;
-
-    /** Until its last user names {@link Decision}. */
-    public static final class Verdict {
-        public static Decision[] values() {
-            return Decision.values();
-        }
-    }
 
     record Change(EventType eventType, Reason reason, boolean published) {}
 

@@ -21,7 +21,6 @@ import dev.fenceline.service.testing.TestService;
 import dev.fenceline.service.testing.Tracked;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -79,7 +78,7 @@ class AnyOrderTest {
             var test = new TestService(Settings.DEFAULTS.withAssetTtl(trip.assetTtl()));
             test.admin.ok("POST", "/fences", Samples.collection(trip.features().stream()));
             Set<Ping> accepted = new LinkedHashSet<>();
-            for (List<Ping> request : requests(random, trip.pings())) {
+            for (List<Ping> request : trip.requests(random)) {
                 test.admin.ok("POST", "/locations", Tracked.updates("van", request));
                 accepted.addAll(request);
                 if (random.nextInt(3) > 0) {
@@ -113,37 +112,6 @@ class AnyOrderTest {
                     .as("dwells")
                     .doesNotHaveDuplicates();
         });
-    }
-
-    /** In order, reversed, shuffled, or with stretches that come late; in groups; and some twice. */
-    private static List<List<Ping>> requests(Random random, List<Ping> track) {
-        List<Ping> pings = new ArrayList<>(track);
-        switch (random.nextInt(6)) {
-            case 0 -> {}
-            case 1 -> Collections.reverse(pings);
-            case 2 -> Collections.shuffle(pings, random);
-            default -> {
-                for (int gaps = 1 + random.nextInt(4); gaps > 0; gaps--) {
-                    int from = random.nextInt(pings.size());
-                    List<Ping> gap = pings.subList(from, Math.min(pings.size(), from + 1 + random.nextInt(20)));
-                    List<Ping> backlog = new ArrayList<>(gap);
-                    gap.clear();
-                    Collections.reverse(backlog);
-                    pings.addAll(random.nextInt(from, pings.size() + 1), backlog);
-                }
-            }
-        }
-        List<List<Ping>> requests = new ArrayList<>();
-        int from = 0;
-        while (from < pings.size()) {
-            requests.add(pings.subList(from, Math.min(pings.size(), from + RandomTrip.pick(random, 1, 1, 2, 5, 25))));
-            from += requests.get(requests.size() - 1).size();
-            if (random.nextInt(6) == 0) {
-                requests.add(
-                        requests.get(random.nextBoolean() ? requests.size() - 1 : random.nextInt(requests.size())));
-            }
-        }
-        return requests;
     }
 
     private static String visit(Transition exit) {

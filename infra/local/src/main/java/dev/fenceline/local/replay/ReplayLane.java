@@ -1,0 +1,117 @@
+package dev.fenceline.local.replay;
+
+import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.FenceSet;
+import dev.fenceline.engine.Judge;
+import dev.fenceline.engine.Step;
+import dev.fenceline.engine.Transition;
+import dev.fenceline.formats.pingfile.PingTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One processor's share of a replay's assets, with an index of its own. It touches only its assets' states. */
+final class ReplayLane {
+    /**
+     * A transition that waits for its turn. The order does not depend on how the assets are shared out.
+     *
+     * @param cause twice the row of the ping that gave it, and one more if it came from the timers after that row
+     * @param serial rises within a lane
+     */
+    record Held(long orderMillis, long cause, int asset, long serial, Transition transition)
+            implements Comparable<Held> {
+        @Override
+        public int compareTo(Held other) {
+            if (orderMillis != other.orderMillis) {
+                return Long.compare(orderMillis, other.orderMillis);
+            }
+            if (cause != other.cause) {
+                return Long.compare(cause, other.cause);
+            }
+            return asset != other.asset ? Integer.compare(asset, other.asset) : Long.compare(serial, other.serial);
+        }
+    }
+
+    /** @param settledMillis no later round gives a transition before this, but for debounced ones */
+    record Round(List<Held> transitions, long settledMillis) {}
+
+    private final int lane;
+    private final int laneCount;
+    private final PingTable pings;
+    private final List<String> assetIds;
+    private final AssetState[] states;
+    private final long[] lastOrderMillis;
+    private final Judge judge;
+    private final List<Fence> fences;
+    private @Nullable FenceSet index;
+    private List<Held> transitions = new ArrayList<>();
+    private long serial;
+    private long repeats;
+
+    ReplayLane(
+            int lane,
+            int laneCount,
+            PingTable pings,
+            List<String> assetIds,
+            AssetState[] states,
+            Judge judge,
+            List<Fence> fences) {
+        this.lane = lane;
+        this.laneCount = laneCount;
+        this.pings = pings;
+        this.assetIds = assetIds;
+        this.states = states;
+        this.judge = judge;
+        this.fences = fences;
+        lastOrderMillis = new long[states.length / laneCount + 1];
+    }
+
+    long repeats() {
+        return repeats;
+    }
+
+    /** Judges its assets' pings among some rows, then fires their timers up to the last of those rows. */
+    Round judge(int fromRow, int untilRow) {
+        FenceSet set = index();
+        transitions = new ArrayList<>();
+        for (int row = fromRow; row < untilRow; row++) {
+            int asset = pings.assetIndex(row);
+            if (asset % laneCount == lane) {
+                take(asset, 2L * row, judge.ping(assetIds.get(asset), states[asset], pings.ping(row), set));
+            }
+        }
+        long clockMillis = pings.timeMillis(untilRow - 1);
+        long settledMillis = clockMillis;
+        for (int asset = lane; asset < states.length; asset += laneCount) {
+            AssetState state = states[asset];
+            // A jump that waits may yet be judged, and take its place before these timers.
+            if (untilRow < pings.size() && !state.waitingPings().isEmpty() && !judge.isExpiredBy(state, clockMillis)) {
+                settledMillis = Math.min(settledMillis, state.latestTimeMillis());
+            } else {
+                take(asset, 2L * untilRow - 1, judge.tick(assetIds.get(asset), state, clockMillis, set));
+            }
+        }
+        transitions.sort(null);
+        return new Round(transitions, settledMillis);
+    }
+
+    private FenceSet index() {
+        if (index == null) {
+            index = new FenceSet(
+                    Math.min(FenceSet.DEFAULT_CELL_BYTES, Runtime.getRuntime().maxMemory() / (4L * laneCount)));
+            fences.forEach(index::put);
+        }
+        return index;
+    }
+
+    private void take(int asset, long cause, Step step) {
+        repeats += step.outcome() == Step.Outcome.REPEAT ? 1 : 0;
+        states[asset] = step.state();
+        int slot = asset / laneCount;
+        for (Transition transition : step.transitions()) {
+            lastOrderMillis[slot] = Math.max(lastOrderMillis[slot], transition.timeMillis());
+            transitions.add(new Held(lastOrderMillis[slot], cause, asset, serial++, transition));
+        }
+    }
+}
