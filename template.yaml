@@ -150,6 +150,7 @@ Globals:
 
 # Each function has a role of its own with one policy. A statement whose Sid starts with "Lambda" is used by
 # Lambda on the function's behalf; tests check the others against the calls that the code really makes.
+# The three ways to read a table by key show the same rows, so they are granted together.
 # Lambda drops the snapshot of a function that is idle for 14 days, so KeepSnapshot gives each an empty task.
 # A function goes live after the one that reads what it writes, so that in an upgrade none meets a newer format.
 Resources:
@@ -334,7 +335,7 @@ Resources:
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
-  # Fence catalogues under fences/, uploads under imports/, asset states that no item can hold under states/, and
+  # Fence catalogues under fences/, uploads under imports/, very large asset states under states/, and
   # records that cannot be processed under parked/.
   DataBucket:
     Type: AWS::S3::Bucket
@@ -488,8 +489,8 @@ Resources:
           FENCELINE_TRACKS_TABLE: !Ref TracksTable
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_EVENTS_TABLE: !Ref EventsTable
-          FENCELINE_OCCUPANCY_TABLE: !Ref OccupancyTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
+          FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
       Events:
         KeepSnapshot:
           Type: Schedule
@@ -528,46 +529,50 @@ Resources:
             Statement:
               - Effect: Allow
                 Action:
+                  - dynamodb:GetItem
                   - dynamodb:BatchGetItem
-                  - dynamodb:PutItem
-                Resource: !GetAtt AssetsTable.Arn
+                  - dynamodb:Query
+                Resource:
+                  - !GetAtt AssetsTable.Arn
+                  - !GetAtt CataloguesTable.Arn
+                  - !GetAtt TracksTable.Arn
+                  - !GetAtt VisitsTable.Arn
+                  - !GetAtt EventsTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
-                Action: dynamodb:GetItem
-                Resource: !GetAtt CataloguesTable.Arn
+                Action: dynamodb:PutItem
+                Resource:
+                  - !GetAtt AssetsTable.Arn
+                  - !GetAtt TracksTable.Arn
+                  - !GetAtt VisitsTable.Arn
+              # For erasing. A waiting delivery that is erased hands its turn to the next, through the queue.
+              - Effect: Allow
+                Action: dynamodb:DeleteItem
+                Resource:
+                  - !GetAtt TracksTable.Arn
+                  - !GetAtt VisitsTable.Arn
+                  - !GetAtt EventsTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt DeliveryQueue.Arn
               - Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub "${DataBucket.Arn}/fences/*"
+                Resource:
+                  - !Sub "${DataBucket.Arn}/fences/*"
+                  - !Sub "${DataBucket.Arn}/states/*"
+              - Effect: Allow
+                Action: s3:PutObject
+                Resource:
+                  - !Sub "${DataBucket.Arn}/states/*"
+                  - !Sub "${DataBucket.Arn}/parked/records/*"
+              - Effect: Allow
+                Action: s3:DeleteObject
+                Resource: !Sub "${DataBucket.Arn}/states/*"
               # Without it, S3 denies a missing object instead of saying that it is missing.
               - Effect: Allow
                 Action: s3:ListBucket
                 Resource: !GetAtt DataBucket.Arn
-              - Effect: Allow
-                Action: s3:PutObject
-                Resource: !Sub "${DataBucket.Arn}/parked/records/*"
-              - Effect: Allow
-                Action:
-                  - dynamodb:GetItem
-                  - dynamodb:BatchGetItem
-                  - dynamodb:Query
-                  - dynamodb:PutItem
-                  - dynamodb:DeleteItem
-                Resource:
-                  - !GetAtt TracksTable.Arn
-                  - !GetAtt VisitsTable.Arn
-              - Effect: Allow
-                Action:
-                  - dynamodb:Query
-                  - dynamodb:DeleteItem
-                Resource:
-                  - !GetAtt EventsTable.Arn
-                  - !GetAtt OccupancyTable.Arn
-                  - !GetAtt DeliveriesTable.Arn
-              - Effect: Allow
-                Action:
-                  - s3:GetObject
-                  - s3:PutObject
-                  - s3:DeleteObject
-                Resource: !Sub "${DataBucket.Arn}/states/*"
               - Sid: LambdaPollsTheStream
                 Effect: Allow
                 Action:
@@ -663,12 +668,16 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - Effect: Allow
-                Action: dynamodb:Query
-                Resource: !GetAtt SubscriptionsTable.Arn
-              - Effect: Allow
                 Action:
                   - dynamodb:GetItem
+                  - dynamodb:BatchGetItem
                   - dynamodb:Query
+                Resource:
+                  - !GetAtt SubscriptionsTable.Arn
+                  - !GetAtt VisitsTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action:
                   - dynamodb:PutItem
                   - dynamodb:DeleteItem
                 Resource:
@@ -677,17 +686,14 @@ Resources:
                   - !GetAtt OccupancyTable.Arn
                   - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
-                Action: kinesis:PutRecords
-                Resource: !GetAtt PingStream.Arn
-              - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
               - Effect: Allow
+                Action: kinesis:PutRecords
+                Resource: !GetAtt PingStream.Arn
+              - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub "${DataBucket.Arn}/parked/outboxes/*"
-              - Effect: Allow
-                Action: dynamodb:BatchGetItem
-                Resource: !GetAtt DeliveriesTable.Arn
               - Sid: LambdaPollsTheStream
                 Effect: Allow
                 Action:
@@ -774,46 +780,36 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - Effect: Allow
-                Action: dynamodb:GetItem
-                Resource: !GetAtt SubscriptionsTable.Arn
-              - Effect: Allow
                 Action:
                   - dynamodb:GetItem
-                  - dynamodb:PutItem
-                  - dynamodb:DeleteItem
-                Resource: !GetAtt DeliveriesTable.Arn
+                  - dynamodb:BatchGetItem
+                  - dynamodb:Query
+                Resource:
+                  - !GetAtt SubscriptionsTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
                 Action:
+                  - dynamodb:PutItem
+                  - dynamodb:DeleteItem
+                Resource:
+                  - !GetAtt SubscriptionsTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action:
+                  - sqs:SendMessage
                   - sqs:ChangeMessageVisibility
                   - sqs:DeleteMessage
                 Resource:
                   - !GetAtt DeliveryQueue.Arn
                   - !GetAtt DeadLetterQueue.Arn
               - Effect: Allow
-                Action: sqs:SendMessage
-                Resource: !GetAtt DeadLetterQueue.Arn
-              - Effect: Allow
-                Action: s3:PutObject
-                Resource: !Sub "${DataBucket.Arn}/parked/messages/*"
-              - Effect: Allow
-                Action:
-                  - dynamodb:BatchGetItem
-                  - dynamodb:PutItem
-                  - dynamodb:DeleteItem
-                Resource: !GetAtt SubscriptionsTable.Arn
-              - Effect: Allow
-                Action:
-                  - dynamodb:Query
-                  - dynamodb:BatchGetItem
-                Resource: !GetAtt DeliveriesTable.Arn
-              - Effect: Allow
-                Action: sqs:SendMessage
-                Resource: !GetAtt DeliveryQueue.Arn
-              - Effect: Allow
                 Action:
                   - events:PutEvents
                   - events:DescribeEventBus
                 Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/${EventBusName}
+              - Effect: Allow
+                Action: s3:PutObject
+                Resource: !Sub "${DataBucket.Arn}/parked/messages/*"
               - Sid: LambdaPollsTheQueues
                 Effect: Allow
                 Action:
@@ -877,49 +873,46 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - Effect: Allow
-                Action: dynamodb:Query
-                Resource: !Sub "${AssetsTable.Arn}/index/byDueTime"
-              - Effect: Allow
-                Action: kinesis:PutRecords
-                Resource: !GetAtt PingStream.Arn
-              - Effect: Allow
                 Action:
                   - dynamodb:GetItem
-                  - dynamodb:PutItem
-                Resource: !GetAtt CataloguesTable.Arn
+                  - dynamodb:BatchGetItem
+                  - dynamodb:Query
+                Resource:
+                  - !GetAtt AssetsTable.Arn
+                  - !GetAtt CataloguesTable.Arn
+                  - !GetAtt OccupancyTable.Arn
+                  - !GetAtt SubscriptionsTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
                 Action: dynamodb:Query
-                Resource: !GetAtt OccupancyTable.Arn
+                Resource:
+                  - !Sub "${AssetsTable.Arn}/index/byDueTime"
+                  - !Sub "${AssetsTable.Arn}/index/byOwner"
               - Effect: Allow
-                Action:
-                  - s3:GetObject
-                  - s3:PutObject
-                  - s3:DeleteObject
-                Resource: !Sub "${DataBucket.Arn}/fences/*"
+                Action: dynamodb:PutItem
+                Resource: !GetAtt CataloguesTable.Arn
               - Effect: Allow
-                Action: s3:ListBucket
-                Resource: !GetAtt DataBucket.Arn
-              - Effect: Allow
-                Action: dynamodb:BatchGetItem
-                Resource: !GetAtt AssetsTable.Arn
-              - Effect: Allow
-                Action:
-                  - s3:GetObject
-                  - s3:DeleteObject
-                Resource: !Sub "${DataBucket.Arn}/states/*"
-              - Effect: Allow
-                Action:
-                  - dynamodb:Query
-                  - dynamodb:DeleteItem
+                Action: dynamodb:DeleteItem
                 Resource:
                   - !GetAtt CataloguesTable.Arn
                   - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
-                Action: dynamodb:GetItem
-                Resource: !GetAtt SubscriptionsTable.Arn
+                Action:
+                  - s3:GetObject
+                  - s3:DeleteObject
+                Resource:
+                  - !Sub "${DataBucket.Arn}/fences/*"
+                  - !Sub "${DataBucket.Arn}/states/*"
               - Effect: Allow
-                Action: dynamodb:Query
-                Resource: !Sub "${AssetsTable.Arn}/index/byOwner"
+                Action: s3:PutObject
+                Resource: !Sub "${DataBucket.Arn}/fences/*"
+              # Without it, S3 denies a missing object instead of saying that it is missing.
+              - Effect: Allow
+                Action: s3:ListBucket
+                Resource: !GetAtt DataBucket.Arn
+              - Effect: Allow
+                Action: kinesis:PutRecords
+                Resource: !GetAtt PingStream.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
@@ -988,35 +981,45 @@ Resources:
               - Effect: Allow
                 Action:
                   - dynamodb:GetItem
+                  - dynamodb:BatchGetItem
                   - dynamodb:Query
+                Resource:
+                  - !GetAtt AssetsTable.Arn
+                  - !GetAtt KeysTable.Arn
+                  - !GetAtt CataloguesTable.Arn
+                  - !GetAtt SubscriptionsTable.Arn
+                  - !GetAtt EventsTable.Arn
+                  - !GetAtt OccupancyTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
+                  - !GetAtt VisitsTable.Arn
+                  - !GetAtt TracksTable.Arn
+                  - !GetAtt ProfilesTable.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !Sub "${AssetsTable.Arn}/index/byOwner"
+              - Effect: Allow
+                Action:
                   - dynamodb:PutItem
                   - dynamodb:DeleteItem
                 Resource:
                   - !GetAtt KeysTable.Arn
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
+                  - !GetAtt ProfilesTable.Arn
               - Effect: Allow
-                Action:
-                  - dynamodb:GetItem
-                  - dynamodb:PutItem
+                Action: dynamodb:PutItem
                 Resource: !GetAtt CataloguesTable.Arn
-              - Effect: Allow
-                Action: dynamodb:BatchGetItem
-                Resource:
-                  - !GetAtt AssetsTable.Arn
-                  - !GetAtt DeliveriesTable.Arn
-              - Effect: Allow
-                Action: dynamodb:Query
-                Resource:
-                  - !GetAtt EventsTable.Arn
-                  - !GetAtt OccupancyTable.Arn
-                  - !Sub "${AssetsTable.Arn}/index/byOwner"
               - Effect: Allow
                 Action:
                   - s3:GetObject
                   - s3:PutObject
                   - s3:DeleteObject
-                Resource: !Sub "${DataBucket.Arn}/fences/*"
+                Resource:
+                  - !Sub "${DataBucket.Arn}/fences/*"
+                  - !Sub "${DataBucket.Arn}/imports/*"
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub "${DataBucket.Arn}/states/*"
               # Without it, S3 denies a missing object instead of saying that it is missing.
               - Effect: Allow
                 Action: s3:ListBucket
@@ -1027,36 +1030,6 @@ Resources:
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
-              - Effect: Allow
-                Action:
-                  - dynamodb:GetItem
-                  - dynamodb:Query
-                Resource:
-                  - !GetAtt TracksTable.Arn
-                  - !GetAtt VisitsTable.Arn
-              - Effect: Allow
-                Action:
-                  - dynamodb:GetItem
-                  - dynamodb:PutItem
-                  - dynamodb:DeleteItem
-                Resource: !GetAtt ProfilesTable.Arn
-              - Effect: Allow
-                Action:
-                  - s3:GetObject
-                  - s3:PutObject
-                  - s3:DeleteObject
-                Resource: !Sub "${DataBucket.Arn}/imports/*"
-              - Effect: Allow
-                Action: s3:GetObject
-                Resource: !Sub "${DataBucket.Arn}/states/*"
-              - Effect: Allow
-                Action: dynamodb:BatchGetItem
-                Resource: !GetAtt SubscriptionsTable.Arn
-              - Effect: Allow
-                Action:
-                  - dynamodb:BatchGetItem
-                  - dynamodb:Query
-                Resource: !GetAtt ProfilesTable.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:

@@ -37,9 +37,6 @@ public final class AssetItemFormat {
 
     private static final String SEPARATOR = RowKey.partitionOf("", "");
 
-    /** DynamoDB's 400 KB, less room for the attributes' names and the numbers. */
-    private static final int MAX_CONTENT_BYTES = 400_000;
-
     private AssetItemFormat() {}
 
     /** Damage is passed on as it is, for the dispatcher to park. */
@@ -80,13 +77,14 @@ public final class AssetItemFormat {
         return Optional.ofNullable(item.get(STATE_BLOB)).map(AttributeValue::s);
     }
 
-    static boolean fits(Map<String, AttributeValue> item) {
+    /** Without the attributes' names and the numbers. */
+    static int contentBytes(Map<String, AttributeValue> item) {
         int bytes = 0;
         for (AttributeValue value : item.values()) {
             bytes += value.b() == null ? 0 : value.b().asByteArrayUnsafe().length;
             bytes += value.s() == null ? 0 : value.s().getBytes(UTF_8).length;
         }
-        return bytes <= MAX_CONTENT_BYTES;
+        return bytes;
     }
 
     static AssetStore.Item decode(Map<String, AttributeValue> item, byte[] state) {

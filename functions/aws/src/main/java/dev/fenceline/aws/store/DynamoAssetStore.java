@@ -42,6 +42,12 @@ final class DynamoAssetStore implements AssetStore {
     /** One page becomes one request to Kinesis. */
     private static final int DUE_PAGE_ASSETS = 500;
 
+    /** DynamoDB's 400 KB, less room for the attributes' names and the numbers. */
+    private static final int MAX_ITEM_BYTES = 400_000;
+
+    /** A larger item gives its state to the bucket. Four such writes are all that a partition takes in a second. */
+    private static final int LARGE_ITEM_BYTES = 250_000;
+
     private final DynamoTable table;
     private final LargeStates largeStates;
     private final Telemetry telemetry;
@@ -103,10 +109,10 @@ final class DynamoAssetStore implements AssetStore {
 
     private WriteResult put(Write write) {
         Map<String, AttributeValue> item = AssetItemFormat.encode(write);
-        if (!AssetItemFormat.fits(item)) {
+        if (AssetItemFormat.contentBytes(item) > LARGE_ITEM_BYTES) {
             String blob = largeStates.newName();
             item = AssetItemFormat.withStateIn(blob, item);
-            if (!AssetItemFormat.fits(item)) {
+            if (AssetItemFormat.contentBytes(item) > MAX_ITEM_BYTES) {
                 return WriteResult.TOO_LARGE;
             }
             largeStates.put(blob, write.item());

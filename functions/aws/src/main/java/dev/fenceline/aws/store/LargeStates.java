@@ -24,7 +24,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Asset states that no DynamoDB item can hold. Each is a blob with a name of its own, written before the item that
+ * Asset states that are too large for their DynamoDB item. Each is a blob with a name of its own, written before the item that
  * names it, so rival writers never touch each other's. The write that replaces the item deletes it, and
  * {@link #collect} takes those that a crash, a lost race or an eviction left.
  */

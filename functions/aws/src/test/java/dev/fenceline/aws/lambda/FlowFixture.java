@@ -32,11 +32,18 @@ public abstract class FlowFixture {
     String key;
     Subscriber subscriber;
     JsonNode subscription;
-    private long pingTimeMillis;
+    long pingTimeMillis;
 
     protected Emulator emulator() {
         return Emulator.shared();
     }
+
+    Map<String, String> parameters() {
+        return Map.of("AllowPrivateWebhooks", "true", "RetrySeconds", "1");
+    }
+
+    /** Brings on the retries that {@link #parameters} put far off. */
+    void hurryRetries() {}
 
     Pipeline startPipeline() {
         return new Pipeline(stack, function -> new InProcessFunction(stack, function));
@@ -44,7 +51,7 @@ public abstract class FlowFixture {
 
     @BeforeAll
     public void createStack() {
-        stack = new EmulatedStack(emulator(), Map.of("AllowPrivateWebhooks", "true", "RetrySeconds", "1"));
+        stack = new EmulatedStack(emulator(), parameters());
         direct = new Service(stack.backend(), null);
         pipeline = startPipeline();
     }
@@ -55,7 +62,7 @@ public abstract class FlowFixture {
         key = direct.keys().create(owner, Scope.ADMIN, null).key();
         subscriber = new Subscriber();
         subscription = call("POST", "/subscriptions", "{'callback_url':'" + subscriber.url() + "'}");
-        pingTimeMillis = System.currentTimeMillis() - 3_600_000;
+        pingTimeMillis = stack.clock().nowMillis() - Duration.ofDays(1).toMillis();
     }
 
     @AfterEach
@@ -80,10 +87,10 @@ public abstract class FlowFixture {
         call("POST", "/fences", Samples.fence(id, plot, properties));
     }
 
-    /** One request for each plot, ten seconds of ping time apart. */
+    /** One request for each plot, ten minutes of ping time apart, so that no move is a jump. */
     void visit(String asset, int... plots) {
         for (int plot : plots) {
-            pingTimeMillis += 10_000;
+            pingTimeMillis += Duration.ofMinutes(10).toMillis();
             call("POST", "/locations", Samples.updates(Samples.ping(asset, plot, pingTimeMillis)));
         }
     }

@@ -24,6 +24,7 @@ import dev.fenceline.service.testing.Samples;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -33,14 +34,16 @@ import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
+import software.amazon.awssdk.services.eventbridge.model.PutEventsRequest;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequest;
 
 /** The whole flow in process, where faults can be injected and every call is held against the function's policy. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class PipelineTest extends WholeFlow {
+class PipelineTest extends TimedFlow {
     private final CallLog calls = new CallLog();
     private final Faults faults = new Faults();
+    private int callsChecked;
 
     @Override
     Pipeline startPipeline() {
@@ -53,7 +56,10 @@ class PipelineTest extends WholeFlow {
     @AfterEach
     void everyCallIsAllowedByItsFunctionsPolicy() {
         faults.clear();
-        assertThat(new PolicyCheck(stack, calls.calls()).denied()).isEmpty();
+        List<CallLog.Call> all = calls.calls();
+        List<CallLog.Call> ofThisTest = all.subList(callsChecked, all.size());
+        callsChecked = all.size();
+        assertThat(new PolicyCheck(stack, ofThisTest).denied()).isEmpty();
     }
 
     @Test
@@ -252,6 +258,22 @@ class PipelineTest extends WholeFlow {
                 assertThat(calls.calls()).as(function.name()).hasSize(before);
             }
         }
+    }
+
+    @Test
+    void theBusGetsWhatSubscribersGet() {
+        saveFence("yard", 0, "");
+        visit("bus", 0, NOWHERE);
+        awaitWebhooks(2);
+
+        assertThat(calls.calls().stream()
+                        .flatMap(call -> call.request() instanceof PutEventsRequest put
+                                ? put.entries().stream()
+                                : Stream.empty())
+                        .map(entry -> Json.parseObject(entry.detail().getBytes(UTF_8)))
+                        .filter(detail -> detail.remove("owner").asText().equals(owner)))
+                .map(JsonNode.class::cast)
+                .containsExactlyElementsOf(items("/events"));
     }
 
     /** So that a route which is added later has its calls held against the policy too. */

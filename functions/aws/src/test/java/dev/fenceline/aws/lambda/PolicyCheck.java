@@ -4,9 +4,13 @@ import dev.fenceline.aws.testing.CallLog;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Template;
 import java.util.List;
+import java.util.Set;
 
 /** Holds recorded calls against the template's policies. */
 record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
+    private static final Set<String> READS_BY_KEY =
+            Set.of("dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query");
+
     /** What a function asked for, and its policy does not allow. */
     List<String> denied() {
         return Template.functions().stream()
@@ -16,12 +20,15 @@ record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
                 .toList();
     }
 
-    /** What a policy allows the code, and the code never asked for. */
+    /** What a policy allows the code, and the code never asked for. One way to read a table stands for the others. */
     List<String> unused() {
         return Template.functions().stream()
                 .flatMap(function -> function.grants().stream()
                         .filter(grant -> !grant.forLambdaItself()
-                                && needs(function).stream().noneMatch(need -> allows(grant, need)))
+                                && needs(function).stream()
+                                        .noneMatch(need -> allows(grant, need)
+                                                || (READS_BY_KEY.containsAll(List.of(grant.action(), need.action()))
+                                                        && covers(grant, need))))
                         .map(grant -> function.name() + " " + grant))
                 .toList();
     }
@@ -35,9 +42,10 @@ record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
     }
 
     private boolean allows(Template.Grant grant, CallLog.Permission need) {
-        if (!grant.action().equals(need.action())) {
-            return false;
-        }
+        return grant.action().equals(need.action()) && covers(grant, need);
+    }
+
+    private boolean covers(Template.Grant grant, CallLog.Permission need) {
         String granted = CallLog.afterAccount(stack.resolve(grant.resource()));
         return need.resource() == null
                 || (granted.endsWith("*")

@@ -6,19 +6,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.standardwebhooks.Webhook;
+import dev.fenceline.aws.testing.Checkout;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.Subscriber;
+import dev.fenceline.formats.value.Ids;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.testing.Samples;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URLEncoder;
 import java.net.http.HttpHeaders;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 
 /** From an HTTP event to a webhook through the real handlers, whichever way they run and on whichever emulator. */
@@ -93,7 +100,10 @@ public abstract class WholeFlow extends FlowFixture {
         saveFence("yard", 0, "");
         subscriber.answer(event -> 500);
         visit("bus", 0, NOWHERE);
-        runUntil(() -> items("/deliveries?status=failed").size() == 2);
+        runUntil(() -> {
+            hurryRetries();
+            return items("/deliveries?status=failed").size() == 2;
+        });
         assertThat(items("/deliveries?status=failed").findValuesAsText("status_code"))
                 .containsOnly("500");
 
@@ -147,6 +157,28 @@ public abstract class WholeFlow extends FlowFixture {
         assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
     }
 
+    /** Each of these readers loads classes or native code by name. */
+    @Test
+    public void filesOfEveryKindAreImported() throws IOException {
+        Map<String, String> headers =
+                Map.of("authorization", "Bearer " + key, "content-type", "application/octet-stream");
+        for (String file : List.of("sites.zip", "book.xlsx", "sites.gpkg")) {
+            String upload = Ids.random("");
+            pipeline.http("PUT", "/fences/import/" + upload + "/0", headers, sample(file))
+                    .ok();
+            String target = "/fences/import?name=" + file + "&pieces=1&upload=" + upload;
+            String layer = call("POST", target + "&list_layers=true", "")
+                    .at("/layers/0")
+                    .asText();
+
+            JsonNode answer = call("POST", target + "&layer=" + URLEncoder.encode(layer, UTF_8), "");
+
+            assertThat(answer.get("total").asInt()).as(file).isPositive();
+            assertThat(answer.get("skipped")).as(file).isEmpty();
+            call("DELETE", "/fences/import/" + upload, "");
+        }
+    }
+
     @Test
     public void idsSurviveTheGatewaysDecodingOfPaths() {
         for (String id : List.of("north/gate 1", "a+b#c", "K\u00f6ln/", "50%", "a%2Fb", "why?")) {
@@ -180,5 +212,15 @@ public abstract class WholeFlow extends FlowFixture {
         assertThat(parked).map(name -> backend.blobs().get(name).orElseThrow()).containsExactly(broken);
         assertThat(pipeline.function("Evaluate").log()).contains("\"records_parked\":1");
         parked.forEach(backend.blobs()::delete);
+    }
+
+    private static byte[] sample(String name) throws IOException {
+        Path file = Checkout.file("functions/formats/src/test/resources/dev/fenceline/formats/testing")
+                .resolve(name);
+        try (InputStream in = Files.exists(file)
+                ? Files.newInputStream(file)
+                : new GZIPInputStream(Files.newInputStream(Path.of(file + ".gz")))) {
+            return in.readAllBytes();
+        }
     }
 }

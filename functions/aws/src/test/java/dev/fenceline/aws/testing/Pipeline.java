@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** The template's functions on an emulated stack, with stand-ins for API Gateway, the schedule and the mappings. */
 public final class Pipeline implements AutoCloseable {
-    private static final int MAX_ROUNDS = 200;
+    private static final int MAX_ROUNDS = 40;
 
     /** An HTTP response, as a client gets it. */
     @SuppressWarnings("ArrayRecordComponent")
