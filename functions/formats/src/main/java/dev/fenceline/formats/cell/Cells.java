@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** The ways in which spreadsheets and people write ids, coordinates and amounts. */
 public final class Cells {
-    private static final Set<String> NO_VALUE = Set.of("", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n");
+    private static final Set<String> NO_VALUE = Set.of("-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n");
 
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d{1,5})?E\\+\\d\\d");
     private static final Pattern WHOLE_WITH_POINT = Pattern.compile("[1-9]\\d*\\.0");
@@ -25,6 +25,8 @@ public final class Cells {
 
     private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([.,])\\d{3}");
     private static final Pattern THOUSANDS_SPACE = Pattern.compile("(?<=\\d) (?=\\d{3}(\\D|$))");
+
+    private static final int EXACT_DIGITS = 15;
 
     private Cells() {}
 
@@ -43,7 +45,10 @@ public final class Cells {
 
     /** Empty, or one of the words that exports write for a missing number. */
     public static boolean hasNoValue(String cell) {
-        return cell.length() <= 4 && NO_VALUE.contains(cell.toLowerCase(Locale.ROOT));
+        return cell.isEmpty()
+                || (cell.length() <= 4
+                        && !Character.isDigit(cell.charAt(0))
+                        && NO_VALUE.contains(cell.toLowerCase(Locale.ROOT)));
     }
 
     /** Quoted, short and harmless on a terminal. */
@@ -85,7 +90,7 @@ public final class Cells {
 
     /** A comma can only be a decimal one here, since no coordinate reaches a thousand. */
     private static double degrees(String field, String cell, String positive, String negative) {
-        double plain = Decimals.parse(cell.replace(',', '.'));
+        double plain = number(cell);
         if (!Double.isNaN(plain)) {
             return plain;
         }
@@ -107,6 +112,27 @@ public final class Cells {
                 field, field + " " + shown(cell) + " is neither decimal degrees nor of the form 47°36'05\"N.");
     }
 
+    /** With a decimal point or comma. NaN if the cell is no number. */
+    static double number(String cell) {
+        // Up to 15 digits and their power of ten are exact as doubles, so one division rounds as a full parser would.
+        long digits = 0;
+        int count = 0;
+        long scale = 0;
+        for (int i = cell.startsWith("-") ? 1 : 0; i < cell.length(); i++) {
+            char c = cell.charAt(i);
+            if (c >= '0' && c <= '9' && ++count <= EXACT_DIGITS) {
+                digits = 10 * digits + (c - '0');
+                scale *= 10;
+            } else if ((c == '.' || c == ',') && scale == 0) {
+                scale = 1;
+            } else {
+                return Decimals.parse(cell.replace(',', '.'));
+            }
+        }
+        double magnitude = count == 0 ? Double.NaN : (double) digits / Math.max(1, scale);
+        return cell.startsWith("-") ? -magnitude : magnitude;
+    }
+
     private static double part(Matcher parts, String group) {
         return Decimals.parse(Objects.requireNonNullElse(parts.group(group), "0"));
     }
@@ -118,6 +144,10 @@ public final class Cells {
      * @param decimalComma whether the rest of the row is written with decimal commas
      */
     public static double amount(String field, String cell, String unit, boolean decimalComma) {
+        double plain = cell.contains(decimalComma ? "." : ",") ? Double.NaN : number(cell);
+        if (Double.isFinite(plain)) {
+            return plain;
+        }
         String text = plainForm(cell);
         text = text.endsWith(unit) ? trim(text.substring(0, text.length() - unit.length())) : text;
         text = text.contains(" ") ? THOUSANDS_SPACE.matcher(text).replaceAll("") : text;

@@ -2,7 +2,6 @@ package dev.fenceline.formats.cell;
 
 import dev.fenceline.formats.file.AmbiguityException;
 import dev.fenceline.formats.file.FileProblem;
-import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
 import java.time.DateTimeException;
@@ -23,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one file's times: epoch numbers, or a date and a time of day with or without a zone. */
 public final class TimeCells {
     private static final int MAX_CHARACTERS = 100;
+    private static final int ISO_SECONDS_END = "2024-03-31T08:00:00".length();
     private static final Pattern DATE_AND_CLOCK = Pattern.compile(
             "(?<date>.{6,}?)(?:T|,? +(?:at |- )?|_|(?<=\\D\\d{4}):)(?<hour>\\d\\d?)(?::|\\.(?=\\d\\d\\.\\d\\d))(?<minute>\\d\\d)"
                     + "(?:(?::|(?<=\\.\\d\\d)\\.)(?<second>\\d\\d)(?:(?:[.,]|:(?=\\d{3}))(?<fraction>\\d+))?)?"
@@ -74,8 +74,7 @@ public final class TimeCells {
 
     /** Whether the cell has the form of a date with a time of day. A number has not, as it could be anything. */
     public static boolean isDateAndClock(String cell) {
-        if (!Double.isNaN(Decimals.parse(cell.replace(',', '.')))
-                || GROUPED_DIGITS.matcher(cell).matches()) {
+        if (!Double.isNaN(Cells.number(cell)) || GROUPED_DIGITS.matcher(cell).matches()) {
             return false;
         }
         try {
@@ -101,11 +100,18 @@ public final class TimeCells {
         if (Cells.hasNoValue(cell)) {
             throw FileProblem.CELL_MISSING.refusal("ts", "ts is missing.");
         }
-        double number = Decimals.parse(cell.replace(',', '.'));
+        if (isPlainIso(cell)) {
+            return Optional.of(plainIso(cell, zoneHint, line));
+        }
+        double number = Cells.number(cell);
         // Fourteen digits are a compact date and time. As milliseconds they would be centuries away.
         if (!Double.isNaN(number) && !(number >= 1e13 && number < 1e14)) {
             return Optional.of(new Moment(epochMillis(cell, number), 0));
         }
+        return spelledOut(cell, zoneHint, line);
+    }
+
+    private Optional<Moment> spelledOut(String cell, String zoneHint, long line) {
         String text = cell.length() > MAX_CHARACTERS ? "" : Cells.plainForm(cell);
         Matcher parts = YEAR_AFTER_CLOCK.matcher(text);
         parts = DATE_AND_CLOCK.matcher(parts.matches() ? parts.replaceFirst("$1 $2 $4 $3") : text);
@@ -128,6 +134,47 @@ public final class TimeCells {
                         + " epoch number.");
     }
 
+    /** The commonest form, which is worth reading without a pattern: 2024-03-31T08:00:00, then perhaps .123 and Z or +01:00. */
+    private static boolean isPlainIso(String cell) {
+        int zoneStart = isoZoneStart(cell);
+        int zoneLength = cell.length() - zoneStart;
+        return fits(cell, 0, "dddd-dd-dd")
+                && (fits(cell, 10, "Tdd:dd:dd") || fits(cell, 10, " dd:dd:dd"))
+                && (zoneLength == 0
+                        || (zoneLength == 1 && cell.endsWith("Z"))
+                        || (zoneLength == 6 && (fits(cell, zoneStart, "+dd:dd") || fits(cell, zoneStart, "-dd:dd"))));
+    }
+
+    private static int isoZoneStart(String cell) {
+        return fits(cell, ISO_SECONDS_END, ".ddd") ? ISO_SECONDS_END + 4 : ISO_SECONDS_END;
+    }
+
+    /** @param form in which d stands for any digit */
+    private static boolean fits(String cell, int start, String form) {
+        if (cell.length() < start + form.length()) {
+            return false;
+        }
+        for (int i = 0; i < form.length(); i++) {
+            char c = cell.charAt(start + i);
+            if (form.charAt(i) == 'd' ? c < '0' || c > '9' : c != form.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Moment plainIso(String cell, String zoneHint, long line) {
+        int zoneStart = isoZoneStart(cell);
+        int millis = zoneStart == ISO_SECONDS_END ? 0 : Integer.parseInt(cell, ISO_SECONDS_END + 1, zoneStart, 10);
+        LocalTime clock = clock(twoDigits(cell, 11), twoDigits(cell, 14), twoDigits(cell, 17), millis, cell);
+        LocalDate date = dates.parse(cell.substring(0, 10), line).orElseThrow();
+        return inZone(date.atTime(clock), zoneStart == cell.length() ? zoneHint : cell.substring(zoneStart), cell);
+    }
+
+    private static int twoDigits(String cell, int start) {
+        return 10 * (cell.charAt(start) - '0') + cell.charAt(start + 1) - '0';
+    }
+
     private static long epochMillis(String cell, double number) {
         Cells.refuseRounded("ts", cell);
         if (number > 36_525 && number < 73_051) {
@@ -147,11 +194,17 @@ public final class TimeCells {
         int second = Integer.parseInt(Objects.requireNonNullElse(parts.group("second"), "0"));
         int millis = Integer.parseInt(Objects.requireNonNullElse(parts.group("fraction"), "") + "000", 0, 3, 10);
         String half = parts.group("half");
-        if (hour > (half == null ? 23 : 12) || minute > 59 || second > 59) {
+        if (half != null) {
+            hour = hour > 12 ? 24 : hour % 12 + (half.equalsIgnoreCase("P") ? 12 : 0);
+        }
+        return clock(hour, minute, second, millis, cell);
+    }
+
+    private static LocalTime clock(int hour, int minute, int second, int millis, String cell) {
+        if (hour > 23 || minute > 59 || second > 59) {
             throw FileProblem.CELL_UNREADABLE.refusal(
                     "ts", "The time of day in " + Cells.shown(cell) + " does not exist.");
         }
-        hour = half == null ? hour : hour % 12 + (half.equalsIgnoreCase("P") ? 12 : 0);
         return LocalTime.of(hour, minute, second, millis * 1_000_000);
     }
 
@@ -168,7 +221,7 @@ public final class TimeCells {
         }
         long repeatSeconds = offsets.get(0).getTotalSeconds()
                 - offsets.get(offsets.size() - 1).getTotalSeconds();
-        return new Moment(time.toInstant(offsets.get(0)).toEpochMilli(), 1000 * repeatSeconds);
+        return new Moment(1000 * time.toEpochSecond(offsets.get(0)) + time.getNano() / 1_000_000, 1000 * repeatSeconds);
     }
 
     private ZoneId zone(String text) {

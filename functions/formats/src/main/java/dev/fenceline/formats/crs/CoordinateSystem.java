@@ -22,8 +22,8 @@ public final class CoordinateSystem {
     private static final Pattern CODE = Pattern.compile("(?i)(?:.*(?:EPSG|ESRI).*\\D|EPSG|)(\\d{4,6})");
     private static final Set<String> WEB_MERCATOR_ALIASES = Set.of("900913", "102100", "102113", "3785");
 
-    /** On the ellipsoid of WGS84, yet 78 m from it, which the registry does not say. */
-    private static final Pattern OFFSET_BUT_UNLISTED = Pattern.compile("Israeli.Grid.05|IG05");
+    /** Datums whose shift in the registry has since been corrected, by 78 m to 5 km. */
+    private static final Pattern MISLISTED = Pattern.compile("Israeli.Grid.05|IG05|Fatu.Iva|Pampa.del.Castillo");
 
     private final String name;
     private final DatumShift shift;
@@ -118,8 +118,7 @@ public final class CoordinateSystem {
     private static CoordinateSystem of(String name, String given) {
         Map<String, String> parameters = ProjParameters.mended(given).orElseThrow(() -> notSupported(name));
         DatumShift shift = DatumShift.of(parameters)
-                .filter(found -> found != DatumShift.NONE
-                        || !OFFSET_BUT_UNLISTED.matcher(name).find())
+                .filter(found -> !MISLISTED.matcher(name).find())
                 .orElseThrow(
                         () -> unusable("The datum of '" + Problem.excerpt(name) + "' has no known shift to WGS84."));
         boolean isProjected = !"longlat".equals(parameters.get("proj"));

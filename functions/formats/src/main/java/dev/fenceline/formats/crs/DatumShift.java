@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 enum DatumShift {
     NONE("Its datum agrees with WGS84 to about 2 m, so no shift was made."),
     SEVEN_PARAMETERS("Its datum was shifted with seven parameters and no grid, which is usually good to 5 m."),
-    THREE_PARAMETERS("Its datum was shifted with three parameters and no grid, which may be off by 10 m or more.");
+    THREE_PARAMETERS(
+            "Its datum was shifted with three parameters and no grid, which is often good to 10 m, but may be 100 m off.");
 
     private static final double WGS84_SEMI_MAJOR_METERS = 6_378_137;
 

@@ -36,6 +36,7 @@ final class Registry {
             Map.entry("pulkovo42adj83", "4178"),
             Map.entry("ainelabd70", "4204"),
             Map.entry("kertau", "4245"),
+            Map.entry("luxembourg30", "4181"),
             Map.entry("bogota", "4218"));
 
     private static final Map<String, Entry> EPSG = load("epsg");

@@ -21,18 +21,6 @@ import java.util.regex.Pattern;
 /** Tells which of a file's properties were taken as rules, since a GIS layer may use the same words for other things. */
 final class RuleColumns {
     private static final int SHAPEFILE_NAME_LETTERS = 10;
-    private static final List<String> LONG_NAMES = List.of(
-            "radius_meters",
-            "enter_margin_meters",
-            "exit_margin_meters",
-            "debounce_seconds",
-            "dwell_seconds",
-            "detect_cross",
-            "active_from",
-            "active_until",
-            "active_hours",
-            "speed_limit_kph",
-            "expect_visit");
     private static final String ASSETS = "assets";
 
     /** How GDAL writes a list in a table's cell: (2:ops,billing). */
@@ -52,7 +40,7 @@ final class RuleColumns {
         ObjectNode whole = Json.MAPPER.createObjectNode();
         properties.forEachEntry((column, value) -> {
             String start = column.toLowerCase(Locale.ROOT);
-            Optional<String> rule = LONG_NAMES.stream()
+            Optional<String> rule = FenceProperties.settingNames().stream()
                     .filter(name -> start.length() == SHAPEFILE_NAME_LETTERS && name.startsWith(start))
                     .findFirst();
             rule.ifPresent(name -> comesFrom(name, column));

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a row keeps what a ping can do without: its speed, its data, and the marks of an exported track. */
@@ -28,8 +29,10 @@ final class DetailColumns {
     private final Optional<SpeedUnit> columnUnit;
     private final Warning unitUnknown;
     private final int eventData;
+    private final boolean isEmpty;
     private final int untimed;
     private final int heardUntil;
+    private boolean saidUnitUnknown;
 
     /** @param formatUnit in which the file's format gives speed, if it says */
     DetailColumns(Header header, PingCollector collector, @Nullable SpeedUnit formatUnit) {
@@ -51,6 +54,7 @@ final class DetailColumns {
         eventData = header.first(Column.EVENT_DATA);
         untimed = header.first(Column.UNTIMED);
         heardUntil = header.first(Column.HEARD_UNTIL);
+        isEmpty = IntStream.of(speed, eventData, untimed, heardUntil).allMatch(index -> index == Header.NONE);
     }
 
     /** Whether this is what {@code fenceline tracks} prints. */
@@ -59,6 +63,9 @@ final class DetailColumns {
     }
 
     Ping.Details read(Row row, boolean decimalComma) {
+        if (isEmpty) {
+            return Ping.Details.NONE;
+        }
         PingExtras extras = Cells.hasNoValue(row.cell(speed)) ? PingExtras.NONE : withSpeed(row, decimalComma);
         if (!Cells.hasNoValue(row.cell(eventData))) {
             extras = extras.withEventDataText(row.cell(eventData));
@@ -83,7 +90,10 @@ final class DetailColumns {
         String stated = suffix.isEmpty() ? row.cell(speedUnit) : suffix;
         Optional<SpeedUnit> unit = stated.isEmpty() ? columnUnit : SpeedUnit.named(stated);
         if (unit.isEmpty()) {
-            notes.add(unitUnknown);
+            if (!saidUnitUnknown) {
+                notes.add(unitUnknown);
+                saidUnitUnknown = true;
+            }
             return PingExtras.NONE;
         }
         double number;

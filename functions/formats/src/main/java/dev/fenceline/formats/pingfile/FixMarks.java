@@ -6,7 +6,6 @@ import dev.fenceline.formats.ping.PingChecks;
 import dev.fenceline.formats.table.Column;
 import dev.fenceline.formats.table.Header;
 import dev.fenceline.formats.table.Row;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** The columns in which a tracker says whether it had a fix. */
@@ -22,15 +21,19 @@ final class FixMarks {
     private final Header header;
 
     /** Columns that can mean nothing else. */
-    private final List<Integer> verdicts;
+    private final int[] verdicts;
 
     /** Columns such as "status", of which only words about the fix count. */
-    private final List<Integer> hints;
+    private final int[] hints;
 
     FixMarks(Header header) {
         this.header = header;
-        verdicts = header.candidates(Column.VALID);
-        hints = header.candidates(Column.STATUS);
+        verdicts = header.candidates(Column.VALID).stream()
+                .mapToInt(index -> index)
+                .toArray();
+        hints = header.candidates(Column.STATUS).stream()
+                .mapToInt(index -> index)
+                .toArray();
     }
 
     void requireValid(Row row) {

@@ -79,7 +79,7 @@ final class PingCollector {
             return OptionalLong.empty();
         }
         Ping ping = PingChecks.checked(lat, lon, time.millis(), text.accuracyMeters(), nowMillis);
-        int slot = pings.add(text.asset(), ping.withDetails(text.details()), line);
+        int slot = pings.add(text.asset(), ping, text.details(), line);
         if (time.repeatMillis() > 0) {
             repeatedHour.add(slot, time.repeatMillis());
         }

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file's pings in order of time, equal times as listed. They are held in primitive arrays, at 44 bytes each,
@@ -18,8 +17,6 @@ public final class PingTable {
 
     /** Growing by blocks copies nothing, so memory never peaks at twice the data. */
     private static final int BLOCK_PINGS = 1 << 12;
-
-    private static final int DIGIT_BITS = 14;
 
     private final List<long[]> blocks = new ArrayList<>();
     /** By block, and only for the blocks that need them. */
@@ -67,7 +64,7 @@ public final class PingTable {
     }
 
     /** Returns the ping's slot, which is its place in the file among those that were added. */
-    int add(String assetId, Ping ping, long line) {
+    int add(String assetId, Ping ping, Ping.Details details, long line) {
         int slot = newSlot();
         long[] block = blocks.get(slot / BLOCK_PINGS);
         int at = slot % BLOCK_PINGS * STRIDE;
@@ -76,7 +73,7 @@ public final class PingTable {
         block[at + 2] = Double.doubleToRawLongBits(ping.lon());
         block[at + 3] = Double.doubleToRawLongBits(ping.lat());
         block[at + 4] = Double.doubleToRawLongBits(ping.accuracyMeters());
-        setDetails(slot, ping.details());
+        setDetails(slot, details);
         return slot;
     }
 
@@ -113,27 +110,13 @@ public final class PingTable {
         return slots[row];
     }
 
-    /** A radix sort, since the JDK has no stable sort of primitives by a key. Rows exist only after it. */
+    /** Rows exist only after this. */
     void sortByTime() {
-        slots = IntStream.range(0, size).toArray();
-        long[] keys = Arrays.stream(slots).mapToLong(slot -> field(slot, 1)).toArray();
-        var range = Arrays.stream(keys).summaryStatistics();
-        int[] spare = new int[size];
-        for (int shift = 0; (range.getMax() - range.getMin()) >> shift > 0; shift += DIGIT_BITS) {
-            int[] starts = new int[(1 << DIGIT_BITS) + 1];
-            for (long key : keys) {
-                starts[digit(key - range.getMin(), shift) + 1]++;
-            }
-            for (int digit = 1; digit < starts.length; digit++) {
-                starts[digit] += starts[digit - 1];
-            }
-            for (int slot : slots) {
-                spare[starts[digit(keys[slot] - range.getMin(), shift)]++] = slot;
-            }
-            int[] sorted = spare;
-            spare = slots;
-            slots = sorted;
+        long[] timesMillis = new long[size];
+        for (int slot = 0; slot < size; slot++) {
+            timesMillis[slot] = timeMillisAt(slot);
         }
+        slots = StableOrder.of(timesMillis);
     }
 
     /** Asks about each row once, in order. */
@@ -197,10 +180,6 @@ public final class PingTable {
         return speeds == null || Double.isNaN(speeds[slot % BLOCK_PINGS])
                 ? Ping.Details.NONE
                 : new Ping.Details(speeds[slot % BLOCK_PINGS], null, false, 0);
-    }
-
-    private static int digit(long key, int shift) {
-        return (int) (key >> shift) & ((1 << DIGIT_BITS) - 1);
     }
 
     private long field(int slot, int index) {

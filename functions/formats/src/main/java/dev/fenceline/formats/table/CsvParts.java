@@ -2,7 +2,6 @@ package dev.fenceline.formats.table;
 
 import dev.fenceline.formats.file.AmbiguityException;
 import dev.fenceline.formats.value.Problem;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -29,7 +28,7 @@ final class CsvParts {
 
     @FunctionalInterface
     interface RowReader {
-        void read(InputStream in, long linesBefore, Consumer<Row> action) throws IOException;
+        void read(byte[] part, long linesBefore, Consumer<Row> action) throws IOException;
     }
 
     private record Pending(CompletableFuture<Optional<Table.Part>> part, Position end) {}
@@ -101,7 +100,7 @@ final class CsvParts {
             byte[] bytes, long linesBefore, Supplier<Table.Part> parts, RowReader reader) {
         try {
             Table.Part part = parts.get();
-            reader.read(new ByteArrayInputStream(bytes), linesBefore, part::add);
+            reader.read(bytes, linesBefore, part::add);
             return Optional.of(part);
         } catch (IOException | Problem | AmbiguityException e) {
             return Optional.empty();

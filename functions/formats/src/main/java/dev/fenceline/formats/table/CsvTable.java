@@ -1,5 +1,7 @@
 package dev.fenceline.formats.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -8,10 +10,13 @@ import dev.fenceline.formats.cell.Cells;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -92,10 +97,43 @@ final class CsvTable implements Table {
 
     @Override
     public void forEachRow(Supplier<Part> parts, Consumer<Row> rest) throws IOException {
-        CsvParts.Position reached = CsvParts.read(file.bytes(), parts, this::readRows);
+        CsvParts.Position reached = CsvParts.read(file.bytes(), parts, this::readPart);
         InputStream in = file.bytes();
         in.skipNBytes(reached.bytes());
         readRows(in, reached.lines(), rest);
+    }
+
+    /** With no quote in it, a part needs no parser: every separator ends a cell, and every line end a row. */
+    private void readPart(byte[] part, long linesBefore, Consumer<Row> action) throws IOException {
+        String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(part)).toString();
+        if (linesBefore == 0 || text.indexOf('"') >= 0) {
+            readRows(new ByteArrayInputStream(part), linesBefore, action);
+            return;
+        }
+        long line = linesBefore;
+        for (int start = 0; start < text.length(); ) {
+            List<String> cells = new ArrayList<>(layout.header.size());
+            start = splitLine(text, start, cells);
+            var row = new Row(++line, cells);
+            if (row.holdsData()) {
+                action.accept(row);
+            }
+        }
+    }
+
+    /** Returns where the next line starts. A part ends with a line feed. */
+    private int splitLine(String text, int start, List<String> cells) {
+        int cellStart = start;
+        for (int at = start; ; at++) {
+            char c = text.charAt(at);
+            if (c == layout.separator || c == '\n' || c == '\r') {
+                cells.add(text.substring(cellStart, at));
+                cellStart = at + 1;
+                if (c != layout.separator) {
+                    return c == '\r' && text.charAt(at + 1) == '\n' ? at + 2 : at + 1;
+                }
+            }
+        }
     }
 
     /** @param linesBefore 0 at the top of the file, where the header is yet to be passed */

@@ -17,7 +17,6 @@ import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Warning;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -160,20 +159,18 @@ class LoggerFilesTest {
     void assetRenamesOneVehicleButNeverMergesSeveral() {
         String track = "<trk><name>%s</name><trkseg><trkpt lat='1' lon='2'><time>171622620%d</time></trkpt>"
                 + "<trkpt lat='1' lon='2'><time>171622620%d</time></trkpt></trkseg></trk>";
-        Function<String, PingFile> asVan = text -> pings(file("log", text), "--asset van");
 
         assertThat(List.of(
                         HEADER + "7,1,2,1716226200\n7,1,2,1716226201\nTotal,,,",
                         "id,lat,lng,ts,track\n1,1,2,1716226200,90\n2,1,2,1716226201,91",
                         "<gpx>" + track.formatted("Out", 0, 1) + track.formatted("Back", 2, 3) + "</gpx>"))
-                .allSatisfy(text ->
-                        assertThat(rows(asVan.apply(text))).isNotEmpty().allMatch(row -> row.startsWith("van ")));
+                .allSatisfy(text -> assertThat(rows(asVan(text))).isNotEmpty().allMatch(row -> row.startsWith("van ")));
         assertThat(List.of(
                         HEADER + "7,1,2,1716226200\n8,1,2,1716226201",
                         "id,lat,lng,ts\n7,1,2,1716226200\n8,1,2,1716226201\n7,1,2,1716226202",
                         "<gpx>" + track.formatted("7", 0, 2) + track.formatted("8", 1, 3) + "</gpx>"))
-                .allSatisfy(text ->
-                        assertRefused(() -> asVan.apply(text), FileProblem.ASSET_AMBIGUOUS, "'7'", "'8'", "--asset"));
+                .allSatisfy(
+                        text -> assertRefused(() -> asVan(text), FileProblem.ASSET_AMBIGUOUS, "'7'", "'8'", "--asset"));
     }
 
     @Test
@@ -198,6 +195,10 @@ class LoggerFilesTest {
             """)
     void whatCannotBeReadSafelyIsRefused(String lines, FileProblem code, String word) {
         assertRefused(() -> read(lines.replace('~', '\n')), code, word);
+    }
+
+    private static PingFile asVan(String text) {
+        return pings(file("log", text), "--asset van");
     }
 
     private static PingFile read(String text) {
