@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeliveryFormat {
     private static final List<Status> STATUSES = List.of(Status.values());
 
-    private record VersionOne(
+    record VersionOne(
             String id,
             String owner,
             String subscriptionId,

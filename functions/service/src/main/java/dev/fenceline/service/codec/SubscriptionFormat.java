@@ -27,7 +27,7 @@ public final class SubscriptionFormat {
     private static final List<EventType> VERSION_ONE_TYPES =
             List.of(EventType.ENTER, EventType.EXIT, EventType.DWELL, EventType.CROSS);
 
-    private record VersionOne(
+    record VersionOne(
             String id,
             String callbackUrl,
             String secret,

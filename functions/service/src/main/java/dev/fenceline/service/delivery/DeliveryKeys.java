@@ -70,7 +70,7 @@ final class DeliveryKeys {
 
     /** The asset's index, up to and including a sequence. */
     static RowRange byAssetUpTo(AssetKey asset, long sequence, @Nullable String after) {
-        long lastSequence = Math.min(sequence, (1L << 4 * SEQUENCE_DIGITS) - 1);
+        long lastSequence = Math.min(sequence, (1L << (4 * SEQUENCE_DIGITS)) - 1);
         return new RowRange(
                 Table.DELIVERIES, partitionOf(asset), after, sequencePart(lastSequence) + PAST_EVERY_DIGIT, false);
     }
