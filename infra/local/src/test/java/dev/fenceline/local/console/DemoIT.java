@@ -71,6 +71,6 @@ class DemoIT extends InBrowser {
         expectText("revealed a visit that had been missed");
         button("See the asset’s day").click();
         assertThat(field("Tunnel dock").locator(".corrected").first()).isVisible();
-        assertThat(field("Chosen ping").locator(".card")).containsText("so the asset enters");
+        assertThat(field("Chosen ping").locator(".card").first()).containsText("so the asset enters");
     }
 }

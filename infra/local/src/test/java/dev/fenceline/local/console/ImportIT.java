@@ -2,15 +2,21 @@ package dev.fenceline.local.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.fenceline.service.testing.Samples.collection;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.local.files.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +46,7 @@ class ImportIT extends OnEmbeddedServer {
                 </Document></kml>""");
         expectText("will be replaced:North yard, by Quay");
         expectText("A pin");
+        assertThat(page.locator(".preview-label")).hasText(new String[] {"Quay", "Dock"});
         screenshot("importPreview");
         button("Import: add 1 and replace 1").click();
         expectText("Saved 2 fences.");
@@ -66,6 +73,32 @@ class ImportIT extends OnEmbeddedServer {
         assertThat(page.locator("#notices")).containsText("Only 2,000 fences");
         page.navigate("/#/fences?map=13/50.12/10.25");
         assertThat(page.locator("#notices")).isEmpty();
+    }
+
+    @Test
+    void theUserChoosesALayerAndACoordinateSystem(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("survey.zip");
+        try (var zip = new ZipOutputStream(Files.newOutputStream(file))) {
+            for (String layer : List.of("gates", "yards")) {
+                zip.putNextEntry(new ZipEntry(layer + ".geojson"));
+                zip.write(("{'type':'Feature','properties':{'name':'One of the " + layer + "','radius_meters':80},"
+                                + "'geometry':{'type':'Point','coordinates':[500000,5540000]}}")
+                        .replace('\'', '"')
+                        .getBytes(UTF_8));
+            }
+        }
+        open("import");
+        page.waitForFileChooser(() -> button("Import file").click()).setFiles(file);
+        expectText("Choose the one with the fences.");
+        field("Layer or sheet").selectOption("yards");
+        assertThat(page.locator("#panel .note.error")).containsText("“Coordinate system”");
+        field("Coordinate system").fill("EPSG:25832");
+        button("Read it again").click();
+        button("Import: add 1").click();
+        expectText("Saved 1 fence.");
+        JsonNode saved = get("/fences").at("/items/0");
+        assertThat(saved.at("/properties/name").asText()).isEqualTo("One of the yards");
+        assertThat(saved.at("/geometry/coordinates/0").asDouble()).isCloseTo(9, within(1e-5));
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Response;
 import dev.fenceline.formats.value.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +35,8 @@ class LargeFleetIT extends OnEmbeddedServer {
         // The last by id, in the far corner.
         field("Search").fill("van-19999");
         field("Search").press("Enter");
-        assertThat(page.locator(".leaflet-assets-pane")).hasAttribute("aria-label", Pattern.compile("^\\d\\d? assets$"));
+        assertThat(page.locator(".leaflet-assets-pane"))
+                .hasAttribute("aria-label", Pattern.compile("^\\d\\d? assets$"));
         assertThat(page.locator(".asset-name").getByText("van-19999")).isVisible();
     }
 
@@ -53,13 +55,18 @@ class LargeFleetIT extends OnEmbeddedServer {
         });
 
         open("day?asset=van");
-        expectText("a ping every 34 s, and more as you zoom in");
+        expectText("pings thinned to one in 34 s");
         assertThat(rows("What happened")).containsText("Yard");
         assertThat(answers.stream().mapToInt(LargeFleetIT::itemsIn).sum()).isBetween(1_000, 3_000);
         screenshot("longTrack");
 
         rows("What happened").click();
         assertThat(field("Chosen ping").locator(".card")).containsText("so the asset enters");
+        long arrivalMillis =
+                Instant.parse(get("/visits").at("/items/0/arrival").asText()).toEpochMilli();
+        assertThat(field("Time")).hasValue(Long.toString(arrivalMillis));
+        field("Time").press("ArrowRight");
+        assertThat(field("Time")).hasValue(Long.toString(arrivalMillis + 500));
         Response detail = page.waitForResponse(
                 Pattern.compile("/track\\?.*bbox=10\\.00"),
                 () -> page.navigate("/#/day?asset=van&map=18/50.005/10.009"));

@@ -75,28 +75,41 @@ function oneDay(app, page, id, zone) {
   const span = spanOfDays(params.date, params.date, zone);
   const track = new DayTrack(id, span);
   const ring = stage.ring(lifetime);
-  const explainer = pingExplainer(id, zone, lifetime, (ping) => lifetime.aborted || page.remember({ at: ping.ts }));
+  // Without the pings that thinning left out, the overview is still right.
+  const include = (millis) =>
+    track.include(millis, lifetime).then(
+      () => lifetime.aborted || layer.show(track),
+      () => {},
+    );
+  const explainer = pingExplainer(id, zone, lifetime, (ping) => {
+    page.remember({ at: ping.ts });
+    include(ping.millis);
+  });
   const [summary, failure] = [el('div', {}, hint('Loading…')), el('div')];
   const entries = rows('What happened');
   const pages = pager(page, PAGE_ITEMS, summary, () => showStory());
   let chosen = null;
   let story = [];
 
-  const choose = (ping, { keepMap = false } = {}) => {
+  /** Sliding past a stray must not throw the map a continent away. */
+  const choose = (ping, { keepMap = ping?.stray } = {}) => {
     if (!ping) return;
     timeline.point(ping.millis);
+    if (!keepMap) stage.reveal(ping);
     if (ping === chosen) return;
     chosen = ping;
     ring(ping);
-    if (!keepMap) stage.reveal(ping);
     explainer.show(ping);
+  };
+  const pick = (ping) => {
+    choose(ping, { keepMap: false });
+    explainer.element.scrollIntoView({ block: 'nearest' });
   };
   const openEntry = async (entry) => {
     if (entry.event) return app.go('event', { id: entry.event.id, asset: id, at: entry.event.occurred_at });
     if (track.pings.length === 0) return app.go('fence', { id: entry.visit.fence_id });
-    await track.include(entry.from, lifetime).catch(() => {});
-    choose(entry.ping ?? track.nearest(entry.from));
-    explainer.element.scrollIntoView({ block: 'nearest' });
+    await include(entry.from);
+    pick(entry.ping ?? track.nearest(entry.from));
   };
   const stepBy = (by) => {
     const now = chosen?.millis ?? span.since - 1;
@@ -109,7 +122,7 @@ function oneDay(app, page, id, zone) {
     onStep: stepBy,
     onOpen: openEntry,
   });
-  const layer = new TrackLayer(stage, lifetime, zone, choose);
+  const layer = new TrackLayer(stage, lifetime, zone, pick);
   const showStory = () =>
     refill(
       entries,
@@ -120,7 +133,6 @@ function oneDay(app, page, id, zone) {
   const fillIn = settled(SETTLE_MILLIS, async () => {
     filling?.abort();
     const signal = AbortSignal.any([lifetime, (filling = new AbortController()).signal]);
-    // Without the detail, the overview is still right.
     if (await track.fillIn(stage.map.getBounds(), signal).catch(() => false)) layer.show(track);
   });
   stage.map.on('moveend', fillIn);

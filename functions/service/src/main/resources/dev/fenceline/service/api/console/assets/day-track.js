@@ -57,11 +57,13 @@ export class DayTrack {
     return true;
   }
 
-  /** Makes sure that the ping of this time, if there is one, is not thinned out. */
+  /** Asks for the pings that thinning left out around a time. */
   async include(millis, signal) {
     if (this.stepSeconds === 0) return;
-    const { pings } = await this.#ask({ since: millis, until: millis + 1 }, 1, signal);
-    this.#included.push(...pings);
+    const since = Math.max(this.#span.since, millis - this.stepSeconds * 1000);
+    const until = Math.min(this.#span.until, millis + this.stepSeconds * 1000);
+    if (since >= until) return;
+    this.#included = (await this.#ask({ since, until }, MAX_PINGS, signal)).pings;
     this.#merge();
   }
 

@@ -13,10 +13,11 @@ const REST_MILLIS = 200;
 /** Gives its `element`, and `show(ping)`. `onRest(ping)` is called for a ping that stays chosen. */
 export function pingExplainer(assetId, zone, lifetime, onRest) {
   const cards = el('div', { role: 'status' });
-  const element = el('section', { 'aria-label': 'Chosen ping' });
+  const element = el('section', { class: 'chosen-ping', 'aria-label': 'Chosen ping' });
   let chosen;
 
   const ask = settled(REST_MILLIS, async () => {
+    if (lifetime.aborted) return;
     const ping = chosen;
     onRest(ping);
     let content;

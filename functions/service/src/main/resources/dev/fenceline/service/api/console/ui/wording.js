@@ -27,7 +27,6 @@ export const LABELS = {
   headers: 'Headers',
   max_speed_kph: 'Top speed',
   name: 'Name',
-  name_property: 'Column of names',
   offline_after_seconds: 'Offline after',
   on_expiry: 'When an asset expires',
   radius_meters: 'Radius',
