@@ -626,11 +626,11 @@ paths:
       summary: List the visits that overlap a time, by arrival
       security: [{bearer: [read]}]
       parameters:
-        - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
       responses:
@@ -655,11 +655,11 @@ paths:
       parameters:
         - {name: by, in: query, description: The default is `day`., schema: {type: string, enum: [day, month]}}
         - {name: timezone, in: query, description: 'As in `America/Chicago`. The default is UTC.', schema: {type: string}}
-        - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
       responses:

@@ -40,7 +40,7 @@ public class FirstVisit {
         var ping = new Ping().deviceId("van").lat(52.5).lng(13.4).ts("2023-11-14T22:00:00Z");
         System.out.println(new PingsApi(client).sendPings(new Pings().addUpdatesItem(ping)).getAccepted() + " accepted");
 
-        for (Visit visit : new VisitsApi(client).listVisits("van", null, null, null, null, null).getItems()) {
+        for (Visit visit : new VisitsApi(client).listVisits("van", null, null, null, null, null, null).getItems()) {
             System.out.println(visit.getAssetId() + " in " + visit.getFenceId() + " since " + visit.getArrival() + ", "
                     + visit.getEndedBy());
         }

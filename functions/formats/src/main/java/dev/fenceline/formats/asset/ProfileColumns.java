@@ -43,6 +43,9 @@ final class ProfileColumns {
     private static final Pattern ANY_ID =
             Pattern.compile("id|" + Column.ASSET.names().get(0));
 
+    /** What stands in place of an id below a table: a spreadsheet's totals, or the end of a pasted block of Markdown. */
+    private static final Pattern FOOTER = Pattern.compile("(?i)((grand|sub) ?)?totals?:?|```");
+
     private final Header header;
     private final boolean decimalComma;
     private final int assetIndex;
@@ -90,6 +93,14 @@ final class ProfileColumns {
                         Note.COLUMNS_IGNORED,
                         "These columns were not read: " + listed(ignored) + ". A profile has "
                                 + String.join(", ", ProfilePatch.FIELDS) + "."));
+    }
+
+    /** An asset that is really called Total has a name or a tag. */
+    boolean isFooter(Row row) {
+        return FOOTER.matcher(row.cell(assetIndex)).matches()
+                && Stream.of(ProfilePatch.NAME, ProfilePatch.TAGS)
+                        .allMatch(field -> row.cell(indexes.getOrDefault(field, Header.NONE))
+                                .isEmpty());
     }
 
     String assetId(Row row) {

@@ -1,6 +1,7 @@
 package dev.fenceline.formats.asset;
 
 import dev.fenceline.formats.cell.Cells;
+import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.table.Table;
@@ -9,6 +10,7 @@ import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Warning;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +34,13 @@ public record ProfileTable(Map<String, AssetProfile> profiles, List<String> fiel
     private static ProfileTable from(Table table) throws IOException {
         var columns = new ProfileColumns(table.header(), table.suggestsDecimalComma());
         Map<String, AssetProfile> profiles = new LinkedHashMap<>();
+        List<Warning> notes = new ArrayList<>(columns.notes());
         table.forEachRow(row -> {
+            if (columns.isFooter(row)) {
+                notes.add(FileNote.TOTAL_ROW.saying(
+                        "Line " + row.line() + " was left out, as it ends the table and names no asset."));
+                return;
+            }
             try {
                 row.requireFits(table.header());
                 add(columns.assetId(row), columns.profile(row), profiles);
@@ -43,7 +51,7 @@ public record ProfileTable(Map<String, AssetProfile> profiles, List<String> fiel
         if (profiles.isEmpty()) {
             throw FileProblem.FILE_EMPTY.refusal("The table has no row below its header.");
         }
-        return new ProfileTable(profiles, columns.fields(), columns.notes());
+        return new ProfileTable(profiles, columns.fields(), notes);
     }
 
     private static void add(String id, AssetProfile profile, Map<String, AssetProfile> profiles) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Warning;
@@ -46,6 +47,14 @@ class ProfileTableTest {
                 .extracting(Warning::message)
                 .asString()
                 .contains("'vin', 'Max speed (mph)'");
+    }
+
+    @Test
+    void aRowOfTotalsIsNoAsset() {
+        ProfileTable table = read("asset_id,name,max_speed_kph\ntotal,Fuel truck,90\nvan,,80\nTotal,,170\n```");
+
+        assertThat(table.profiles()).containsOnlyKeys("total", "van");
+        assertThat(table.notes()).extracting(Warning::code).containsExactly(FileNote.TOTAL_ROW, FileNote.TOTAL_ROW);
     }
 
     @ParameterizedTest
