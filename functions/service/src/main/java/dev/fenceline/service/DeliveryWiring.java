@@ -5,13 +5,13 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.subscriptions.SubscriptionRoutes;
 import dev.fenceline.service.delivery.Alarms;
 import dev.fenceline.service.delivery.Attempts;
-import dev.fenceline.service.delivery.Backlog;
 import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.Courier;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Fanout;
 import dev.fenceline.service.delivery.Replays;
 import dev.fenceline.service.delivery.Sender;
+import dev.fenceline.service.delivery.WaitingLines;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
@@ -23,7 +23,7 @@ final class DeliveryWiring {
     private final CatalogueWiring fences;
     private final Subscriptions subscriptions;
     private final Alarms alarms;
-    private final Backlog backlog;
+    private final WaitingLines lines;
     private final Deliveries deliveries;
 
     DeliveryWiring(Backend backend, CatalogueWiring fences) {
@@ -31,9 +31,9 @@ final class DeliveryWiring {
         this.fences = fences;
         this.subscriptions = new Subscriptions(backend.rows(), backend.eventBus() != null);
         this.alarms = new Alarms(backend.rows(), backend.queue());
-        this.backlog = new Backlog(backend.rows(), backend.queue(), alarms);
+        this.lines = new WaitingLines(backend.rows(), backend.queue(), alarms);
         this.deliveries = new Deliveries(
-                backend.rows(), backlog, backend.clock(), backend.settings().historyRetention());
+                backend.rows(), lines, backend.clock(), backend.settings().historyRetention());
     }
 
     Deliveries deliveries() {
@@ -52,7 +52,7 @@ final class DeliveryWiring {
                 backend.telemetry(),
                 backend.settings().retryDelays());
         return new Sender(
-                subscriptions, deliveries, backlog, attempts, backend.parking(), backend.clock(), backend.telemetry());
+                subscriptions, deliveries, lines, attempts, backend.parking(), backend.clock(), backend.telemetry());
     }
 
     BacklogSweeper backlogSweeper() {
@@ -66,7 +66,7 @@ final class DeliveryWiring {
                 backend.clock(),
                 backend.settings().allowPrivateWebhooks());
         var replays = new Replays(subscriptions, deliveries, backend.queue(), backend.clock());
-        var deliveryRoutes = new DeliveryRoutes(deliveries, subscriptions, backlog, replays, backend.clock());
+        var deliveryRoutes = new DeliveryRoutes(deliveries, subscriptions, lines, replays, backend.clock());
         return Stream.concat(subscriptionRoutes.routes().stream(), deliveryRoutes.routes().stream())
                 .toList();
     }

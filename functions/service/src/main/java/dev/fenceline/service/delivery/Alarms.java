@@ -22,7 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * When the first of each line in the {@link Backlog} goes back into the queue. A subscription's alarms sort by the
+ * When the first of each line in the {@link WaitingLines} goes back into the queue. A subscription's alarms sort by the
  * release in which they were set, and then by time. So those that are due are one range, and a release, which only
  * counts up in the subscription, makes them all due. Thread-safe.
  */
@@ -57,11 +57,14 @@ public final class Alarms {
         this.queue = queue;
     }
 
-    /** @param version that of the delivery's row, so that a sweep does not delete an alarm that was set again */
-    void set(Delivery waiting, long version) {
+    /**
+     * Puts the subscription on the watch list, and returns the write that sets the alarm.
+     *
+     * @param version that of the delivery's row, so that a sweep does not delete an alarm that was set again
+     */
+    RowWrite prepare(Delivery waiting, long version) {
         watch(waiting);
-        byte[] ticket = Json.bytes(waiting.ticket());
-        rows.write(RowWrite.putUnlessNewer(new Row(keyOf(waiting), version, ticket, Row.KEEP)));
+        return RowWrite.putUnlessNewer(new Row(keyOf(waiting), version, Json.bytes(waiting.ticket()), Row.KEEP));
     }
 
     void cancel(Delivery waiting) {

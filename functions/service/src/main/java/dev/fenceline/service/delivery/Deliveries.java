@@ -48,13 +48,13 @@ public final class Deliveries {
     record Change(Stored before, Delivery after) {}
 
     private final RowStore rows;
-    private final Backlog backlog;
+    private final WaitingLines lines;
     private final ServiceClock clock;
     private final Duration historyRetention;
 
-    public Deliveries(RowStore rows, Backlog backlog, ServiceClock clock, Duration historyRetention) {
+    public Deliveries(RowStore rows, WaitingLines lines, ServiceClock clock, Duration historyRetention) {
         this.rows = rows;
-        this.backlog = backlog;
+        this.lines = lines;
         this.clock = clock;
         this.historyRetention = historyRetention;
     }
@@ -180,7 +180,7 @@ public final class Deliveries {
 
     /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */
     private void erase(List<Delivery> deliveries) {
-        deliveries.stream().filter(Delivery::isPending).forEach(backlog::withdraw);
+        deliveries.stream().filter(Delivery::isPending).forEach(lines::withdraw);
         delete(deliveries, each -> DeliveryKeys.failure(each.owner(), each.id()));
         delete(deliveries, each -> DeliveryKeys.delivery(each.owner(), each.id()));
     }

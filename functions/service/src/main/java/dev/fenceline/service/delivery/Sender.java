@@ -30,7 +30,7 @@ public final class Sender {
 
     private final Subscriptions subscriptions;
     private final Deliveries deliveries;
-    private final Backlog backlog;
+    private final WaitingLines lines;
     private final Attempts attempts;
     private final Parking parking;
     private final ServiceClock clock;
@@ -39,14 +39,14 @@ public final class Sender {
     public Sender(
             Subscriptions subscriptions,
             Deliveries deliveries,
-            Backlog backlog,
+            WaitingLines lines,
             Attempts attempts,
             Parking parking,
             ServiceClock clock,
             Telemetry telemetry) {
         this.subscriptions = subscriptions;
         this.deliveries = deliveries;
-        this.backlog = backlog;
+        this.lines = lines;
         this.attempts = attempts;
         this.parking = parking;
         this.clock = clock;
@@ -75,11 +75,11 @@ public final class Sender {
         try {
             return orPark(messageBody, () -> {
                 DeliveryTicket ticket = DeliveryTicket.fromBody(messageBody);
-                Optional<DeliveryTicket> first = backlog.first(ticket);
-                boolean isBehind = first.isPresent() && Backlog.isAhead(first.get(), ticket);
+                Optional<DeliveryTicket> first = lines.first(ticket);
+                boolean isBehind = first.isPresent() && WaitingLines.isAhead(first.get(), ticket);
                 SendResult result = orPark(messageBody, () -> ifPending(ticket, isBehind ? this::waitInLine : work));
                 if (!result.isUnfinished() && first.isPresent() && leads(ticket, first.get())) {
-                    backlog.leave(ticket);
+                    lines.leave(ticket);
                 }
                 return result;
             });
@@ -123,7 +123,7 @@ public final class Sender {
     }
 
     private SendResult waitInLine(Stored stored) {
-        backlog.joinBehind(
+        lines.joinBehind(
                 stored.delivery().ticket(),
                 first -> deliveries
                         .find(first.owner(), first.deliveryId())
@@ -158,7 +158,7 @@ public final class Sender {
         }
         long nowMillis = clock.nowMillis();
         long outageMillis = outage == null ? 0 : nowMillis - outage.sinceMillis();
-        return backlog.lead(waiting, before.version() + 1, outageMillis)
+        return lines.lead(waiting, before.version() + 1, outageMillis)
                 ? SendResult.retryAfter(Math.max(0, waiting.round().nextAttemptAtMillis() - nowMillis))
                 : SendResult.SET_ASIDE;
     }
@@ -166,7 +166,7 @@ public final class Sender {
     /** Those behind it need no attempt either, so many end with it, and not one for each trip through the queue. */
     private SendResult finishLine(Stored first, Status as, String because) {
         DeliveryTicket ticket = first.delivery().ticket();
-        List<DeliveryTicket> front = backlog.front(ticket, SETTLED_AT_ONCE);
+        List<DeliveryTicket> front = lines.front(ticket, SETTLED_AT_ONCE);
         if (!front.isEmpty() && leads(ticket, front.get(0))) {
             List<String> ids =
                     front.stream().skip(1).map(DeliveryTicket::deliveryId).toList();
@@ -180,7 +180,7 @@ public final class Sender {
                     .mapToObj(i -> changes.get(i).after())
                     .toList();
             ended.forEach(this::count);
-            backlog.remove(ended.stream().map(Delivery::ticket).toList());
+            lines.remove(ended.stream().map(Delivery::ticket).toList());
         }
         return finish(first, first.delivery().finished(as, because));
     }

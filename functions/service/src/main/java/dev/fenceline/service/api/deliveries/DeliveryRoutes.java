@@ -10,9 +10,9 @@ import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.delivery.Backlog;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Replays;
+import dev.fenceline.service.delivery.WaitingLines;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.ServiceClock;
@@ -27,15 +27,19 @@ public final class DeliveryRoutes {
 
     private final Deliveries deliveries;
     private final Subscriptions subscriptions;
-    private final Backlog backlog;
+    private final WaitingLines lines;
     private final Replays replays;
     private final ServiceClock clock;
 
     public DeliveryRoutes(
-            Deliveries deliveries, Subscriptions subscriptions, Backlog backlog, Replays replays, ServiceClock clock) {
+            Deliveries deliveries,
+            Subscriptions subscriptions,
+            WaitingLines lines,
+            Replays replays,
+            ServiceClock clock) {
         this.deliveries = deliveries;
         this.subscriptions = subscriptions;
-        this.backlog = backlog;
+        this.lines = lines;
         this.replays = replays;
         this.clock = clock;
     }
@@ -75,7 +79,7 @@ public final class DeliveryRoutes {
     }
 
     private DeliveryViews views(Call call) {
-        return new DeliveryViews(call.caller(), subscriptions, backlog, clock.nowMillis());
+        return new DeliveryViews(call.caller(), subscriptions, lines, clock.nowMillis());
     }
 
     private Deliveries.Stored existing(Call call) {

@@ -4,9 +4,9 @@ import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.api.subscriptions.SubscriptionView;
 import dev.fenceline.service.codec.Delivery;
 import dev.fenceline.service.codec.Subscription;
-import dev.fenceline.service.delivery.Backlog;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.delivery.WaitingLines;
 import dev.fenceline.service.keys.Caller;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.HashMap;
@@ -44,14 +44,14 @@ final class DeliveryViews {
 
     private final Caller caller;
     private final Subscriptions subscriptions;
-    private final Backlog backlog;
+    private final WaitingLines lines;
     private final long nowMillis;
     private final Map<String, Optional<Subscription>> subscriptionsById = new HashMap<>();
 
-    DeliveryViews(Caller caller, Subscriptions subscriptions, Backlog backlog, long nowMillis) {
+    DeliveryViews(Caller caller, Subscriptions subscriptions, WaitingLines lines, long nowMillis) {
         this.caller = caller;
         this.subscriptions = subscriptions;
-        this.backlog = backlog;
+        this.lines = lines;
         this.nowMillis = nowMillis;
     }
 
@@ -60,7 +60,7 @@ final class DeliveryViews {
         Subscription subscription = subscriptionsById
                 .computeIfAbsent(from.subscriptionId(), id -> subscriptions.find(caller.owner(), id))
                 .orElse(null);
-        String blocker = from.isPending() ? backlog.blockerOf(from.ticket()).orElse(null) : null;
+        String blocker = from.isPending() ? lines.blockerOf(from.ticket()).orElse(null) : null;
         Event event = Event.of(from.event());
         return new View(
                 from.id(),

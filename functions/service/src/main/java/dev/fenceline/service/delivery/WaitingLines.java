@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Deliveries that wait outside the queue, in one line for each subscription and asset, in order of sequence. Only the
+ * The backlog: deliveries that wait, in one line for each subscription and asset, in order of sequence. Only the
  * first of a line is attempted, and it always has a message in the queue or an alarm that will send one. When it
  * leaves, it queues the next.
  *
@@ -22,12 +22,12 @@ import java.util.function.Predicate;
  * So both joining and leaving write first and then look again, and one of two that race sees what the other did. The slow
  * sender may also put back a delivery that has finished, which the next to join finds and clears.
  */
-public final class Backlog {
+public final class WaitingLines {
     private final RowStore rows;
     private final DeliveryQueue queue;
     private final Alarms alarms;
 
-    public Backlog(RowStore rows, DeliveryQueue queue, Alarms alarms) {
+    public WaitingLines(RowStore rows, DeliveryQueue queue, Alarms alarms) {
         this.rows = rows;
         this.queue = queue;
         this.alarms = alarms;
@@ -55,7 +55,7 @@ public final class Backlog {
 
     /** @param isPending tells whether the first of the line is still being tried, and so will pass its turn on */
     void joinBehind(DeliveryTicket ticket, Predicate<DeliveryTicket> isPending) {
-        join(ticket);
+        rows.write(placeOf(ticket));
         first(ticket)
                 .filter(first -> !isAhead(first, ticket) || !isPending.test(first))
                 .ifPresent(this::wake);
@@ -70,13 +70,14 @@ public final class Backlog {
      * @return whether its message is to stay in the queue; otherwise an alarm is set
      */
     boolean lead(Delivery waiting, long version, long outageMillis) {
-        join(waiting.ticket());
+        RowWrite place = placeOf(waiting.ticket());
         long ageWhenDueMillis =
                 waiting.round().nextAttemptAtMillis() - waiting.round().queuedAtMillis();
         if (Math.max(ageWhenDueMillis, outageMillis) < queue.longestHoldMillis()) {
+            rows.write(place);
             return true;
         }
-        alarms.set(waiting, version);
+        rows.writeAll(List.of(place, alarms.prepare(waiting, version)));
         return false;
     }
 
@@ -105,8 +106,8 @@ public final class Backlog {
         alarms.cancel(pending);
     }
 
-    private void join(DeliveryTicket ticket) {
-        rows.write(RowWrite.putUnlessNewer(new Row(keyOf(ticket), ticket.replay(), new byte[0], Row.KEEP)));
+    private static RowWrite placeOf(DeliveryTicket ticket) {
+        return RowWrite.putUnlessNewer(new Row(keyOf(ticket), ticket.replay(), new byte[0], Row.KEEP));
     }
 
     private void wake(DeliveryTicket ticket) {
