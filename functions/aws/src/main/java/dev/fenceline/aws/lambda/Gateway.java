@@ -50,7 +50,7 @@ final class Gateway {
 
     /**
      * Despite its name, {@code rawPath} arrives decoded, so a slash in an id looks like any other. The id is taken to
-     * be all that lies between the fixed parts of the most specific route.
+     * be all that lies between the fixed parts of the most specific route, unless a route without one fits.
      */
     private String encodedPath(String method, String decodedPath) {
         String path = decodedPath.replace("%", "%25");
@@ -73,7 +73,14 @@ final class Gateway {
                 bestFixedLength = fixedLength;
             }
         }
-        return best;
+        return best.equals(path) || fitsRouteWithoutId(method, path) ? path : best;
+    }
+
+    private boolean fitsRouteWithoutId(String method, String path) {
+        return api.routes().stream()
+                .filter(route ->
+                        route.method().name().equals(method) && !route.path().contains(ID))
+                .anyMatch(route -> path.matches(route.path().replaceAll("\\{\\w+}", "[^/]+")));
     }
 
     /** Pages always fit. The echo of a large collection of fences may not. */

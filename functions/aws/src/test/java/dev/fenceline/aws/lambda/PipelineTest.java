@@ -14,6 +14,7 @@ import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Invoker;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.Template;
+import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.api.http.Route;
@@ -21,6 +22,7 @@ import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.testing.Samples;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -105,6 +107,53 @@ class PipelineTest extends TimedFlow {
         assertThat(outboxes).hasSize(1);
         pipeline.function("Dispatch").invoke(Events.batch(outboxes));
         assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
+    }
+
+    @Test
+    void dispatchDeletesWhatItWroteWhileAnErasureOvertookIt() {
+        saveFence("yard", 0, "");
+        visit("bus", 0);
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        JsonNode enter = Events.batch(pipeline.outboxes.take());
+        call("DELETE", "/assets/bus?erase=true", "");
+        // The rows go at the tick which dispatch sends for the removal.
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
+        JsonNode erasure = Events.batch(pipeline.pings.take());
+
+        try (Invoker evaluator = new InProcessFunction(stack, Template.function("Evaluate"))) {
+            var overtaken = new AtomicBoolean();
+            faults.before(PutItemRequest.class, put -> {
+                synchronized (overtaken) {
+                    if (put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE)) && !overtaken.getAndSet(true)) {
+                        evaluator.invoke(erasure);
+                    }
+                }
+            });
+            pipeline.function("Dispatch").invoke(enter);
+        }
+
+        assertThat(items("/deliveries")).isEmpty();
+        assertThat(items("/events")).isEmpty();
+        pipeline.drain();
+        assertThat(received()).isEmpty();
+    }
+
+    @Test
+    void theSweepCollectsTheSegmentOfAnEditThatCrashed() {
+        saveFence("yard", 0, "");
+        String segments = "fences/" + Ids.derive(owner) + "/";
+        List<String> published = stack.backend().blobs().list(segments);
+        faults.refuse(PutItemRequest.class, put -> put.item().get("sk").s().equals("head"));
+        pipeline.call(key, "POST", "/fences", Samples.fence("depot", 1, ""));
+        faults.clear();
+        assertThat(stack.backend().blobs().list(segments)).hasSizeGreaterThan(published.size());
+
+        stack.clock().skip(Duration.ofHours(1));
+        sweepAfterAMinute();
+        sweepAfterAMinute();
+
+        assertThat(stack.backend().blobs().list(segments)).isEqualTo(published);
     }
 
     @Test

@@ -86,7 +86,7 @@ abstract class TimedFlow extends WholeFlow {
         send(List.of(
                 Samples.ping("erased-bus", NOWHERE, 1_700_010_000_000L),
                 Samples.ping("erased-bus", 0, 1_700_020_000_000L)));
-        pipeline.drain();
+        runUntil(() -> !items("/deliveries?status=pending").isEmpty() && queueIsEmpty());
         // An outbox that is still on its way must not bring anything back.
         send(List.of(
                 Samples.ping("erased-bus", NOWHERE, 1_700_030_000_000L),
@@ -202,7 +202,7 @@ abstract class TimedFlow extends WholeFlow {
         call("POST", "/locations", Samples.updates(pings.toArray(String[]::new)));
     }
 
-    private void sweepAfterAMinute() {
+    void sweepAfterAMinute() {
         pipeline.drain();
         stack.clock().skip(Duration.ofMinutes(1));
         pipeline.sweep();

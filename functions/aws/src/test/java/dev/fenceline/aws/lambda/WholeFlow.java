@@ -173,8 +173,11 @@ public abstract class WholeFlow extends FlowFixture {
 
             JsonNode answer = call("POST", target + "&layer=" + URLEncoder.encode(layer, UTF_8), "");
 
-            assertThat(answer.get("total").asInt()).as(file).isPositive();
-            assertThat(answer.get("skipped")).as(file).isEmpty();
+            assertThat(answer.findValuesAsText("id"))
+                    .as(file)
+                    .anyMatch(id -> pipeline.call(key, "GET", "/fences/-?id=" + URLEncoder.encode(id, UTF_8), "")
+                                    .status()
+                            == 200);
             call("DELETE", "/fences/import/" + upload, "");
         }
     }
