@@ -101,34 +101,40 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
-        PingTable day = LocalFiles.pings(pings).pings();
-        List<Trip> trips = Trips.in(LocalFiles.fences(fences).activeFences(), day);
-        System.err.printf(
-                "%d trips, with %.2f events a crossing.%n",
-                trips.size(),
-                trips.stream().mapToInt(Trip::eventsPerCrossing).average().orElseThrow());
-        var plan = new Rig.Plan(fences, trips, Duration.ofSeconds(seconds));
         var ours = new Build(launcher);
         for (Part part : parts) {
             switch (part) {
-                case LOAD -> load(ours, plan);
+                case LOAD -> load(ours, plan());
                 case SINGLE ->
                     compare(
                             "single pings",
-                            build -> Throughput.of(build, plan, Rig.Traffic.SINGLE_PINGS),
+                            build -> Throughput.of(build, plan(), Rig.Traffic.SINGLE_PINGS),
                             Throughput.Rate::pingsPerSecond);
                 case EVENTS ->
                     compare(
                             "events",
-                            build -> Throughput.ofEvents(build, plan),
+                            build -> Throughput.ofEvents(build, plan()),
                             result -> result.rate().webhooksPerSecond());
                 case LATE -> LatePings.run(ours);
-                case WINDOW -> Figures.print(WindowOpening.run(ours, parked, plan.time()));
-                case SCALE -> scale(ours, plan);
-                case REPLAY -> replay(ours, day);
+                case WINDOW -> Figures.print(WindowOpening.run(ours, parked, Duration.ofSeconds(seconds)));
+                case SCALE -> scale(ours, plan());
+                case REPLAY -> replay(ours, day());
             }
         }
         return 0;
+    }
+
+    private PingTable day() throws IOException {
+        return LocalFiles.pings(pings).pings();
+    }
+
+    private Rig.Plan plan() throws IOException {
+        List<Trip> trips = Trips.in(LocalFiles.fences(fences).activeFences(), day());
+        System.err.printf(
+                "%d trips, with %.2f events a crossing.%n",
+                trips.size(),
+                trips.stream().mapToInt(Trip::eventsPerCrossing).average().orElseThrow());
+        return new Rig.Plan(fences, trips, Duration.ofSeconds(seconds));
     }
 
     private void load(Build ours, Rig.Plan plan) throws IOException, SQLException, InterruptedException {

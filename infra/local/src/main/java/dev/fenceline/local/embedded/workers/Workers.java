@@ -29,7 +29,9 @@ public final class Workers implements AutoCloseable {
     static final long MAX_WAIT_MILLIS = 10_000;
 
     private static final long MIN_RETRY_AFTER_MILLIS = 1_000;
-    private static final long MAX_RETRY_AFTER_MILLIS = 30_000;
+
+    /** Well short of the 30 s after which an idle connection is closed, perhaps just as the client uses it again. */
+    private static final long MAX_RETRY_AFTER_MILLIS = 10_000;
 
     /** How often assets are saved and the logs trimmed. A crash has this much of the work done again. */
     private static final Duration TRIM_INTERVAL = Duration.ofSeconds(10);
