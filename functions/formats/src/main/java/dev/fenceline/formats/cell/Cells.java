@@ -24,6 +24,7 @@ public final class Cells {
                     + "(?:(?<!\\.\\d{0,20} ?.) ?(?<seconds>[0-5]?\\d(?:\\.\\d+)?) ?(?:[\"”]|['′’]{2}))?|°)? ?(?<after>[NSEW]?)");
 
     private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([.,])\\d{3}");
+    private static final Pattern GROUPED_MILLIONS = Pattern.compile("-?\\d{1,3}([,. ])\\d{3}(\\1\\d{3})+");
     private static final Pattern THOUSANDS_SPACE = Pattern.compile("(?<=\\d) (?=\\d{3}(\\D|$))");
 
     private static final int EXACT_DIGITS = 15;
@@ -163,6 +164,11 @@ public final class Cells {
             throw FileProblem.CELL_UNREADABLE.refusal(field, field + " " + shown(cell) + " is not a number.");
         }
         return amount;
+    }
+
+    /** Takes the separators out of a whole number of a million or more, where they cannot be decimal marks. */
+    public static String withoutGrouping(String text) {
+        return GROUPED_MILLIONS.matcher(text).matches() ? text.replaceAll("[,. ]", "") : text;
     }
 
     /** What follows the last digit, such as "km/h". Empty if there is no digit. */

@@ -34,7 +34,6 @@ public final class TimeCells {
 
     private static final Pattern COMPACT =
             Pattern.compile("(20\\d\\d)(\\d\\d)(\\d\\d)[T_ ]?(\\d\\d)(\\d\\d)(\\d\\d)(?!\\d)(.*)");
-    private static final Pattern GROUPED_DIGITS = Pattern.compile("\\d{1,3}([,. ])\\d{3}(\\1\\d{3}){2,}");
     private static final Pattern OFFSET = Pattern.compile("(?:UTC|GMT)? ?([-+])(\\d\\d?):?(\\d\\d)?(?: ?[\\[(A-Z].*)?");
     private static final Pattern CLOCK_ALONE = Pattern.compile("\\d\\d?:\\d\\d.*|\\d{6}(\\.\\d+)?");
     private static final Pattern COMPACT_CLOCK = Pattern.compile("^(\\d\\d)(\\d\\d)(\\d\\d)");
@@ -74,7 +73,7 @@ public final class TimeCells {
 
     /** Whether the cell has the form of a date with a time of day. A number has not, as it could be anything. */
     public static boolean isDateAndClock(String cell) {
-        if (!Double.isNaN(Cells.number(cell)) || GROUPED_DIGITS.matcher(cell).matches()) {
+        if (!Double.isNaN(Cells.number(Cells.withoutGrouping(cell)))) {
             return false;
         }
         try {
@@ -125,8 +124,8 @@ public final class TimeCells {
         if (parts.usePattern(COMPACT).matches()) {
             return read(parts.replaceFirst("$1-$2-$3T$4:$5:$6$7"), zoneHint, line);
         }
-        if (parts.usePattern(GROUPED_DIGITS).matches()) {
-            return read(text.replaceAll("\\D", ""), zoneHint, line);
+        if (!Cells.withoutGrouping(text).equals(text)) {
+            return read(Cells.withoutGrouping(text), zoneHint, line);
         }
         throw FileProblem.CELL_UNREADABLE.refusal(
                 "ts",

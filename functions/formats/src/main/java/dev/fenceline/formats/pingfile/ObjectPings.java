@@ -44,7 +44,9 @@ final class ObjectPings {
             if (!(value instanceof ObjectNode ping)) {
                 throw FileProblem.ROW_MALFORMED.refusal("A ping must be a JSON object.");
             }
-            if (ping.path("type").asText().equals("Feature") && ping.has("geometry")) {
+            if (ping.has("geometry")
+                    && (item.list().equals("features")
+                            || ping.path("type").asText().equals("Feature"))) {
                 // Overland's lists of features also hold trips and visits, whose positions are stale.
                 boolean isOverland = item.list().equals("locations");
                 if (!isOverland

@@ -93,6 +93,6 @@ final class Strands {
     }
 
     private static boolean isAutomatic(String trackName) {
-        return AUTOMATIC_NAME.matcher(trackName).matches();
+        return AUTOMATIC_NAME.matcher(Cells.plainForm(trackName)).matches();
     }
 }

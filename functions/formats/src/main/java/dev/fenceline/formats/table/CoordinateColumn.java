@@ -46,7 +46,7 @@ public final class CoordinateColumn {
             return cell;
         }
         Cells.refuseRounded("A coordinate", cell);
-        double number = Decimals.parse(cell);
+        double number = Decimals.parse(Cells.withoutGrouping(Cells.plainForm(cell)));
         if (number != Math.rint(number) || Math.abs(number) >= 0x1p32) {
             throw FileProblem.CELL_UNREADABLE.refusal("The coordinate " + Cells.shown(cell)
                     + " is not a whole number, as those of an E" + scaleDigits + " column are.");

@@ -36,7 +36,7 @@ class LoggerFilesTest {
                 "21.0,W\n17:30:01 $GPZDA,173000,20,05,2024,,$GPGLL,4736,N,12221,W,173000,A\n12 $GPGSV,1",
                 "<kml><Placemark><name>ferry</name><MultiTrack><Track><when>2024-05-20T17:29:00Z</when><when>2024-05-20T17:30:00Z</when><coord/><coord>-122.35 47.6 0</coord></Track></MultiTrack></Placemark></kml>",
                 "<kml><Placemark><name>P1</name><TimeStamp><when>2024-05-20T17:30:00Z</when></TimeStamp><Point><coordinates>-122.35,47.6,0</coordinates></Point></Placemark></kml>",
-                "<gpx><trk><name>ACTIVE LOG 003</name><trkseg><trkpt lat='47.6' lon='-122.35'><time>2024-05-20T17:30:00Z</time><fix>3d</fix></trkpt></trkseg></trk></gpx>",
+                "<gpx><trk><name>ACTIVE\u00a0LOG 003</name><trkseg><trkpt lat='47.6' lon='-122.35'><time>2024-05-20T17:30:00Z</time><fix>3d</fix></trkpt></trkseg></trk></gpx>",
                 "{'features':[{'type':'Feature','properties':{'seen':'2024-05-20T17:30:00Z','latitude':1}," + POINT
                         + "}],'type':'FeatureCollection'}",
                 "{'type':'Feature','properties':{'vehicle':'ferry','time':1716226200}," + POINT + "}",
@@ -50,7 +50,7 @@ class LoggerFilesTest {
                 "device,time,utc_offset_minutes,lat,lon\nferry,2024-05-20 12:30,-300,47.6,-122.35",
                 "device,time,offset,lat,lon\nferry,2024-05-20 19:30,+02:00,47.6,-122.35",
                 "device,time_utc,timezone,lat,lon\nferry,2024-05-20 17:30,America/Los_Angeles,47.6,-122.35",
-                "user_id,born,tracked_at,lat_e6,lng_e6\nferry,1999-01-01,2024-05-20 17:30,47600000,-122350000",
+                "user_id,born,tracked_at,lat_e6,lng_e6\nferry,1999-01-01,2024-05-20 17:30,47 600 000,-122.350.000",
                 "individual-local-identifier,timestamp,location-long,location-lat,visible\nferry,2024-05-20 17:30:00.000,-122.35,47.6,true"
             })
     void everyFormatGivesTheSamePingAlsoWhenPacked(String text) {
