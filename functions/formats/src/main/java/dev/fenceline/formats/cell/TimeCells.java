@@ -218,9 +218,9 @@ public final class TimeCells {
                     "ts " + Cells.shown(cell) + " does not exist in " + zone
                             + ", as the clocks change then. Give it an offset, such as +01:00.");
         }
-        long repeatSeconds = offsets.get(0).getTotalSeconds()
+        int repeatSeconds = offsets.get(0).getTotalSeconds()
                 - offsets.get(offsets.size() - 1).getTotalSeconds();
-        return new Moment(1000 * time.toEpochSecond(offsets.get(0)) + time.getNano() / 1_000_000, 1000 * repeatSeconds);
+        return new Moment(time.toInstant(offsets.get(0)).toEpochMilli(), 1000L * repeatSeconds);
     }
 
     private ZoneId zone(String text) {

@@ -34,6 +34,10 @@ final class KmlFences {
                 element -> {
                     String place = "line " + element.line;
                     if (element.name.equals("Placemark")) {
+                        GeoJson.requireFewVertices(element.descendants("coordinates")
+                                .flatMap(each ->
+                                        BETWEEN_POSITIONS.matcher(each.text()).results())
+                                .count());
                         collector.add(
                                 place,
                                 GeoJson.feature(GeoJson.collection(geometries(element)), properties(element)),

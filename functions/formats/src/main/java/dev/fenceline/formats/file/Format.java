@@ -30,7 +30,7 @@ public enum Format {
         if (head.startsWith("PK\3\4") || head.startsWith("PK\5\6")) {
             return ZIP;
         }
-        if (head.startsWith("\0\0\u0027\n") && !extension.equals("shx")) {
+        if (head.startsWith("\0\0'\n") && !extension.equals("shx")) {
             return SHAPEFILE;
         }
         if (head.startsWith("SQLite format 3\0")) {

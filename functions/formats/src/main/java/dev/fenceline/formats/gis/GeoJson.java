@@ -45,7 +45,7 @@ public final class GeoJson {
     }
 
     /** Refuses early what could be no fence, and would take much memory as JSON. A ring repeats one point. */
-    static void requireFewVertices(long points) {
+    public static void requireFewVertices(long points) {
         if (points > 2L * Shape.MAX_VERTICES) {
             throw FileProblem.FILE_TOO_LARGE.refusal(
                     "geometry",

@@ -22,6 +22,7 @@ public final class Wkt {
     private Wkt() {}
 
     public static JsonNode toGeoJson(String cell) {
+        GeoJson.requireFewVertices(cell.chars().filter(c -> c == ',').count());
         Matcher srid = SRID.matcher(cell);
         boolean hasSrid = srid.lookingAt();
         Geometry geometry = parse(hasSrid ? cell.substring(srid.end()) : cell);

@@ -51,6 +51,7 @@ public final class CoordinateColumn {
             throw FileProblem.CELL_UNREADABLE.refusal("The coordinate " + Cells.shown(cell)
                     + " is not a whole number, as those of an E" + scaleDigits + " column are.");
         }
-        return BigDecimal.valueOf((int) (long) number, scaleDigits).toPlainString();
+        int signed = (int) (long) number;
+        return BigDecimal.valueOf(signed, scaleDigits).toPlainString();
     }
 }

@@ -83,6 +83,16 @@ class InputFileTest {
                 FileProblem.FILE_TOO_LARGE,
                 "100,000 vertices");
         assertRefused(
+                () -> fences(file("a.csv", "wkt\n\"POLYGON((" + "1 2,".repeat(300_000) + "\"")),
+                FileProblem.FILE_TOO_LARGE,
+                "100,000 vertices");
+        assertRefused(
+                () -> fences(file(
+                        "a.kml",
+                        "<kml><Placemark><coordinates>" + "1,2 ".repeat(300_000) + "</coordinates></Placemark>")),
+                FileProblem.FILE_TOO_LARGE,
+                "100,000 vertices");
+        assertRefused(
                 () -> fences(file("a.kml", "<kml><Placemark>" + "<a/>".repeat(300_000))),
                 FileProblem.FILE_TOO_LARGE,
                 "16 MB");

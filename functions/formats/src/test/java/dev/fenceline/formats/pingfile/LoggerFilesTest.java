@@ -138,7 +138,7 @@ class LoggerFilesTest {
             01:50 02:50 02:10 02:40 02:20 03:10 | 23:50 02:10
             """)
     void theOrderOfRowsSettlesTheRepeatedHourWhereItCan(String clocks, String utc) {
-        String[] each = clocks.split(" ");
+        String[] each = clocks.split(" ", -1);
         PingFile file = pings(
                 file(
                         "log.csv",
@@ -151,8 +151,8 @@ class LoggerFilesTest {
         assertThat(rows(file).stream()
                         .filter(row -> row.startsWith("a"))
                         .map(row -> row.replaceAll(".*T(.*):00Z", "$1")))
-                .containsExactly(utc.split(" "));
-        assertThat(file.refusals().count()).isEqualTo(each.length - utc.split(" ").length);
+                .containsExactly(utc.split(" ", -1));
+        assertThat(file.refusals().count()).isEqualTo(each.length - utc.split(" ", -1).length);
     }
 
     @Test
@@ -179,7 +179,7 @@ class LoggerFilesTest {
                 "{'latitudeE7':10000000,'longitudeE7':20000000,'timestamp':'2024-05-20T17:30:00Z','deviceTag':%d}";
         PingFile file = read("{'locations':[" + record.formatted(5) + "," + record.formatted(-9) + "]}");
 
-        assertThat(rows(file)).map(row -> row.split(" ")[0]).containsExactly("log", "log--9");
+        assertThat(rows(file)).map(row -> row.split(" ", -1)[0]).containsExactly("log", "log--9");
         assertThat(file.notes()).extracting(Warning::code).containsExactly(FileNote.SEVERAL_DEVICES);
     }
 
