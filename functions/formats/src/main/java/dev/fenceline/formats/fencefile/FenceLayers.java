@@ -13,7 +13,6 @@ import dev.fenceline.formats.gis.Shapefile;
 import dev.fenceline.formats.table.Tables;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the reader for a fence file's format, and offers what it holds as layers. */
@@ -62,23 +61,21 @@ final class FenceLayers {
         if (members.isEmpty()) {
             throw archive.holdsNo("Shapefile (.shp), GeoPackage, KML, GeoJSON or CSV");
         }
-        List<Layer> layers = Layers.inMembers(zip, members, this::in);
-        return members.equals(archive.firstOf("kml")) ? withMainDocument(members, layers) : layers;
+        return members.equals(archive.firstOf("kml")) ? inKmz(zip, members) : Layers.inMembers(zip, members, this::in);
     }
 
-    /** A KMZ's main document is doc.kml, or else the first. The others are what it links to. */
-    private static List<Layer> withMainDocument(List<Archive.Member> documents, List<Layer> layers) {
+    /** The main document is doc.kml, or else the first. */
+    private List<Layer> inKmz(InputFile zip, List<Archive.Member> documents) {
         documents.forEach(document -> FileLimits.requireAtMost(
                 FileLimits.KMZ_MEGABYTES,
                 document.unpackedBytes(),
                 "The KML in the archive",
                 "Unzip it and give the KML itself."));
-        int main = Math.max(
-                0, documents.stream().map(Archive.Member::name).toList().indexOf("doc.kml"));
-        return IntStream.range(0, layers.size())
-                .mapToObj(i ->
-                        new Layer(layers.get(i).name(), i == main, layers.get(i).content()))
-                .toList();
+        Archive.Member main = documents.stream()
+                .filter(document -> document.name().equals("doc.kml"))
+                .findFirst()
+                .orElse(documents.get(0));
+        return List.of(new Layer(zip.stem(), true, () -> KmlFences.readLinked(zip, main, documents, collector)));
     }
 
     private void addShape(long number, ObjectNode feature, @Nullable CoordinateSystem system) {

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.cell.Cells;
+import dev.fenceline.formats.file.Archive;
 import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.FileProblem;
+import dev.fenceline.formats.file.InputFile;
 import dev.fenceline.formats.gis.GeoJson;
 import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Json;
@@ -13,12 +15,17 @@ import dev.fenceline.formats.xml.XmlElement;
 import dev.fenceline.formats.xml.XmlFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Fences from the placemarks of KML. Their extended data are the properties. */
+/** Fences from the placemarks of KML or KMZ. Their extended data are the properties. */
 final class KmlFences {
 
     private static final Pattern BETWEEN_POSITIONS = Pattern.compile("(?<![,\\s])\\s++(?!,)");
@@ -26,6 +33,29 @@ final class KmlFences {
     private KmlFences() {}
 
     static void read(InputStream in, FenceCollector collector) throws IOException {
+        read(in, collector, link -> false);
+    }
+
+    /** A KMZ's main document, and those in the archive that it links to, as GDAL keeps each layer in one. */
+    static void readLinked(InputFile zip, Archive.Member main, List<Archive.Member> documents, FenceCollector collector)
+            throws IOException {
+        Map<String, Archive.Member> unread = new LinkedHashMap<>();
+        documents.forEach(document -> unread.put(document.name(), document));
+        Set<String> names = Set.copyOf(unread.keySet());
+        Deque<String> links = new ArrayDeque<>(List.of(main.name()));
+        while (!links.isEmpty()) {
+            Archive.Member next = unread.remove(links.remove());
+            if (next != null) {
+                read(zip.member(next).bytes(), collector, link -> names.contains(link) && links.add(link));
+            }
+        }
+        unread.keySet()
+                .forEach(name ->
+                        collector.skip(FileNote.LAYER_NOT_READ, Cells.shown(name), "the main KML does not link to it"));
+    }
+
+    /** @param follow takes a network link's target, and says whether it will be read */
+    private static void read(InputStream in, FenceCollector collector, Predicate<String> follow) throws IOException {
         // The points of a track are records too, only so that they are not kept.
         XmlFile.read(
                 in,
@@ -42,7 +72,11 @@ final class KmlFences {
                                 place,
                                 GeoJson.feature(GeoJson.collection(geometries(element)), properties(element)),
                                 null);
-                    } else if (element.name.equals("NetworkLink")) {
+                    } else if (element.name.equals("NetworkLink")
+                            && !follow.test(element.descendants("href")
+                                    .map(XmlElement::text)
+                                    .findFirst()
+                                    .orElse(""))) {
                         collector.skip(
                                 FileNote.LINK_NOT_FOLLOWED,
                                 "the network link on " + place,

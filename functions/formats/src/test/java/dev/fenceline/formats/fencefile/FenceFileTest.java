@@ -4,6 +4,7 @@ import static dev.fenceline.formats.testing.Inputs.fences;
 import static dev.fenceline.formats.testing.Inputs.file;
 import static dev.fenceline.formats.testing.Inputs.jsonFile;
 import static dev.fenceline.formats.testing.Inputs.zip;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,9 +12,11 @@ import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.file.FileLimits;
+import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Problem;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,6 +76,27 @@ class FenceFileTest {
                 .extracting(Skipped::message)
                 .containsExactly(
                         "feature 1: it has no geometry.", "the points of feature 2: only its lines are the fence.");
+    }
+
+    @Test
+    void aKmzsLinksAreFollowedOnlyWithinIt() {
+        String link = "<NetworkLink><Link><href>%s</href></Link></NetworkLink>";
+        String main = "<kml>" + link.formatted("layers/port.kml") + link.formatted("doc.kml")
+                + link.formatted("../other.kml") + "</kml>";
+        FenceFile file = fences(Source.of(
+                "port.kmz",
+                zip(Map.of(
+                        "doc.kml",
+                        main.getBytes(UTF_8),
+                        "layers/port.kml",
+                        KML.getBytes(UTF_8),
+                        "old.kml",
+                        KML.getBytes(UTF_8)))));
+
+        assertThat(file.drafts()).extracting(FenceDraft::id).containsExactly("Quay");
+        assertThat(file.skipped())
+                .extracting(Skipped::code)
+                .containsExactly(FileNote.LINK_NOT_FOLLOWED, FileNote.LAYER_NOT_READ);
     }
 
     @Test
