@@ -7,7 +7,9 @@ package dev.fenceline.local.embedded.workers;
 final class TurnSize {
     static final int FIRST_UNITS = 4;
     static final int MAX_UNITS = 128;
-    static final long QUICK_MILLIS = 100;
+
+    /** Well above the few commits that even the smallest turn waits for, or a slow disk would keep all turns small. */
+    static final long QUICK_MILLIS = 250;
 
     /** After such a pause, the owner's next work may be of another kind. */
     private static final long FORGET_AFTER_MILLIS = 1_000;

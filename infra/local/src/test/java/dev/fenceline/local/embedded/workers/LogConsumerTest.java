@@ -63,6 +63,18 @@ class LogConsumerTest extends ScratchStore {
     }
 
     @Test
+    void turnsGrowThoughEachWaitsForASlowDisk() {
+        append(store, "a", 600);
+
+        drain(consumer((entries, units) -> {
+            clock.sleep(200);
+            return take(entries);
+        }));
+
+        assertThat(turnSizes).contains(TurnSize.MAX_UNITS);
+    }
+
+    @Test
     void whatAHandlerLeavesComesAgainInTheSamePlaces() {
         append(store, "a", 3);
         append(store, "a", 3);
