@@ -82,7 +82,7 @@ class WebhooksIT extends OnEmbeddedServer {
         field("Fence").fill("Nort yard");
         field("Asset").fill("blue");
         suggestions().getByText("Blue van").click();
-        expectText("No fence has the name or id “Nort yard”.");
+        assertThat(page.locator(".field:has([name=fence_id])")).containsText("not found");
         field("Fence").fill("north YARD");
         button("Add a header").click();
         page.keyboard().type("X-Token");

@@ -25,7 +25,8 @@ function namesOffered(directory) {
 export function picker(name, directory, id, placeholder = 'all') {
   let chosen = { id: id || null, text: id ? directory.nameFor(id) : '' };
   const box = input(name, chosen.text, { placeholder });
-  const warning = el('small', { class: 'caution', role: 'status' });
+  // It appears as the box loses the focus. On a line of its own, it would move a button from under the pointer.
+  const warning = el('small', { class: 'caution beside-label', role: 'status' });
   const choose = (option) => {
     chosen = { id: option.id, text: (box.value = option.title) };
     fill(warning);
@@ -36,7 +37,7 @@ export function picker(name, directory, id, placeholder = 'all') {
     if (text === chosen.text.trim()) return chosen.id;
     const found = text === '' ? null : await directory.identify(text, name);
     if (text !== box.value.trim()) return read();
-    fill(warning, text !== '' && !found && `No ${directory.noun} has the name or id “${text}”.`);
+    fill(warning, text !== '' && !found && 'not found');
     chosen = { id: found ?? (text || null), text };
     return chosen.id;
   };
