@@ -28,6 +28,7 @@ public class FirstVisit {
                 .id("yard")
                 .geometry(new Geometry().type(Geometry.TypeEnum.POINT).coordinates(List.of(13.4, 52.5)))
                 .properties(new FenceProperties()
+                        .name("Yard")
                         .radiusMeters(BigDecimal.valueOf(200))
                         .putAdditionalProperty("colour", "red"));
         fences.saveFences(circle, null, null);

@@ -24,8 +24,14 @@ class ProfileTableTest {
     @ValueSource(
             strings = {
                 "asset_id,name,tags,event_data,max_speed_kph,offline_after_seconds\n7,`Van, blue`,cold;big,`{``a``: 1}`,90.5,600\n8,,,,,",
-                "Our fleet\r\n\r\nID;Vehicle name;Tags;Event data;Max speed (km/h);Offline after [s]\r\n"
-                        + "7.0;Van, blue;cold, big;`{``a``:1}`;90,5;600 s\r\n8;;n/a;-;NaN;null\r\n8;;;;;\r\n"
+                """
+                Our fleet\r
+                \r
+                ID;Vehicle name;Tags;Event data;Max speed (km/h);Offline after [s]\r
+                7.0;Van, blue;cold, big;`{``a``:1}`;90,5;600 s\r
+                8;;n/a;-;NaN;null\r
+                8;;;;;\r
+                """
             })
     void aTableAsPeopleSaveIt(String csv) {
         ProfileTable table = read(csv.replace('`', '"'));

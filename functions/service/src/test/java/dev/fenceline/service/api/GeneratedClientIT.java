@@ -55,7 +55,7 @@ class GeneratedClientIT {
             assertThat(java("-cp", classPath, "FirstVisit", server.url(), TestService.ADMIN_KEY)
                             .lines())
                     .containsExactly(
-                            "yard is red",
+                            "Yard is red",
                             "1 accepted",
                             "van in yard since 2023-11-14T22:00Z, open",
                             "enter delivered");
