@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /fences/import}. */
@@ -65,8 +64,9 @@ public final class ImportRoutes {
         if (query.flag("list_layers")) {
             return ApiResponse.json(200, new LayerNames(FenceScan.layers(file)));
         }
+        String layer = query.get("layer");
         var options = new FenceOptions(
-                Stream.ofNullable(query.get("layer")).toList(), query.get("name_property"), query.get("crs"));
+                layer == null ? List.of() : List.of(layer), query.get("name_property"), query.get("crs"));
         return ApiResponse.json(200, importer.start(call.owner(), file, options, dryRun, answer));
     }
 
