@@ -3,13 +3,12 @@ package dev.fenceline.local.replay;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.AssetState;
-import dev.fenceline.engine.Fence;
-import dev.fenceline.engine.FenceHistory;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.rules.DebounceRule;
 import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.pingfile.PingTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,20 +44,21 @@ public final class Replay {
     private final long maxDelayMillis;
 
     /** @param profiles by asset id */
-    public Replay(List<Fence> fences, PingTable pings, Judge judge, Map<String, AssetProfile> profiles) {
+    public Replay(List<FenceDraft> drafts, PingTable pings, Judge judge, Map<String, AssetProfile> profiles) {
         this(
-                fences,
+                drafts,
                 pings,
                 judge,
                 profiles,
                 Math.min(Runtime.getRuntime().availableProcessors(), 1 + pings.size() / MIN_PINGS_PER_LANE));
     }
 
-    Replay(List<Fence> fences, PingTable pings, Judge judge, Map<String, AssetProfile> profiles, int laneCount) {
+    Replay(List<FenceDraft> drafts, PingTable pings, Judge judge, Map<String, AssetProfile> profiles, int laneCount) {
         this.pings = pings;
+        List<FenceDraft> fences = drafts.stream().filter(FenceDraft::active).toList();
         // An asset that a fence expects is judged even if it never reports.
         Stream<String> expected = fences.stream()
-                .map(Fence::rules)
+                .map(FenceDraft::rules)
                 .filter(FenceRules::expectVisit)
                 .flatMap(rules -> requireNonNull(rules.assets()).stream())
                 .sorted();
@@ -69,16 +69,8 @@ public final class Replay {
                 .map(id -> AssetState.NEW.withProfile(
                         profiles.getOrDefault(id, AssetProfile.NONE).forRules()))
                 .toArray(AssetState[]::new);
-        List<Fence> savedAtStart = fences.stream()
-                .map(fence -> new Fence(
-                        fence.id(),
-                        fence.shape(),
-                        fence.rules(),
-                        0,
-                        FenceHistory.created(fence.rules(), pings.timeMillis(0))))
-                .toList();
         lanes = IntStream.range(0, laneCount)
-                .mapToObj(lane -> new ReplayLane(lane, laneCount, pings, assetIds, states, judge, savedAtStart))
+                .mapToObj(lane -> new ReplayLane(lane, laneCount, pings, assetIds, states, judge, fences))
                 .toList();
         maxDelayMillis = fences.stream()
                 .mapToLong(fence -> DebounceRule.maxDelayMillis(fence.rules()))

@@ -1,7 +1,5 @@
 package dev.fenceline.local.replay;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Transition;
@@ -28,6 +26,7 @@ import dev.fenceline.service.ledger.VisitView;
 import dev.fenceline.service.port.AssetKey;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.List;
@@ -113,7 +112,7 @@ public final class ReplayCommand implements Runnable {
         Map<String, AssetProfile> profiles = profiles(err);
         PingFile pings = files.pings(rules.judgesStraysAnew(), err);
         var backtest = new Backtest(
-                new Replay(fences.activeFences(), pings.pings(), judge, profiles),
+                new Replay(fences.drafts(), pings.pings(), judge, profiles),
                 pings.pings().size(),
                 fences.drafts().stream().collect(Collectors.toMap(FenceDraft::id, FenceDraft::routing)),
                 profiles);
@@ -163,11 +162,8 @@ public final class ReplayCommand implements Runnable {
         if (by == null) {
             print(views, VisitColumns.VISITS);
         } else {
-            var sums = new VisitTotals(
-                    by,
-                    requireNonNullElse(spec.findOption("--timezone").getValue(), ZoneOffset.UTC),
-                    0,
-                    Long.MAX_VALUE);
+            ZoneId zone = spec.findOption("--timezone").getValue();
+            var sums = new VisitTotals(by, zone == null ? ZoneOffset.UTC : zone, 0, Long.MAX_VALUE);
             views.forEach(sums::add);
             print(sums.all().stream(), VisitColumns.TOTALS);
         }

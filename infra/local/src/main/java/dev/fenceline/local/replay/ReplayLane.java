@@ -2,13 +2,19 @@ package dev.fenceline.local.replay;
 
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.FenceHistory;
 import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.pingfile.PingTable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One processor's share of a replay's assets, with an index of its own. It touches only its assets' states. */
@@ -43,7 +49,8 @@ final class ReplayLane {
     private final AssetState[] states;
     private final long[] lastOrderMillis;
     private final Judge judge;
-    private final List<Fence> fences;
+    private final List<FenceDraft> fences;
+    private final Deque<FenceDraft> toDelete;
     private @Nullable FenceSet index;
     private List<Held> transitions = new ArrayList<>();
     private long serial;
@@ -56,7 +63,7 @@ final class ReplayLane {
             List<String> assetIds,
             AssetState[] states,
             Judge judge,
-            List<Fence> fences) {
+            List<FenceDraft> fences) {
         this.lane = lane;
         this.laneCount = laneCount;
         this.pings = pings;
@@ -64,6 +71,10 @@ final class ReplayLane {
         this.states = states;
         this.judge = judge;
         this.fences = fences;
+        toDelete = fences.stream()
+                .filter(fence -> fence.deleteAtMillis() != FenceDraft.NEVER)
+                .sorted(Comparator.comparingLong(FenceDraft::deleteAtMillis))
+                .collect(Collectors.toCollection(ArrayDeque::new));
         lastOrderMillis = new long[states.length / laneCount + 1];
     }
 
@@ -76,6 +87,9 @@ final class ReplayLane {
         FenceSet set = index();
         transitions = new ArrayList<>();
         for (int row = fromRow; row < untilRow; row++) {
+            while (!toDelete.isEmpty() && toDelete.element().deleteAtMillis() <= pings.timeMillis(row)) {
+                deleteNext(row, set);
+            }
             int asset = pings.assetIndex(row);
             if (asset % laneCount == lane) {
                 take(asset, 2L * row, judge.ping(assetIds.get(asset), states[asset], pings.ping(row), set));
@@ -96,11 +110,40 @@ final class ReplayLane {
         return new Round(transitions, settledMillis);
     }
 
+    /** Deletes the fences whose {@code delete_at} is next, after the timers that are due by then. */
+    private void deleteNext(int beforeRow, FenceSet set) {
+        long atMillis = toDelete.element().deleteAtMillis();
+        List<FenceDraft> due = new ArrayList<>();
+        while (!toDelete.isEmpty() && toDelete.element().deleteAtMillis() == atMillis) {
+            due.add(toDelete.remove());
+        }
+        for (int asset = lane; asset < states.length; asset += laneCount) {
+            String id = assetIds.get(asset);
+            AssetState state = states[asset];
+            boolean isConcerned = state.memberships().size() > 0
+                    || due.stream()
+                            .anyMatch(fence ->
+                                    fence.rules().expectVisit() && fence.rules().appliesTo(id));
+            if (isConcerned && state.waitingPings().isEmpty()) {
+                take(asset, 2L * beforeRow - 1, judge.tick(id, state, atMillis, set));
+            }
+        }
+        due.forEach(fence -> set.retire(fence.id(), fence.rules()));
+    }
+
     private FenceSet index() {
         if (index == null) {
             index = new FenceSet(
                     Math.min(FenceSet.DEFAULT_CELL_BYTES, Runtime.getRuntime().maxMemory() / (4L * laneCount)));
-            fences.forEach(index::put);
+            for (FenceDraft fence : fences) {
+                // As if saved at the file's first ping, so that no earlier active time is missed.
+                index.put(new Fence(
+                        fence.id(),
+                        fence.shape(),
+                        fence.rules(),
+                        0,
+                        FenceHistory.created(fence.rules(), pings.timeMillis(0))));
+            }
         }
         return index;
     }

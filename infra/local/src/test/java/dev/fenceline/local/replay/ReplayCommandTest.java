@@ -98,7 +98,9 @@ class ReplayCommandTest extends ScratchFiles {
 
         Run csv = replay(fences, "--visits --format csv --asset-ttl 650", pings);
 
+        assertThat(csv.lines().getFirst()).endsWith(",ended_by,last_ping_at,id");
         assertThat(csv.lines())
+                .map(line -> line.replaceFirst(",[^,]*,[^,]*$", ""))
                 .containsExactly(
                         "asset_id,fence_id,fence_name,arrival,departure,duration_seconds,began_by,ended_by",
                         "lost,yard,\"Yard, north\",2020-09-13T12:26:40Z,2020-09-13T12:37:30Z,650,first_seen,expired",
@@ -126,7 +128,7 @@ class ReplayCommandTest extends ScratchFiles {
         Run run = replay(
                 "{'type':'MultiPolygon','id':'isle','coordinates':[[[[179,-17],[180,-17],[180,-16],[179,-16]]],"
                         + "[[[-180,-17],[-179,-17],[-179,-16],[-180,-16]]]]}",
-                "",
+                "--max-speed 0",
                 "{'device_id':'jeep','lat':-16.5,'lng':179.99999,'ts':1600000000}",
                 "{'device_id':'jeep','lat':-16.5,'lng':-180,'ts':1600000001}",
                 "{'device_id':'jeep','lat':-16.5,'lng':-179.9,'ts':1600000002}",
