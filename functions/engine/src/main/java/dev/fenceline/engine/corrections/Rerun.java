@@ -1,5 +1,7 @@
 package dev.fenceline.engine.corrections;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.FenceRules;
@@ -13,7 +15,7 @@ import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Two runs from one checkpoint: one with the late pings, and one as the service saw things without them. It can be
@@ -156,25 +158,31 @@ public final class Rerun {
 
     /** A change that silence confirmed, and that is still pending here, is not withdrawn only to be published again. */
     private long publishedDebounceMillis(PastRun run, AssetState live) {
+        if (live.extras().overrun().changedUntilMillis() <= with.latestTimeMillis()) {
+            return 0;
+        }
         long untilMillis = 0;
-        for (Membership pending : with.memberships().all()) {
-            Membership asPublished = live.memberships().find(pending.fenceId());
-            Membership asSeen = without.memberships().find(pending.fenceId());
-            if (pending.pending() != null
-                    && isInside(asPublished) != pending.inside()
-                    && isInside(asSeen) != pending.inside()
-                    && live.extras().overrun().changedUntilMillis() > with.latestTimeMillis()
-                    && live.isTracked()) {
-                FenceRules rules = run.fences().index().rulesOf(pending.fenceId());
-                untilMillis =
-                        Math.max(untilMillis, DebounceRule.silentUntilMillis(pending, rules, with.latestTimeMillis()));
+        for (Membership membership : with.memberships().all()) {
+            if (membership.pending() != null
+                    && wasConfirmedWithout(
+                            membership, membership.pending().start().timeMillis())) {
+                FenceRules rules = run.fences().index().rulesOf(membership.fenceId());
+                untilMillis = Math.max(
+                        untilMillis, DebounceRule.silentUntilMillis(membership, rules, with.latestTimeMillis()));
             }
         }
         return untilMillis;
     }
 
-    private static boolean isInside(@Nullable Membership membership) {
-        return membership != null && membership.inside();
+    private boolean wasConfirmedWithout(Membership pending, long startMillis) {
+        Stream<Visit> closed = findings.lost().stream()
+                .filter(each -> each.type() == EventType.EXIT)
+                .map(each -> requireNonNull(each.visit()));
+        return Stream.concat(closed, without.openVisits().stream())
+                .filter(visit -> visit.fenceId().equals(pending.fenceId()))
+                .anyMatch(visit -> pending.inside()
+                        ? visit.departureMillis() == startMillis
+                        : visit.arrivalMillis() >= startMillis);
     }
 
     private void goOnWith(Step step) {
