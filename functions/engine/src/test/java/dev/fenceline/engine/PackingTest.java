@@ -35,7 +35,7 @@ class PackingTest {
         pings.subList(0, 10).forEach(ping -> packing.write(first, ping));
 
         var whole = new Packer(first.toBytes());
-        PingPacking resumed = PingPacking.after(first.toBytes());
+        PingPacking resumed = new PingPacking(packing.end());
         pings.subList(10, 30).forEach(ping -> resumed.write(whole, ping));
 
         var in = new Unpacker(whole.toBytes());

@@ -4,10 +4,13 @@ import static dev.fenceline.engine.FenceRules.DEFAULTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 
 /** The fixtures are format version 1. Every later release must open them, so never write them anew. */
 class StoredFormatTest {
@@ -58,6 +61,39 @@ class StoredFormatTest {
                 .containsExactly(
                         new Change(EventType.ENTER, Reason.MOVED, "c", 1000, 1.5, 1.5, 0, 1001),
                         new Change(EventType.ENTER, Reason.MOVED, "b", 1000, 1.5, 1.5, 0, 1002));
+    }
+
+    /** Each state is that of version 1 after so many transitions of one ping, which gives two of each type. */
+    @ParameterizedTest
+    @CsvFileSource(resources = "/version-1-bookmarks.csv")
+    void aStepThatVersionOneCutAnywhereIsFinished(int done, String state) {
+        List<Fence> fences = new ArrayList<>();
+        for (String number : List.of("1", "2")) {
+            fences.add(new Fence(
+                    "a" + number,
+                    Shape.circle(new LonLat(10, 50), 200),
+                    DEFAULTS.withDetectCross(true).withDwellMillis(30_000)));
+            fences.add(
+                    new Fence("b" + number, Shape.circle(new LonLat(10.01, 50), 200), DEFAULTS.withDetectCross(true)));
+            fences.add(new Fence("c" + number, Shape.circle(new LonLat(10.02, 50), 200), DEFAULTS));
+        }
+        List<String> whole = List.of(
+                "DWELL a1 1002",
+                "DWELL a2 1003",
+                "EXIT a1 61000",
+                "EXIT a2 61001",
+                "CROSS b1 61002",
+                "CROSS b2 61003",
+                "ENTER c1 61004",
+                "ENTER c2 61005");
+        AssetState rewritten =
+                AssetState.fromBytes(AssetState.fromBytes(decode(state)).toBytes());
+
+        Step step = new Judge(1_000_000).ping("van", rewritten, new Ping(10.02, 50, 61_000, 0), FenceSet.of(fences));
+
+        assertThat(step.transitions().stream().map(each -> each.type() + " " + each.fenceId() + " " + each.sequence()))
+                .isEqualTo(whole.subList(done, whole.size()));
+        assertThat(step.state().stays()).containsExactly(new Stay("c1", 61_000), new Stay("c2", 61_000));
     }
 
     @Test

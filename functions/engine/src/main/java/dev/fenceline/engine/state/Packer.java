@@ -19,7 +19,12 @@ public final class Packer {
     private int size;
 
     public Packer() {
-        bytes = new byte[128];
+        this(128);
+    }
+
+    /** @param expectedBytes it grows past this if it must */
+    public Packer(int expectedBytes) {
+        bytes = new byte[expectedBytes];
     }
 
     /** Goes on after bytes that were packed earlier. */

@@ -4,8 +4,8 @@ import dev.fenceline.engine.Ping;
 import java.util.List;
 
 /**
- * Packs a run of pings without loss, each as its difference from the one before. One instance follows one run, in
- * either direction: after reading a run, it can write more onto its end.
+ * Packs a run of pings without loss, each as its difference from the one before. One instance reads or writes one
+ * run. To write onto a stored run without reading it, keep its {@link End}.
  */
 public final class PingPacking {
     private static final int HAS_ACCURACY = 1;
@@ -21,13 +21,34 @@ public final class PingPacking {
     private double lat;
     private int decimals;
 
-    /** Ready to write onto the end of a packed run. */
-    public static PingPacking after(byte[] run) {
-        var packing = new PingPacking();
-        for (var in = new Unpacker(run); !in.isAtEnd(); ) {
-            packing.read(in);
+    /** Where a run has got to, which is all that is needed to write onto its end. */
+    public record End(long timeMillis, double lon, double lat, int decimals) {
+        public static final End START = new End(0, 0, 0, 0);
+
+        public void write(Packer out) {
+            out.signed(timeMillis);
+            out.fixed(Double.doubleToRawLongBits(lon));
+            out.fixed(Double.doubleToRawLongBits(lat));
+            out.octet(decimals);
         }
-        return packing;
+
+        public static End read(Unpacker in) {
+            return new End(
+                    in.signed(), Double.longBitsToDouble(in.fixed()), Double.longBitsToDouble(in.fixed()), in.octet());
+        }
+    }
+
+    public PingPacking() {}
+
+    public PingPacking(End after) {
+        timeMillis = after.timeMillis;
+        lon = after.lon;
+        lat = after.lat;
+        decimals = after.decimals;
+    }
+
+    public End end() {
+        return new End(timeMillis, lon, lat, decimals);
     }
 
     public static void writeOne(Packer out, Ping ping) {

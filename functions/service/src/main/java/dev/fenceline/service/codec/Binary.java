@@ -23,7 +23,11 @@ public final class Binary {
     private Binary() {}
 
     public static byte[] encode(Consumer<Packer> writer) {
-        var out = new Packer();
+        return encode(128, writer);
+    }
+
+    public static byte[] encode(int expectedBytes, Consumer<Packer> writer) {
+        var out = new Packer(expectedBytes);
         out.octet(VERSION);
         writer.accept(out);
         return out.toBytes();

@@ -29,13 +29,11 @@ public record Outbox(
             long arrivalMillis,
             List<VersionOneEvent> events,
             List<Presence> presence) {
-        VersionOne {
+        Outbox upgraded() {
             if (format != 1 || Stream.of(owner, asset, events, presence).anyMatch(Objects::isNull)) {
                 throw new IllegalArgumentException("not an outbox of format version 1");
             }
-        }
 
-        Outbox upgraded() {
             return new Outbox(
                     new AssetKey(owner, asset),
                     assetVersion,

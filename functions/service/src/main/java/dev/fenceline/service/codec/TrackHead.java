@@ -1,6 +1,7 @@
 package dev.fenceline.service.codec;
 
 import dev.fenceline.engine.state.Packer;
+import dev.fenceline.engine.state.PingPacking;
 import dev.fenceline.engine.state.Unpacker;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param pingCount the pings that have come in order of time
  * @param serial how often the past has been disturbed, by a late ping or by one that a timer had overtaken
  * @param lateSpanMillis no sealed chunk of late pings spans more time
+ * @param openEnd where the packing of the open chunk has got to
  */
 public record TrackHead(
         long pingCount,
@@ -18,8 +20,9 @@ public record TrackHead(
         long lateSpanMillis,
         Erased erased,
         @Nullable TrackChunk open,
+        PingPacking.End openEnd,
         @Nullable LateChunk late) {
-    public static final TrackHead EMPTY = new TrackHead(0, 0, 0, Erased.NOTHING, null, null);
+    public static final TrackHead EMPTY = new TrackHead(0, 0, 0, Erased.NOTHING, null, PingPacking.End.START, null);
 
     /**
      * What is no longer served, though its rows may still exist.
@@ -46,6 +49,7 @@ public record TrackHead(
         out.count(erased.serial);
         out.count(erased.openedByMillis);
         out.optional(open, (to, chunk) -> chunk.write(to));
+        openEnd.write(out);
         out.optional(late, (to, chunk) -> chunk.write(to));
     }
 
@@ -56,6 +60,7 @@ public record TrackHead(
                 in.count(),
                 new Erased(in.count(), in.count(), in.count()),
                 in.optional(TrackChunk::read),
+                PingPacking.End.read(in),
                 in.optional(LateChunk::read));
     }
 }

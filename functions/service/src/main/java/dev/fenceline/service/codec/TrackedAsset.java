@@ -35,6 +35,8 @@ public record TrackedAsset(
         @Nullable Erasing erasing,
         @Nullable AwaitedReceipt receipt,
         boolean predatesVisits) {
+    private static final int USUAL_BYTES = 768;
+
     public static final TrackedAsset NEW = new TrackedAsset(
             AssetState.NEW, null, 0, 0, 0, AssetProfile.NONE, 0, null, TrackHead.EMPTY, null, null, null, false);
 
@@ -60,7 +62,7 @@ public record TrackedAsset(
 
     public byte[] toBytes() {
         Progress reached = requireNonNull(progress);
-        return Binary.encode(out -> {
+        return Binary.encode(USUAL_BYTES, out -> {
             out.block(state.toBytes());
             out.text(reached.position.shard());
             out.block(reached.position.offset().toByteArray());

@@ -23,11 +23,12 @@ public record Ledger(
                 new Erasures(rows));
     }
 
-    /** The writes that record an outbox's events and visits. Of two to one row, the later stands. */
+    /** The writes that record an outbox's events, visits and occupancy. Of two to one row, the later stands. */
     public List<RowWrite> writesFor(Outbox outbox) {
         List<RowWrite> writes = new ArrayList<>(history.writesFor(outbox));
         writes.addAll(visits.writesFor(outbox));
         writes.addAll(alerts.writesFor(outbox));
+        writes.addAll(Occupancy.writesFor(outbox));
         return writes;
     }
 }

@@ -9,15 +9,16 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The chunk that is taking pings. It is unpacked only if it changes. */
+/** The chunk that is taking pings.  */
 final class OpenChunk {
     private TrackChunk chunk;
     private @Nullable Packer packed;
-    private PingPacking packing = new PingPacking();
+    private final PingPacking packing;
     private int count;
     private long lastArrivalMillis;
 
-    OpenChunk(TrackChunk stored) {
+    OpenChunk(TrackChunk stored, PingPacking.End end) {
+        packing = new PingPacking(end);
         chunk = stored;
         count = stored.count();
         lastArrivalMillis = stored.lastArrivalMillis();
@@ -28,6 +29,10 @@ final class OpenChunk {
             chunk = chunk.withPings(count, packed.toBytes(), lastArrivalMillis);
         }
         return chunk;
+    }
+
+    PingPacking.End end() {
+        return packing.end();
     }
 
     int packedBytes() {
@@ -44,7 +49,7 @@ final class OpenChunk {
 
     void add(Ping ping, long arrivalMillis) {
         if (packed == null) {
-            packing = PingPacking.after(chunk.pings());
+
             packed = new Packer(chunk.pings());
         }
         packing.write(packed, ping);

@@ -28,7 +28,8 @@ public final class TrackReader {
 
     /** The chunks whose checkpoint is no later than a time, newest first, as far back as the track is whole. */
     public Iterator<TrackChunk> chunksBackFrom(long timeMillis) {
-        Stream<TrackChunk> open = Stream.ofNullable(head.open()).filter(chunk -> chunk.afterMillis() <= timeMillis);
+        Stream<TrackChunk> open =
+                Optional.ofNullable(head.open()).filter(chunk -> chunk.afterMillis() <= timeMillis).stream();
         Stream<TrackChunk> sealed = sealedCount() == 0
                 ? Stream.empty()
                 : tracks.chunksBackFrom(key, timeMillis).filter(this::isSealed);
@@ -69,7 +70,7 @@ public final class TrackReader {
         boolean isOnlyOpen = sealedCount() == 0 || (open != null && open.afterMillis() < timeMillis);
         Stream<TrackChunk> sealed =
                 isOnlyOpen ? Stream.empty() : tracks.chunksFrom(key, timeMillis).filter(this::isSealed);
-        return Stream.concat(sealed, Stream.ofNullable(open)).filter(this::isKept);
+        return Stream.concat(sealed, Optional.ofNullable(open).stream()).filter(this::isKept);
     }
 
     private long sealedCount() {

@@ -3,6 +3,7 @@ package dev.fenceline.service.ledger;
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.corrections.PastRun;
+import dev.fenceline.engine.state.PingPacking;
 import dev.fenceline.service.codec.LateChunk;
 import dev.fenceline.service.codec.TrackChunk;
 import dev.fenceline.service.codec.TrackHead;
@@ -48,12 +49,19 @@ public final class TrackWriter {
         serial = head.serial();
         lateSpanMillis = head.lateSpanMillis();
         erased = head.erased();
-        open = head.open() == null ? null : new OpenChunk(head.open());
+        open = head.open() == null ? null : new OpenChunk(head.open(), head.openEnd());
         late = head.late();
     }
 
     public TrackHead head() {
-        return new TrackHead(pingCount, serial, lateSpanMillis, erased, open == null ? null : open.chunk(), late);
+        return new TrackHead(
+                pingCount,
+                serial,
+                lateSpanMillis,
+                erased,
+                open == null ? null : open.chunk(),
+                open == null ? PingPacking.End.START : open.end(),
+                late);
     }
 
     public long pingCount() {
@@ -87,16 +95,18 @@ public final class TrackWriter {
             sealOpen();
         }
         if (open == null) {
-            open = new OpenChunk(new TrackChunk(
-                    pingCount,
-                    0,
-                    before.latestTakenMillis(),
-                    pingCount == erased.pingCount(),
-                    arrivalMillis,
-                    arrivalMillis,
-                    judgedSerial,
-                    PastRun.checkpointOf(before).toBytes(),
-                    new byte[0]));
+            open = new OpenChunk(
+                    new TrackChunk(
+                            pingCount,
+                            0,
+                            before.latestTakenMillis(),
+                            pingCount == erased.pingCount(),
+                            arrivalMillis,
+                            arrivalMillis,
+                            judgedSerial,
+                            PastRun.checkpointOf(before).toBytes(),
+                            new byte[0]),
+                    PingPacking.End.START);
         }
         open.add(ping, arrivalMillis);
         pingCount++;
@@ -124,7 +134,7 @@ public final class TrackWriter {
 
     public void replaceCheckpoint(TrackChunk chunk, AssetState checkpoint, long knownSerial) {
         if (open != null && open.chunk().firstIndex() == chunk.firstIndex()) {
-            open = new OpenChunk(open.chunk().withCheckpoint(checkpoint, knownSerial));
+            open = new OpenChunk(open.chunk().withCheckpoint(checkpoint, knownSerial), open.end());
         } else {
             plan(tracks.put(key, chunk.withCheckpoint(checkpoint, knownSerial)));
         }

@@ -4,7 +4,6 @@ import dev.fenceline.service.codec.Outbox;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.ledger.Erasures;
 import dev.fenceline.service.ledger.Ledger;
-import dev.fenceline.service.ledger.Occupancy;
 import dev.fenceline.service.ledger.Receipts;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.RowKey;
@@ -37,7 +36,6 @@ public final class LedgerWriter {
         Predicate<Outbox> isErased = erasedAmong(outboxes);
         Map<RowKey, RowWrite> writes = new LinkedHashMap<>();
         for (Outbox outbox : outboxes) {
-            Occupancy.writesFor(outbox).forEach(write -> writes.put(write.key(), write));
             if (!isErased.test(outbox)) {
                 ledger.writesFor(outbox).forEach(write -> writes.put(write.key(), write));
             }
@@ -76,7 +74,8 @@ public final class LedgerWriter {
     private Predicate<Outbox> erasedAmong(List<Outbox> outboxes) {
         Map<AssetKey, Erasures.Done> erasures = ledger.erasures()
                 .of(outboxes.stream()
-                        .filter(outbox -> !outbox.events().isEmpty())
+                        .filter(outbox ->
+                                !outbox.events().isEmpty() || !outbox.presence().isEmpty())
                         .map(Outbox::key)
                         .toList());
         return outbox ->
