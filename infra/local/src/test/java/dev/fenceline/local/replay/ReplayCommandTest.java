@@ -98,7 +98,7 @@ class ReplayCommandTest extends ScratchFiles {
 
         Run csv = replay(fences, "--visits --format csv --asset-ttl 650", pings);
 
-        assertThat(csv.lines().getFirst()).endsWith(",ended_by,last_ping_at,id");
+        assertThat(csv.lines().get(0)).endsWith(",ended_by,last_ping_at,id");
         assertThat(csv.lines())
                 .map(line -> line.replaceFirst(",[^,]*,[^,]*$", ""))
                 .containsExactly(
