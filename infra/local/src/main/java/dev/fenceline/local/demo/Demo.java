@@ -1,5 +1,6 @@
 package dev.fenceline.local.demo;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.client.ServiceClient;
@@ -8,6 +9,7 @@ import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Plays the town to a running server, as any client would, and prints the webhooks that come back. */
 final class Demo {
@@ -98,12 +101,18 @@ final class Demo {
         post("/locations", new Updates(heard));
         if (isInTunnel && !wasInTunnel) {
             remark(Town.TUNNELLER.id() + " drives into a tunnel, and its pings stop");
-        } else if (wasInTunnel && !isInTunnel) {
+        } else if (wasInTunnel && !isInTunnel && isSeenBeyondTunnel()) {
             sendBacklog();
         }
     }
 
-    /** After the van's present position, which makes every one of these pings late. */
+    /** The backlog waits for this, so that its pings are late however busy the machine is. */
+    private boolean isSeenBeyondTunnel() throws InterruptedException {
+        JsonNode van = unlessStopped(() -> client.call("GET", "/assets/" + Town.TUNNELLER.id()));
+        return Instant.parse(van.at("/position/ts").asText()).toEpochMilli()
+                > backlog.getFirst().ts();
+    }
+
     private void sendBacklog() throws InterruptedException {
         remark(Town.TUNNELLER.id() + " is out, and sends the " + backlog.size() + " pings that it kept, newest first");
         post("/locations", new Updates(List.copyOf(backlog)));
@@ -125,8 +134,12 @@ final class Demo {
     }
 
     private void post(String path, Object body) throws InterruptedException {
+        unlessStopped(() -> client.call("POST", path, Json.bytes(body)));
+    }
+
+    private static JsonNode unlessStopped(Supplier<JsonNode> request) throws InterruptedException {
         try {
-            client.call("POST", path, Json.bytes(body));
+            return request.get();
         } catch (ServiceFailure failure) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();

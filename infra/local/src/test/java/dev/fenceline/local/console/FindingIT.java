@@ -136,8 +136,8 @@ class FindingIT extends OnEmbeddedServer {
         // Whichever comes first, day or month, the year ends after four digits.
         field("From").pressSequentially("0303201503");
         assertThat(field("From")).not().hasValue(Pattern.compile("^\\d{5}"));
-        field("From").fill(DAY.toString());
-        field("To").fill(DAY.toString());
+        field("From").fill(day.toString());
+        field("To").fill(day.toString());
         assertThat(rows("Events")).containsText(new String[] {"night", "dawn"});
         assertThat(rows("Events")).hasCount(2);
         field("To, time").fill("12:00");

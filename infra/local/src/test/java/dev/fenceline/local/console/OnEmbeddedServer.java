@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The tests of a class share one server. A webhook that fails is tried again only after an hour. */
 abstract class OnEmbeddedServer extends InBrowser {
     /** Its pings are all in the past, and all still kept. */
-    static final LocalDate DAY = LocalDate.now(ZONE).minusDays(2);
+    final LocalDate day = LocalDate.now(ZONE).minusDays(2);
 
     private static EmbeddedServer server;
 
@@ -51,9 +51,9 @@ abstract class OnEmbeddedServer extends InBrowser {
         return server.keys().create(owner, scope, null).key();
     }
 
-    /** A time of {@link #DAY} in the browser's zone, in epoch milliseconds. */
-    static long at(String time) {
-        return DAY.atTime(LocalTime.parse(time)).atZone(ZONE).toInstant().toEpochMilli();
+    /** A time of {@link #day} in the browser's zone, in epoch milliseconds. */
+    long at(String time) {
+        return day.atTime(LocalTime.parse(time)).atZone(ZONE).toInstant().toEpochMilli();
     }
 
     void send(String... pings) {

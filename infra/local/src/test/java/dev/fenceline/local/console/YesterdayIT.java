@@ -39,7 +39,7 @@ class YesterdayIT extends OnEmbeddedServer {
 
         open("asset?id=v7");
         button("See its day").click();
-        assertThat(field("Day")).hasValue(DAY.toString());
+        assertThat(field("Day")).hasValue(day.toString());
         assertThat(rows("What happened")).containsText(new String[] {
             "visitNorth yard08:00 – 09:011 h 1 min",
             "strayA ping that was not believed08:30",
@@ -101,7 +101,7 @@ class YesterdayIT extends OnEmbeddedServer {
 
         open("report");
         Locator lines = field("Totals").locator("tbody tr");
-        assertThat(lines).hasText(new Pattern[] {Pattern.compile(DAY.getYear() + "33:20:001:00:00$")});
+        assertThat(lines).hasText(new Pattern[] {Pattern.compile(day.getYear() + "33:20:001:00:00$")});
         assertThat(page.locator(".column")).hasCount(7);
         field("Time zone").fill("europe/london");
         field("Time zone").press("Enter");
