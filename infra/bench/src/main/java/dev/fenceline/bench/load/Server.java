@@ -7,20 +7,15 @@ import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.client.ServiceClient;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 
 /** {@code fenceline serve} in a process of its own, with its default settings and a new data folder. */
 public final class Server implements AutoCloseable {
-    /** Where SQLite's file header has the size of a page, and the number of free ones. */
-    private static final int PAGE_SIZE_OFFSET = 16;
-
-    private static final int FREE_PAGES_OFFSET = 36;
-
     private final Scratch scratch = new Scratch();
     private final String key = Ids.random("bench_");
     private final Process process;
@@ -61,16 +56,17 @@ public final class Server implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow();
     }
 
-    /** Stops the server, and returns the size of its database without the pages that are free for reuse. */
-    public long stopAndCountBytes() throws IOException {
-        stop();
-        Path database = scratch.file("data/fenceline.db");
-        if (Files.exists(Path.of(database + "-wal"))) {
-            throw new IOException("The server did not close its database.");
-        }
-        try (InputStream in = Files.newInputStream(database)) {
-            ByteBuffer header = ByteBuffer.wrap(in.readNBytes(FREE_PAGES_OFFSET + Integer.BYTES));
-            return Files.size(database) - (long) header.getChar(PAGE_SIZE_OFFSET) * header.getInt(FREE_PAGES_OFFSET);
+    /** The pages of all tables and indexes, but for the two logs, whose rows are only passing through. */
+    public long storedBytes() throws IOException {
+        try (var database = DriverManager.getConnection(
+                        "jdbc:sqlite:" + scratch.file("data/fenceline.db").toUri());
+                Statement statement = database.createStatement();
+                ResultSet sum = statement.executeQuery(
+                        "SELECT sum(pgsize) FROM dbstat WHERE name NOT IN ('stream', 'outboxes')")) {
+            sum.next();
+            return sum.getLong(1);
+        } catch (SQLException e) {
+            throw new IOException("The server's database cannot be measured: " + e.getMessage(), e);
         }
     }
 
@@ -78,14 +74,10 @@ public final class Server implements AutoCloseable {
         return new Connection(url, key);
     }
 
-    private void stop() {
-        process.destroy();
-        process.onExit().join();
-    }
-
     @Override
     public void close() {
-        stop();
+        process.destroy();
+        process.onExit().join();
         scratch.close();
     }
 }

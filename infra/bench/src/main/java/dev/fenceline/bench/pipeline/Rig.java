@@ -67,9 +67,8 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    /** All that the database holds, for each delivered event. */
-    long stopAndCountBytesPerEvent() throws IOException {
-        return server.stopAndCountBytes() / history();
+    long storedBytes() throws IOException {
+        return server.storedBytes();
     }
 
     @Override

@@ -49,7 +49,10 @@ final class Throughput {
 
     static EventRate ofEvents(Build build, Rig.Plan plan) throws IOException, InterruptedException {
         try (var rig = new Rig(build, plan, Rig.Traffic.EVENTS, ASSETS)) {
-            return new EventRate(highest(build, rig), rig.stopAndCountBytesPerEvent());
+            long bytesBefore = rig.storedBytes();
+            long eventsBefore = rig.history();
+            Rate rate = highest(build, rig);
+            return new EventRate(rate, (rig.storedBytes() - bytesBefore) / (rig.history() - eventsBefore));
         }
     }
 
