@@ -12,12 +12,17 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
 
-/** Reads a Shapefile and an NMEA log, each at one size and at ten times it, and prints how the time grows. */
+/** Reads a Shapefile and an NMEA log, each at one size and at ten times it, and prints how the CPU time grows. */
 public final class Main {
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 3;
 
     record Result(
-            String benchmark, int records, double seconds, int moreRecords, double moreSeconds, double timeRatio) {}
+            String benchmark,
+            int records,
+            double cpuSeconds,
+            int moreRecords,
+            double moreCpuSeconds,
+            double timeRatio) {}
 
     private Main() {}
 
@@ -36,6 +41,11 @@ public final class Main {
                 source -> PingFile.read(source, PingOptions.NONE).pings().size());
     }
 
+    /** Of the whole process, so that the collector's work counts, and other programs' does not. */
+    private static long cpuNanos() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+    }
+
     /** Each round reads new files. The first only warms the JVM, and of the others the quickest counts. */
     private static void report(
             String name, int records, BiFunction<Integer, Random, Source> files, ToIntFunction<Source> read) {
@@ -45,11 +55,12 @@ public final class Main {
         for (int round = 0; round <= ROUNDS; round++) {
             for (int i = 0; i < sizes.length; i++) {
                 Source file = files.apply(sizes[i], random);
-                long startNanos = System.nanoTime();
+                System.gc();
+                long startNanos = cpuNanos();
                 if (read.applyAsInt(file) != sizes[i]) {
                     throw new IllegalStateException("Not every record of the " + name + " was read.");
                 }
-                seconds[i] = round == 0 ? seconds[i] : Math.min(seconds[i], (System.nanoTime() - startNanos) / 1e9);
+                seconds[i] = round == 0 ? seconds[i] : Math.min(seconds[i], (cpuNanos() - startNanos) / 1e9);
             }
         }
         System.out.println(Json.text(new Result(
