@@ -45,7 +45,7 @@ public record DeliveryTicket(
      * apart, so that a subscription's new deliveries do not wait behind its retries.
      */
     public DeliveryQueue.Message toRedrivenMessage() {
-        return message(subscriptionId + "-again", Ids.random(deliveryId + "-"));
+        return message(subscriptionId + DeliveryQueue.RETRY_LANE_SUFFIX, Ids.random(deliveryId + "-"));
     }
 
     private DeliveryQueue.Message message(String lane, String deduplicationId) {

@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Webhooks waiting to be sent. A message is handed to the sender at least once, and only after those before it in its group. */
 public interface DeliveryQueue {
+    /** Added to the name of a subscription's lane, it names the lane of its retries. */
+    String RETRY_LANE_SUFFIX = "-again";
+
     /**
      * The ids are ASCII letters, digits, '_' and '-', at most 128 of them.
      *

@@ -9,10 +9,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** The share of the senders for one subscription's new deliveries, or for its retries. Only the scheduling thread touches it. */
 final class Lane {
     static final int MAX_IN_FLIGHT = 32;
+    static final int MAX_IN_FLIGHT_WHEN_YIELDING = 2;
 
     /** Slows a lane whose messages keep coming back, as when the store fails. A delivery that is set aside costs no rest. */
     private static final long REST_PER_RETRY_MILLIS = 5;
@@ -40,6 +42,7 @@ final class Lane {
 
     private final String name;
     private final SqliteQueue queue;
+    private final BooleanSupplier mustYield;
     private final Set<Long> inFlight = new HashSet<>();
     private final Deque<Head> ready = new ArrayDeque<>();
     private Standing standing = Standing.UNTRIED;
@@ -47,9 +50,10 @@ final class Lane {
     private long restUntilMillis;
     private long lastUsedMillis;
 
-    Lane(String name, SqliteQueue queue) {
+    Lane(String name, SqliteQueue queue, BooleanSupplier mustYield) {
         this.name = name;
         this.queue = queue;
+        this.mustYield = mustYield;
     }
 
     /** The queue may hold something new for this lane. */
@@ -59,7 +63,7 @@ final class Lane {
 
     /** When to call {@link #take} next, or {@code Long.MAX_VALUE} if only a change can bring that about. */
     long dueAtMillis(int allInFlight) {
-        boolean mayStart = inFlight.size() < MAX_IN_FLIGHT
+        boolean mayStart = inFlight.size() < (mustYield.getAsBoolean() ? MAX_IN_FLIGHT_WHEN_YIELDING : MAX_IN_FLIGHT)
                 && allInFlight < (inFlight.isEmpty() ? standing.ceilingForFirst : standing.ceilingForMore);
         return mayStart ? Math.max(restUntilMillis, ready.isEmpty() ? lookAtMillis : 0) : Long.MAX_VALUE;
     }
@@ -81,6 +85,10 @@ final class Lane {
                 : 0;
         lastUsedMillis = nowMillis;
         markChanged();
+    }
+
+    boolean isBusy() {
+        return inFlight.size() >= MAX_IN_FLIGHT / 2;
     }
 
     boolean isIdleSince(long millis) {

@@ -3,6 +3,7 @@ package dev.fenceline.local.embedded.workers;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue.Head;
 import dev.fenceline.service.delivery.SendResult;
+import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
 import java.util.ArrayList;
@@ -143,8 +144,20 @@ final class SendScheduler implements Worker.Step {
     }
 
     private Lane lane(String name) {
-        Lane lane = lanesByName.computeIfAbsent(name, key -> new Lane(key, queue));
+        Lane lane = lanesByName.computeIfAbsent(name, this::newLane);
         turns.add(lane);
         return lane;
+    }
+
+    /** Retries yield while their subscription is busy with new deliveries, which may be of assets that are not failing. */
+    private Lane newLane(String name) {
+        if (!name.endsWith(DeliveryQueue.RETRY_LANE_SUFFIX)) {
+            return new Lane(name, queue, () -> false);
+        }
+        String newDeliveries = name.substring(0, name.length() - DeliveryQueue.RETRY_LANE_SUFFIX.length());
+        return new Lane(name, queue, () -> {
+            Lane other = lanesByName.get(newDeliveries);
+            return other != null && other.isBusy();
+        });
     }
 }

@@ -10,6 +10,7 @@ import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.workers.HeldSends.Send;
 import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.time.Duration;
 import java.util.List;
@@ -112,6 +113,18 @@ class SendSchedulerTest extends ScratchStore {
         assertThat(sends.schedule())
                 .extracting(Send::body)
                 .containsExactly(ticket("good").toMessage().body());
+    }
+
+    @Test
+    void retriesYieldWhileTheirSubscriptionIsBusyWithNewDeliveries() {
+        store.queue().enqueue(messages("lane", Lane.MAX_IN_FLIGHT));
+        List<Send> fresh = sends.schedule();
+
+        store.queue().enqueue(messages("lane" + DeliveryQueue.RETRY_LANE_SUFFIX, 100));
+
+        assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT_WHEN_YIELDING);
+        fresh.forEach(send -> send.end(DELETE, 0));
+        assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT - Lane.MAX_IN_FLIGHT_WHEN_YIELDING);
     }
 
     @Test
