@@ -16,7 +16,7 @@ public final class Main {
     /** A larger fleet has more shards, and so batches of about the same size. */
     private static final int REFERENCE_ASSETS = 10_000;
 
-    private static final double SHARDS = 4;
+    private static final int FIRST_SHARDS = 4;
     private static final double POLL_SECONDS = 1;
 
     /** Lambda's 6 MB for a batch, at about 700 bytes for a ping's record with its metadata. */
@@ -30,7 +30,8 @@ public final class Main {
     private record Month(Traffic.Requests requests, int assets, double dollarsPerMonth, double plusWebhooks) {}
 
     /** Dollars for a million pings, the stream's hours included. */
-    private record Window(int batchWindowSeconds, double longestWaitSeconds, double onDemand, double provisioned) {}
+    private record Window(
+            int batchWindowSeconds, int shards, double longestWaitSeconds, double onDemand, double provisioned) {}
 
     private Main() {}
 
@@ -58,20 +59,23 @@ public final class Main {
             }
         }
         for (int seconds : new int[] {0, 20, 30, 60}) {
-            System.out.println(Json.text(window(traffic, seconds)));
+            System.out.println(Json.text(window(traffic, seconds, FIRST_SHARDS)));
         }
+        // The fewest shards whose batches do not fill within the minute.
+        System.out.println(Json.text(window(traffic, 60, 7)));
         System.exit(0);
     }
 
-    private static Window window(Traffic traffic, int seconds) {
-        double secondsToFill = MAX_RECORDS_PER_BATCH * SHARDS * PING_INTERVAL_SECONDS / REFERENCE_ASSETS;
+    private static Window window(Traffic traffic, int seconds, int shards) {
+        double secondsToFill = MAX_RECORDS_PER_BATCH * shards * PING_INTERVAL_SECONDS / REFERENCE_ASSETS;
         double batchSeconds = Math.max(POLL_SECONDS, Math.min(seconds, secondsToFill));
         Bill bill = traffic.perMillionPings(Traffic.Requests.A_HUNDRED_ASSETS, REFERENCE_ASSETS, batchSeconds);
         double hours = HOURS_PER_MONTH / millionsOfPingsPerMonth(REFERENCE_ASSETS);
         bill.add(Price.STREAM_HOUR, hours);
-        bill.add(Price.SHARD_HOUR, hours * SHARDS);
+        bill.add(Price.SHARD_HOUR, hours * shards);
         return new Window(
                 seconds,
+                shards,
                 batchSeconds,
                 rounded(bill.onDemand().dollars()),
                 rounded(bill.provisioned().dollars()));
