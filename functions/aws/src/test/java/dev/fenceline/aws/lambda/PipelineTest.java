@@ -9,51 +9,31 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.testing.CallLog;
 import dev.fenceline.aws.testing.Events;
-import dev.fenceline.aws.testing.Faults;
 import dev.fenceline.aws.testing.InProcessFunction;
-import dev.fenceline.aws.testing.Invoker;
-import dev.fenceline.aws.testing.Pipeline;
+import dev.fenceline.aws.testing.ItemSize;
 import dev.fenceline.aws.testing.Template;
-import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.Backend;
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.port.DeliveryQueue;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.testing.Samples;
-import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequest;
-import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
-import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequest;
 
-/** The whole flow in process, where faults can be injected and every call is held against the function's policy. */
+/** The whole flow in process, where every call is held against the function's policy. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class PipelineTest extends TimedFlow {
-    private final CallLog calls = new CallLog();
-    private final Faults faults = new Faults();
+class PipelineTest extends FaultyFlow {
     private int callsChecked;
-
-    @Override
-    Pipeline startPipeline() {
-        return new Pipeline(
-                stack,
-                function -> new InProcessFunction(stack, function, calls.recorder(function.name()), faults),
-                name -> stack.emulator().clients(calls.recorder(name)));
-    }
 
     @AfterEach
     void everyCallIsAllowedByItsFunctionsPolicy() {
@@ -62,98 +42,6 @@ class PipelineTest extends TimedFlow {
         List<CallLog.Call> ofThisTest = all.subList(callsChecked, all.size());
         callsChecked = all.size();
         assertThat(new PolicyCheck(stack, ofThisTest).denied()).isEmpty();
-    }
-
-    @Test
-    void aReplayedBatchPublishesNothingNew() {
-        saveFence("yard", 0, "");
-        visit("bus", 0, NOWHERE, 0);
-        JsonNode pings = Events.batch(pipeline.pings.take());
-        pipeline.function("Evaluate").invoke(pings);
-        pipeline.function("Evaluate").invoke(pings);
-        List<JsonNode> outboxes = pipeline.outboxes.take();
-        pipeline.function("Dispatch").invoke(Events.batch(outboxes));
-        pipeline.drain();
-        pipeline.function("Dispatch").invoke(Events.batch(outboxes));
-
-        assertThat(outboxes).hasSize(1);
-        assertThat(awaitWebhooks(3)).containsExactly("enter bus yard", "exit bus yard", "enter bus yard");
-        assertThat(items("/events")).hasSize(3);
-        assertThat(call("GET", "/assets/bus", "").get("late_pings").asInt()).isZero();
-    }
-
-    @Test
-    void ofTwoRacingEvaluatorsOnlyOnePublishes() {
-        saveFence("yard", 0, "");
-        visit("bus", NOWHERE);
-        pipeline.drain();
-        visit("bus", 0);
-        JsonNode pings = Events.batch(pipeline.pings.take());
-        var overtaken = new AtomicBoolean();
-
-        try (Invoker rival = new InProcessFunction(stack, Template.function("Evaluate"))) {
-            // The rival runs between this one's read and its write.
-            faults.before(PutItemRequest.class, write -> {
-                if (!overtaken.getAndSet(true)) {
-                    rival.invoke(pings);
-                }
-            });
-            assertThat(pipeline.function("Evaluate").invoke(pings).get("batchItemFailures"))
-                    .isEmpty();
-        }
-
-        assertThat(overtaken).isTrue();
-        List<JsonNode> outboxes = pipeline.outboxes.take();
-        assertThat(outboxes).hasSize(1);
-        pipeline.function("Dispatch").invoke(Events.batch(outboxes));
-        assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
-    }
-
-    @Test
-    void dispatchDeletesWhatItWroteWhileAnErasureOvertookIt() {
-        saveFence("yard", 0, "");
-        visit("bus", 0);
-        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
-        JsonNode enter = Events.batch(pipeline.outboxes.take());
-        call("DELETE", "/assets/bus?erase=true", "");
-        // The rows go at the tick which dispatch sends for the removal.
-        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
-        pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
-        JsonNode erasure = Events.batch(pipeline.pings.take());
-
-        try (Invoker evaluator = new InProcessFunction(stack, Template.function("Evaluate"))) {
-            var overtaken = new AtomicBoolean();
-            faults.before(PutItemRequest.class, put -> {
-                synchronized (overtaken) {
-                    if (put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE)) && !overtaken.getAndSet(true)) {
-                        evaluator.invoke(erasure);
-                    }
-                }
-            });
-            pipeline.function("Dispatch").invoke(enter);
-        }
-
-        assertThat(items("/deliveries")).isEmpty();
-        assertThat(items("/events")).isEmpty();
-        pipeline.drain();
-        assertThat(received()).isEmpty();
-    }
-
-    @Test
-    void theSweepCollectsTheSegmentOfAnEditThatCrashed() {
-        saveFence("yard", 0, "");
-        String segments = "fences/" + Ids.derive(owner) + "/";
-        List<String> published = stack.backend().blobs().list(segments);
-        faults.refuse(PutItemRequest.class, put -> put.item().get("sk").s().equals("head"));
-        pipeline.call(key, "POST", "/fences", Samples.fence("depot", 1, ""));
-        faults.clear();
-        assertThat(stack.backend().blobs().list(segments)).hasSizeGreaterThan(published.size());
-
-        stack.clock().skip(Duration.ofHours(1));
-        sweepAfterAMinute();
-        sweepAfterAMinute();
-
-        assertThat(stack.backend().blobs().list(segments)).isEqualTo(published);
     }
 
     @Test
@@ -175,6 +63,39 @@ class PipelineTest extends TimedFlow {
     }
 
     @Test
+    void aGrowingTrackKeepsItsItemWithinOneWriteUnit() {
+        saveFence("yard", 0, "");
+        var random = new Random(1);
+        int before = calls.calls().size();
+
+        for (int request = 0; request < 25; request++) {
+            call(
+                    "POST",
+                    "/locations",
+                    Samples.updates(Stream.generate(() -> String.format(
+                                    Locale.ROOT,
+                                    "{'asset_id':'bus','lat':%.6f,'lng':%.6f,'ts':%d}",
+                                    48 + random.nextDouble(0.001),
+                                    9 + random.nextDouble(0.001),
+                                    pingTimeMillis += 10_000))
+                            .limit(10)
+                            .toArray(String[]::new)));
+            pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        }
+
+        Map<String, List<Integer>> bytesByTable = calls.calls().stream()
+                .skip(before)
+                .flatMap(call -> call.request() instanceof PutItemRequest put ? Stream.of(put) : Stream.empty())
+                .collect(Collectors.groupingBy(
+                        PutItemRequest::tableName,
+                        Collectors.mapping(put -> ItemSize.bytesOf(put.item()), Collectors.toList())));
+        assertThat(bytesByTable.get(stack.name(Resource.ASSETS_TABLE)))
+                .hasSizeGreaterThanOrEqualTo(25)
+                .allMatch(bytes -> bytes <= 1024);
+        assertThat(bytesByTable.get(stack.name(Resource.TRACKS_TABLE))).hasSizeBetween(1, 4);
+    }
+
+    @Test
     void dispatchIgnoresWhatItsFilterShouldHaveKeptAway() {
         ObjectNode eviction = Json.MAPPER.createObjectNode().put("eventName", "REMOVE");
         eviction.putObject("dynamodb").put("SequenceNumber", "1");
@@ -186,110 +107,6 @@ class PipelineTest extends TimedFlow {
 
         assertThat(response.get("batchItemFailures")).isEmpty();
         assertThat(calls.calls()).hasSize(before);
-    }
-
-    @Test
-    void anOutageAtEachStageOnlyDelays() {
-        saveFence("yard", 0, "");
-        faults.refuse(PutRecordsRequest.class, request -> true);
-        assertThat(pipeline.call(key, "POST", "/locations", Samples.updates(Samples.ping("bus", 0, 1_700_000_000_000L)))
-                        .status())
-                .isEqualTo(503);
-
-        faults.refuse(PutItemRequest.class, request -> true);
-        visit("bus", 0, NOWHERE);
-        pipeline.step();
-        faults.refuse(SendMessageBatchRequest.class, request -> true);
-        pipeline.step();
-        assertThat(received()).isEmpty();
-        faults.clear();
-
-        assertThat(awaitWebhooks(2)).containsExactly("enter bus yard", "exit bus yard");
-    }
-
-    @Test
-    void pingsParkedForAMissingCatalogueComeBackByRedrive() {
-        saveFence("yard", 0, "");
-        Backend backend = stack.backend();
-        String segment = calls.calls().stream()
-                .filter(call -> call.operation().equals("PutObject"))
-                .reduce((earlier, later) -> later)
-                .flatMap(call -> call.request().getValueForField("Key", String.class))
-                .orElseThrow();
-        byte[] content = backend.blobs().get(segment).orElseThrow();
-        backend.blobs().delete(segment);
-        visit("bus", 0, NOWHERE);
-        pipeline.drain();
-        assertThat(received()).isEmpty();
-
-        backend.blobs().put(segment, content);
-        assertThat(direct.redrive().run().redriven()).isEqualTo(2);
-
-        assertThat(awaitWebhooks(2)).containsExactly("enter bus yard", "exit bus yard");
-    }
-
-    @Test
-    void aBrokenOutboxOrMessageIsParked() {
-        Backend backend = stack.backend();
-        backend.queue().enqueue(List.of(new DeliveryQueue.Message(owner, owner, owner, "not a ticket")));
-        stack.emulator()
-                .clients()
-                .dynamo()
-                .putItem(request -> request.tableName(stack.name(Resource.ASSETS_TABLE))
-                        .item(Map.of(
-                                "pk",
-                                AttributeValue.fromS(RowKey.partitionOf(owner, "bus")),
-                                "hasOutbox",
-                                AttributeValue.fromS("y"),
-                                "outbox",
-                                AttributeValue.fromB(SdkBytes.fromUtf8String("junk")))));
-
-        pipeline.drain();
-
-        List<String> parked = backend.blobs().list("parked/");
-        assertThat(parked)
-                .map(name -> new String(backend.blobs().get(name).orElseThrow(), UTF_8))
-                .containsExactly("not a ticket", "junk");
-        assertThat(parked.get(1)).startsWith(ParkedKind.OUTBOX.prefix());
-        parked.forEach(backend.blobs()::delete);
-    }
-
-    @Test
-    void whatTheQueueItselfDeadLettersIsMarkedFailed() {
-        saveFence("yard", 0, "");
-        visit("bus", 0);
-        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
-        pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
-        // As the redrive policy would.
-        pipeline.deliveries.deliver(event -> {
-            stack.emulator()
-                    .clients()
-                    .sqs()
-                    .sendMessage(request -> request.queueUrl(stack.name(Resource.DEAD_LETTER_QUEUE))
-                            .messageGroupId(owner)
-                            .messageDeduplicationId(owner)
-                            .messageBody(event.at("/Records/0/body").asText()));
-            return event;
-        });
-
-        pipeline.deadLetters.deliver(event -> {
-            faults.refuse(GetItemRequest.class, request -> true);
-            assertThat(pipeline.function("Send").invoke(event).get("batchItemFailures"))
-                    .as("kept while the store is away")
-                    .hasSize(1);
-            faults.clear();
-            return pipeline.function("Send").invoke(event);
-        });
-
-        JsonNode failed = items("/deliveries?status=failed");
-        assertThat(failed.findValuesAsText("error")).containsExactly("The queue gave up on it.");
-        assertThat(received()).isEmpty();
-
-        // The replay is queued, but cut short before it reopens the delivery: the sender does that.
-        faults.refuse(PutItemRequest.class, request -> true);
-        pipeline.call(key, "POST", "/deliveries/" + failed.at("/0/id").asText() + "/replay", "");
-        faults.clear();
-        assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
     }
 
     @Test

@@ -1,7 +1,8 @@
 package dev.fenceline.bench.cost;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.fenceline.aws.testing.ItemSize.bytesOf;
 
+import dev.fenceline.aws.testing.ItemSize;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,7 +52,7 @@ final class TableUnits {
             });
         } else if (request instanceof QueryRequest query && response instanceof QueryResponse got) {
             double units =
-                    units(got.items().stream().mapToInt(TableUnits::bytesOf).sum(), READ_UNIT_BYTES);
+                    units(got.items().stream().mapToInt(ItemSize::bytesOf).sum(), READ_UNIT_BYTES);
             bill.add(Price.TABLE_READ_UNIT, Boolean.TRUE.equals(query.consistentRead()) ? units : units / 2);
         } else {
             throw new IllegalStateException(
@@ -82,19 +83,5 @@ final class TableUnits {
 
     private static double units(int bytes, double unitBytes) {
         return Math.max(1, Math.ceil(bytes / unitBytes));
-    }
-
-    private static int bytesOf(Map<String, AttributeValue> item) {
-        return item.entrySet().stream()
-                .mapToInt(attribute -> attribute.getKey().length() + bytesOf(attribute.getValue()))
-                .sum();
-    }
-
-    private static int bytesOf(AttributeValue value) {
-        return switch (value.type()) {
-            case B -> value.b().asByteArrayUnsafe().length;
-            case N -> (value.n().length() + 1) / 2 + 1;
-            default -> value.s().getBytes(UTF_8).length;
-        };
     }
 }
