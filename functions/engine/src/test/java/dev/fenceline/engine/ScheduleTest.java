@@ -68,6 +68,24 @@ class ScheduleTest {
     }
 
     @Test
+    void aScheduleSetJustBeforeABacklogArrivesHoldsForAJumpThatWaited() {
+        long nowMillis = Journey.millis(9000);
+        FenceRules rules = active(0, 100);
+        var fences = FenceSet.of(List.of(new Fence(
+                "yard", Shape.circle(new LonLat(10, 50), 500), rules, 0, FenceHistory.created(rules, nowMillis))));
+        var judge = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS);
+        Step step = new Step(AssetState.NEW, List.of(), Step.Outcome.DONE);
+        for (int second : new int[] {0, 10, 60, 2000}) {
+            Ping ping = new Ping(second < 60 ? 11 : 10, 50, Journey.millis(second), 0);
+            step = judge.ping("van", step.state(), ping, nowMillis, fences);
+        }
+
+        assertThat(step.transitions())
+                .extracting(Transition::timeMillis)
+                .containsExactly(Journey.millis(60), Journey.millis(100));
+    }
+
+    @Test
     void arrivingAsTheFenceEndsIsNoVisit() {
         Journey.past(active(0, 60))
                 .ping(0, Journey.OUT)

@@ -186,7 +186,10 @@ public final class Corrections {
                 .withOverrun(new Overrun(overrun.changedUntilMillis(), reachedMillis, overrun.sinceLastPingMillis())));
     }
 
-    /** The asset's clock reads the same afterwards, even if another ping is now its last. */
+    /**
+     * If a later ping is now the last, the asset's clock reads the same afterwards. The arrival never moves back, or a
+     * schedule would seem to have been set since.
+     */
     private static AssetState withPingsOf(AssetState corrected, AssetState live, Memberships memberships) {
         Extras extras = live.extras()
                 .withRecent(corrected.extras().recent())
@@ -194,7 +197,7 @@ public final class Corrections {
         return new AssetState(
                 corrected.lastPing(),
                 corrected.latestTimeMillis(),
-                live.arrivalMillis() + corrected.latestTimeMillis() - live.latestTimeMillis(),
+                live.arrivalMillis() + Math.max(0, corrected.latestTimeMillis() - live.latestTimeMillis()),
                 corrected.isSteady(),
                 live.sequence(),
                 live.fencesVersion(),

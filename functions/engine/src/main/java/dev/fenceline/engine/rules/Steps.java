@@ -120,8 +120,12 @@ public final class Steps {
         }
         for (int i = 0; i < believed.size(); i++) {
             Ping fix = believed.get(i);
-            // Jumps that waited keep their distance from the ping that settles them.
-            long fixArrivalMillis = arrivalMillis - (ping.timeMillis() - fix.timeMillis());
+            // Jumps that waited keep their distance from the ping that settles them, but came after the last judged
+            // fix.
+            long fixArrivalMillis = Math.max(
+                    Math.min(step.arrivalMillis, arrivalMillis),
+                    arrivalMillis - (ping.timeMillis() - fix.timeMillis()));
+
             passTime(step, arrivalMillis, Math.min(closedByMillis, fix.timeMillis()), fix.timeMillis());
             SilenceRule.comeOnline(step, ping, arrivalMillis);
             PingRules.judge(step, fix, fixArrivalMillis);

@@ -28,8 +28,10 @@ public final class TrackReader {
 
     /** The chunks whose checkpoint is no later than a time, newest first, as far back as the track is whole. */
     public Iterator<TrackChunk> chunksBackFrom(long timeMillis) {
+        TrackChunk newest = head.open();
         Stream<TrackChunk> open =
-                Optional.ofNullable(head.open()).filter(chunk -> chunk.afterMillis() <= timeMillis).stream();
+                newest != null && newest.afterMillis() <= timeMillis ? Stream.of(newest) : Stream.empty();
+
         Stream<TrackChunk> sealed = sealedCount() == 0
                 ? Stream.empty()
                 : tracks.chunksBackFrom(key, timeMillis).filter(this::isSealed);

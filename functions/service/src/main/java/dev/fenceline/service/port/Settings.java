@@ -38,7 +38,6 @@ public record Settings(
     private static final long MAX_DAYS = 3650;
     private static final long MAX_SECONDS = TimeUnit.DAYS.toSeconds(MAX_DAYS);
 
-    /** SQS hides a message for 12 hours at most, jitter included. */
     private static final long MAX_RETRY_SECONDS = 36_000;
 
     public static final Settings DEFAULTS = new Settings(
