@@ -49,6 +49,7 @@ final class Baseline implements Contender {
 
     private final GeometryFactory factory = new GeometryFactory();
     private final STRtree tree = new STRtree();
+    private final Map<String, Set<Buffered>> memberships = new HashMap<>();
 
     Baseline(List<Source> sources) {
         for (Source source : sources) {
@@ -59,8 +60,13 @@ final class Baseline implements Contender {
     }
 
     @Override
+    public void forgetAssets() {
+        memberships.clear();
+    }
+
+    @Override
     public void run(List<Workload.Fix> fixes, Consumer<Object> events) {
-        Map<String, Set<Buffered>> memberships = new HashMap<>();
+
         for (Workload.Fix fix : fixes) {
             Point point = factory.createPoint(
                     new Coordinate(fix.ping().lon(), fix.ping().lat()));

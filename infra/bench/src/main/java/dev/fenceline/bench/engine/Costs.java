@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** What the warm rates leave out: building, memory, pings that the lazy index has not met, and edits. */
+/** What the rates leave out: building, memory, the first pass of a new index, and edits. */
 record Costs(DataFiles files) {
     private static final int ROUNDS = 5;
     private static final long JIT_WARM_UP_NANOS = 3_000_000_000L;
@@ -37,8 +37,6 @@ record Costs(DataFiles files) {
             double validationSeconds,
             double buildRatio,
             double memoryRatio) {}
-
-    record Unseen(String measure, String workload, long ours, long baseline, double ratio, double cellMegabytes) {}
 
     record Edit(
             String measure,
@@ -92,35 +90,10 @@ record Costs(DataFiles files) {
                 warm.countEvents(fixes));
     }
 
-    /** Every pass has new walks, so none profits from cells that its own pings refined. The last five are timed. */
-    Unseen unseen(Workloads source, int passes) {
-        List<Workload.Area> areas = source.load(files).areas();
-        Ours ours = new Ours(Ours.fencesOf(areas));
-        Contender baseline = Contender.Kind.BASELINE.load(areas);
-        double[][] rates = new double[2][ROUNDS];
-        for (int pass = -passes; pass < ROUNDS; pass++) {
-            List<Fix> fixes = source.load(files, pass).fixes();
-            double oursSeconds = Figures.seconds(() -> ours.countEvents(fixes));
-            if (pass >= 0) {
-                rates[0][pass] = fixes.size() / oursSeconds;
-                rates[1][pass] = fixes.size() / Figures.seconds(() -> baseline.countEvents(fixes));
-            }
-        }
-        double oursRate = Figures.median(rates[0]);
-        double baselineRate = Figures.median(rates[1]);
-        return new Unseen(
-                "unseen",
-                source.label(),
-                Math.round(oursRate),
-                Math.round(baselineRate),
-                Figures.ratio(oursRate, baselineRate),
-                Figures.rounded(ours.fences.cellBytes() / 1e6));
-    }
-
     /** Among 100,000 fences, one is moved and a ping inside it is judged. The edits pile up, as in a running service. */
     Edit edit() {
         Random random = new Random(2);
-        Workload workload = Workloads.scattered(100_000, random, random);
+        Workload workload = Workloads.scattered(100_000, random);
         Supplier<List<Fence>> stored = stored(workload);
         List<Fix> first = workload.fixes().subList(0, 1);
         double load = Figures.median(IntStream.range(0, ROUNDS)

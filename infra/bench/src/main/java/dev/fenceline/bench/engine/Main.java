@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "infra/bench/run engine",
         mixinStandardHelpOptions = true,
-        description = "Prints warm pings a second, ours against the JTS baseline: one JSON line for each workload.")
+        description =
+                "Prints pings a second on unseen fixes, ours against the JTS baseline: one JSON line for each workload.")
 public final class Main implements Callable<Integer> {
     private static final List<Workloads> USUAL = List.of(Workloads.AUSTIN, Workloads.SYNTHETIC, Workloads.WORLD);
     private static final List<Workloads> HARD = List.of(Workloads.NESTED, Workloads.SPIRAL, Workloads.DIAGONALS);
@@ -30,7 +31,6 @@ public final class Main implements Callable<Integer> {
     enum Measure {
         RATES,
         BUILD,
-        UNSEEN,
         SCALE,
         EDIT,
         HARD
@@ -59,7 +59,7 @@ public final class Main implements Callable<Integer> {
             paramLabel = "NAME",
             description = {
                 "rates (the default); build: build time, memory and the first pass;",
-                "unseen: rates on walks that never repeat; scale: 250,000 fences against 2,500;",
+                "scale: 250,000 fences against 2,500;",
                 "edit: one edit among 100,000 fences; hard: rates and build for hard shapes."
             })
     List<Measure> measures = List.of(Measure.RATES);
@@ -89,8 +89,7 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, RunnerException, SQLException {
-        boolean readsFiles =
-                Stream.of(Measure.RATES, Measure.BUILD, Measure.UNSEEN).anyMatch(measures::contains);
+        boolean readsFiles = Stream.of(Measure.RATES, Measure.BUILD).anyMatch(measures::contains);
         for (Path file : List.of(cityFences, cityPings, countries)) {
             if (readsFiles && !Files.isReadable(file)) {
                 System.err.println(
@@ -117,9 +116,6 @@ public final class Main implements Callable<Integer> {
                 }
             }
             case BUILD -> USUAL.forEach(workload -> print(costs.build(workload)));
-            case UNSEEN ->
-                Stream.of(Workloads.SYNTHETIC, Workloads.WORLD)
-                        .forEach(workload -> print(costs.unseen(workload, quick ? 10 : 40)));
             case SCALE -> {
                 print(rates.acrossScale());
                 print(costs.heap());

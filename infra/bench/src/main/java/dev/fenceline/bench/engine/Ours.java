@@ -18,13 +18,16 @@ final class Ours implements Contender {
     private static final long MAX_SETTLE_NANOS = 15_000_000_000L;
 
     private final Judge judge = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS);
-    final FenceSet fences;
+    private final Map<String, Asset> assets = new HashMap<>();
+    private final List<Fence> loaded;
+    FenceSet fences;
 
     private static final class Asset {
         AssetState state = AssetState.NEW;
     }
 
     Ours(List<Fence> fences) {
+        this.loaded = fences;
         this.fences = FenceSet.of(fences);
     }
 
@@ -32,6 +35,21 @@ final class Ours implements Contender {
         return areas.stream()
                 .map(area -> new Fence(area.id(), area.toShape(), FenceRules.DEFAULTS))
                 .toList();
+    }
+
+    @Override
+    public void forgetAssets() {
+        assets.clear();
+    }
+
+    @Override
+    public void reloadStates() {
+        assets.values().forEach(asset -> asset.state = AssetState.fromBytes(asset.state.toBytes()));
+    }
+
+    @Override
+    public void forgetPlaces() {
+        fences = FenceSet.of(loaded);
     }
 
     /** Cells split after a number of visits, so one pass is not enough. */
@@ -46,7 +64,7 @@ final class Ours implements Contender {
 
     @Override
     public void run(List<Workload.Fix> fixes, Consumer<Object> events) {
-        Map<String, Asset> assets = new HashMap<>();
+
         for (Workload.Fix fix : fixes) {
             Asset asset = assets.computeIfAbsent(fix.assetId(), id -> new Asset());
             Step step = judge.ping(fix.assetId(), asset.state, fix.ping(), fences);

@@ -3,6 +3,7 @@ package dev.fenceline.bench.engine;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Shape;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -16,6 +17,14 @@ import org.locationtech.jts.geom.LinearRing;
 public record Workload(List<Area> areas, List<Fix> fixes) {
 
     public record Fix(String assetId, Ping ping) {}
+
+    /** The fixes of every second asset in order of id: half 0 or half 1. */
+    List<Fix> halfOfTheFleet(int half) {
+        List<String> ids = fixes.stream().map(Fix::assetId).distinct().sorted().toList();
+        return fixes.stream()
+                .filter(fix -> Collections.binarySearch(ids, fix.assetId()) % 2 == half)
+                .toList();
+    }
 
     /** A fence as plain coordinates, from which each contender builds its own form. Rings are closed. */
     public record Area(String id, List<List<double[]>> polygons) {

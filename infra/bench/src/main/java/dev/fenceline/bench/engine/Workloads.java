@@ -1,6 +1,7 @@
 package dev.fenceline.bench.engine;
 
 import dev.fenceline.bench.engine.Workload.Area;
+import dev.fenceline.bench.engine.Workload.Fix;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -41,30 +42,45 @@ public enum Workloads {
     }
 
     public Workload load(DataFiles files) {
-        return load(files, 0);
+        Random shapes = new Random(-1);
+        List<Area> areas = switch (this) {
+            case AUSTIN -> DataFiles.readAreas(files.cityFences());
+            case SYNTHETIC -> synthetic(shapes, 30_000);
+            case WORLD -> DataFiles.readAreas(files.countries());
+            case NESTED -> areas(1_000, i -> ring(0, 0, 64, vertex -> 100 + 10.0 * i));
+            case SPIRAL -> areas(1, i -> spiral());
+            case DIAGONALS -> areas(500, i -> diagonal(-50_000 + 200.0 * i));
+            case FEW -> scatteredAreas(2_500, shapes);
+            case MANY -> scatteredAreas(250_000, shapes);
+        };
+        return new Workload(areas, this == AUSTIN ? DataFiles.readFixes(files.cityPings()) : walks(areas, 0));
     }
 
-    /** The same fences for every seed, with other walks. Real pings have no seed. */
-    Workload load(DataFiles files, int walkSeed) {
-        Random shapes = new Random(-1);
-        Random walks = new Random(walkSeed);
+    /** Other walks among the same fences for every seed. */
+    List<Fix> walks(List<Area> areas, int seed) {
+        Random random = new Random(seed);
         return switch (this) {
-            case AUSTIN ->
-                new Workload(DataFiles.readAreas(files.cityFences()), DataFiles.readFixes(files.cityPings()));
-            case SYNTHETIC -> walksAmong(synthetic(shapes, 30_000), 30_000, PINGS_PER_ASSET, walks);
-            case WORLD -> world(DataFiles.readAreas(files.countries()), walks);
-            case NESTED -> walksAmong(areas(1_000, i -> ring(0, 0, 64, vertex -> 100 + 10.0 * i)), 10_000, 10, walks);
-            case SPIRAL -> walksAmong(areas(1, i -> spiral()), 20_000, 50, walks);
-            case DIAGONALS -> walksAmong(areas(500, i -> diagonal(-50_000 + 200.0 * i)), 35_000, 25, walks);
-            case FEW -> scattered(2_500, shapes, walks);
-            case MANY -> scattered(250_000, shapes, walks);
+            case AUSTIN -> throw new IllegalStateException("real pings have no seed");
+            case SYNTHETIC -> walksWithin(30_000, PINGS_PER_ASSET, random);
+            case WORLD -> walksOnLand(areas, random);
+            case NESTED -> walksWithin(10_000, 10, random);
+            case SPIRAL -> walksWithin(20_000, 50, random);
+            case DIAGONALS -> walksWithin(35_000, 25, random);
+            case FEW, MANY -> walksWithin(halfWidthMeters(areas.size()), PINGS_PER_ASSET, random);
         };
     }
 
-    static Workload scattered(int count, Random shapes, Random walks) {
-        double half = 250 * Math.sqrt(count);
-        return walksAmong(
-                areas(count, i -> blob(shapes, half, shapes.nextDouble(60, 250), 8)), half, PINGS_PER_ASSET, walks);
+    static Workload scattered(int count, Random shapes) {
+        List<Area> areas = scatteredAreas(count, shapes);
+        return new Workload(areas, MANY.walks(areas, 0));
+    }
+
+    private static List<Area> scatteredAreas(int count, Random shapes) {
+        return areas(count, i -> blob(shapes, halfWidthMeters(count), shapes.nextDouble(60, 250), 8));
+    }
+
+    private static double halfWidthMeters(int scatteredFences) {
+        return 250 * Math.sqrt(scatteredFences);
     }
 
     private static List<Area> synthetic(Random random, double halfWidthMeters) {
@@ -75,7 +91,7 @@ public enum Workloads {
                         : blob(random, halfWidthMeters, 50 * Math.pow(30, random.nextDouble()), random.nextInt(4, 40)));
     }
 
-    private static Workload world(List<Area> countries, Random random) {
+    private static List<Fix> walksOnLand(List<Area> countries, Random random) {
         List<Geometry> land = countries.stream().map(Area::toGeometry).toList();
         Supplier<Coordinate> start = () -> {
             Geometry country = land.get(random.nextInt(land.size()));
@@ -88,14 +104,14 @@ public enum Workloads {
                     .findFirst()
                     .orElseThrow();
         };
-        return new Workload(countries, Walks.from(start, PINGS_PER_ASSET, random));
+        return Walks.from(start, PINGS_PER_ASSET, random);
     }
 
-    private static Workload walksAmong(List<Area> areas, double halfWidthMeters, int pingsPerAsset, Random random) {
+    private static List<Fix> walksWithin(double halfWidthMeters, int pingsPerAsset, Random random) {
         Supplier<Coordinate> start = () -> place(
                 random.nextDouble(-halfWidthMeters, halfWidthMeters),
                 random.nextDouble(-halfWidthMeters, halfWidthMeters));
-        return new Workload(areas, Walks.from(start, pingsPerAsset, random));
+        return Walks.from(start, pingsPerAsset, random);
     }
 
     private static Coordinate place(double eastMeters, double northMeters) {
