@@ -64,9 +64,17 @@ class GeneratedClientIT {
 
     private void compile(Path sources, String classPath) throws IOException {
         var errors = new ByteArrayOutputStream();
-        try (Stream<Path> files = Stream.concat(Files.walk(sources), Stream.of(PROGRAM))) {
+        try (Stream<Path> files = Files.walk(sources)) {
             String[] arguments = Stream.concat(
-                            Stream.of("-proc:none", "-encoding", "UTF-8", "-cp", classPath, "-d", folder.toString()),
+                            Stream.of(
+                                    "-proc:none",
+                                    "-encoding",
+                                    "UTF-8",
+                                    "-cp",
+                                    classPath,
+                                    "-d",
+                                    folder.toString(),
+                                    PROGRAM.toString()),
                             files.map(Path::toString).filter(file -> file.endsWith(".java")))
                     .toArray(String[]::new);
             int status = ToolProvider.getSystemJavaCompiler().run(null, errors, errors, arguments);

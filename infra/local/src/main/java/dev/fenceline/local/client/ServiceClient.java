@@ -128,7 +128,8 @@ public final class ServiceClient {
                     document.path("detail").asText(document.path("message").asText("It gave no reason."));
             throw new ServiceFailure("The service answered " + status + ": " + detail, status, document);
         }
-        if (status != 204 && !document.isObject()) {
+        boolean needsNoBody = status == 204 || (status == 202 && response.body().length == 0);
+        if (!needsNoBody && !document.isObject()) {
             throw notTheApi();
         }
         return document;
