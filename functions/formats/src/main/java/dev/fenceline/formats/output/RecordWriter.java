@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints records one a line. Closing it flushes the output and leaves that open. */
@@ -47,16 +48,28 @@ public final class RecordWriter<T> implements AutoCloseable {
     }
 
     public void write(T record) {
-        written++;
+        writeAll(Stream.of(record));
+    }
+
+    /** Prints in order. The records of a parallel stream are made and formatted on all processors. */
+    public void writeAll(Stream<T> records) {
         if (csv == null) {
-            // Not println, which flushes.
-            out.write(Json.text(record));
-            out.write('\n');
+            for (String line : records.map(Json::text).toList()) {
+                // Not println, which flushes.
+                out.write(line);
+                out.write('\n');
+                written++;
+            }
         } else {
-            csv.writeRecord(columns.stream()
-                    .map(column -> cell(column.value.apply(record)))
-                    .toList());
+            for (List<String> cells : records.map(this::cellsOf).toList()) {
+                csv.writeRecord(cells);
+                written++;
+            }
         }
+    }
+
+    private List<String> cellsOf(T record) {
+        return columns.stream().map(column -> cell(column.value.apply(record))).toList();
     }
 
     public long written() {

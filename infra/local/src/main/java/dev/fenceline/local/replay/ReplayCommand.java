@@ -28,6 +28,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +60,7 @@ import picocli.CommandLine.Spec;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReplayCommand implements Runnable {
+    private static final int EVENTS_PRINTED_AT_ONCE = 2_000;
     private static final Routing NO_FENCE = new Routing(Transition.NO_FENCE, List.of());
 
     @Spec
@@ -132,13 +134,23 @@ public final class ReplayCommand implements Runnable {
         Map<EventType, Long> counts = new EnumMap<>(EventType.class);
         try (var writer = new RecordWriter<>(spec.commandLine().getOut(), format, EventColumns.ALL);
                 var progress = Progress.besideOutput("Judging", backtest.pingCount)) {
-            BiConsumer<String, Transition> print = (assetId, transition) -> {
+            List<StoredEvent> unprinted = new ArrayList<>();
+            Runnable print = () -> {
+                writer.writeAll(unprinted.parallelStream().map(Event::of));
+                unprinted.clear();
+            };
+            BiConsumer<String, Transition> take = (assetId, transition) -> {
                 if (transition.published()) {
                     counts.merge(transition.type(), 1L, Long::sum);
-                    writer.write(Event.of(backtest.event(assetId, transition)));
+                    unprinted.add(backtest.event(assetId, transition));
+                }
+                if (unprinted.size() == EVENTS_PRINTED_AT_ONCE) {
+                    print.run();
                 }
             };
-            Replay.Totals totals = backtest.replay.run(new Replay.Listener(print, (assetId, state) -> {}), progress);
+            Replay.Totals totals = backtest.replay.run(new Replay.Listener(take, (assetId, state) -> {}), progress);
+            print.run();
+
             String kinds = counts.entrySet().stream()
                     .map(count -> String.format(
                             Locale.ROOT,
