@@ -20,6 +20,7 @@ import java.util.Date;
  * Reads events and writes responses for Lambda's runtime, which finds this as a service. The runtime would otherwise
  * load a second Jackson of its own, which is a sixth of a cold start and cannot be primed.
  */
+@SuppressWarnings("TypeParameterUnusedInFormals") // The runtime's interface declares them so.
 public final class EventSerializer implements CustomPojoSerializer {
     /** Events give times in fractional seconds, and no handler reads them. */
     @JsonIgnoreType
