@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The chunk that is taking pings.  */
+/** The chunk that is taking pings. */
 final class OpenChunk {
     private TrackChunk chunk;
     private @Nullable Packer packed;
@@ -49,7 +49,6 @@ final class OpenChunk {
 
     void add(Ping ping, long arrivalMillis) {
         if (packed == null) {
-
             packed = new Packer(chunk.pings());
         }
         packing.write(packed, ping);
