@@ -34,6 +34,7 @@ public final class EventSerializer implements CustomPojoSerializer {
             .build();
 
     @Override
+    @SuppressWarnings("TypeParameterUnusedInFormals") // Lambda's interface has this signature.
     public <T> T fromJson(InputStream input, Type type) {
         try {
             return MAPPER.readValue(input, MAPPER.constructType(type));
@@ -43,6 +44,7 @@ public final class EventSerializer implements CustomPojoSerializer {
     }
 
     @Override
+    @SuppressWarnings("TypeParameterUnusedInFormals") // Lambda's interface has this signature.
     public <T> T fromJson(String input, Type type) {
         return fromJson(new ByteArrayInputStream(input.getBytes(UTF_8)), type);
     }
