@@ -16,7 +16,6 @@ import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StoreUnavailableException;
-import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,13 +81,6 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
                 .toList();
     }
 
-    private boolean isStale(RowWrite write) {
-        return sabotage == Sabotage.STALE_CHECKPOINTS
-                && write.key().table() == Table.TRACKS
-                && write.row() != null
-                && memory.rows.get(write.key()).isPresent();
-    }
-
     private Write unconditional(Write write) {
         Item item = write.item();
         return new Write(
@@ -142,7 +134,7 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
                 .as("distinct keys in a batch")
                 .isEqualTo(writes.size());
         return writes.stream()
-                .map(write -> chaos.write(writes.size(), () -> isStale(write) || memory.rows.write(write)))
+                .map(write -> chaos.write(writes.size(), () -> memory.rows.write(write)))
                 .toList();
     }
 

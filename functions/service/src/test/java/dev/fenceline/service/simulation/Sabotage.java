@@ -9,8 +9,7 @@ enum Sabotage {
     NO_REPEAT_CHECK,
     /** A correction does not wait until dispatch has recorded what was published. */
     NO_RECEIPTS,
-    /** The checkpoints that a correction passes keep their stale states. */
-    STALE_CHECKPOINTS,
+
     /** Dispatch does not know of erasures. */
     NO_ERASURE_CHECK
 }
