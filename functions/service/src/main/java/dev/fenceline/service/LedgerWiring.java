@@ -55,7 +55,12 @@ final class LedgerWiring {
         Judge judge = backend.settings().judge();
         return Stream.of(
                         new EventRoutes(ledger.history()).routes(),
-                        new VisitRoutes(new VisitLists(backend.rows(), assets, backend.clock())).routes(),
+                        new VisitRoutes(new VisitLists(
+                                        backend.rows(),
+                                        assets,
+                                        backend.clock(),
+                                        backend.settings().historyRetention()))
+                                .routes(),
                         new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
                         new AssetRoutes(
                                         assets,

@@ -39,8 +39,15 @@ public final class Erasures {
         this.rows = rows;
     }
 
-    /** Must come before any row is deleted. */
+    /** Must come before any row is deleted. An erasure that was parked does not replace a wider one. */
     public void record(AssetKey key, Erasure erasure, long nowMillis) {
+        Done earlier = of(List.of(key)).get(key);
+        if (earlier != null
+                && earlier.erasure.untilMillis() > erasure.untilMillis()
+                && earlier.atMillis > erasure.untilMillis()) {
+            return;
+        }
+
         byte[] value = Binary.encode(out -> {
             erasure.write(out);
             out.count(nowMillis);

@@ -52,7 +52,22 @@ final class VisitKeys {
 
     /** The first is the one by asset. */
     static List<RowKey> of(AssetKey key, Visit visit) {
-        Length length = Length.of(visit);
+        return of(key, visit, Length.of(visit));
+    }
+
+    /** Where, by asset, an open visit is stored once it has ended. */
+    static List<RowKey> ofAnyEnd(AssetKey key, Visit open) {
+        return Length.CLOSED.stream()
+                .map(length -> of(key, open, length).get(0))
+                .toList();
+    }
+
+    /** The position after all rows of the visit that a sort key belongs to, whatever their class of length. */
+    static String positionAfter(String sort) {
+        return sort.substring(0, sort.length() - 1) + "~";
+    }
+
+    private static List<RowKey> of(AssetKey key, Visit visit, Length length) {
         String hash = VisitView.idOf(key, visit).substring(4, 20);
         String sort = SortKeys.of(visit.arrivalMillis()) + hash + length.letter;
         return Stream.of(

@@ -1,7 +1,5 @@
 package dev.fenceline.service.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.engine.Visit;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.codec.StoredVisit;
@@ -12,14 +10,17 @@ import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowScan;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.ServiceClock;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Lists the stored visits. An open one is shown if its asset confirms it, and takes its latest ping from there. */
+/** Lists the stored visits. An open one takes its latest ping from its asset, and stays open until its end is recorded. */
 public final class VisitLists {
     private static final int ASSETS_AT_ONCE = 100;
 
@@ -27,16 +28,18 @@ public final class VisitLists {
     public record Listed(String position, VisitView view) {}
 
     /** What an asset's state says of its open visits. */
-    private record Present(Set<Visit> openVisits, long lastPingMillis) {}
+    private record Present(Set<Visit> openVisits, long lastPingMillis, boolean isBeingErased) {}
 
     private final RowStore rows;
     private final AssetReader assets;
     private final ServiceClock clock;
+    private final Duration retention;
 
-    public VisitLists(RowStore rows, AssetReader assets, ServiceClock clock) {
+    public VisitLists(RowStore rows, AssetReader assets, ServiceClock clock, Duration retention) {
         this.rows = rows;
         this.assets = assets;
         this.clock = clock;
+        this.retention = retention;
     }
 
     /** By arrival. */
@@ -50,20 +53,44 @@ public final class VisitLists {
                         .filter(row -> row.evictAtMillis() > nowMillis && isShown(row, filter))
                         .toList());
         Map<String, Present> present = presentOf(owner, page.items());
-        List<Listed> listed = new ArrayList<>();
+        // A visit that ends while it is read can be met both open and closed. It has one position, and is listed once.
+        Map<String, Listed> listed = new LinkedHashMap<>();
         for (Row row : page.items()) {
             StoredVisit stored = StoredVisit.fromBytes(row.value());
-            Visit visit = stored.visit();
-            Present now = present.get(stored.assetId());
-            if (!visit.isOpen() || (now != null && now.openVisits.contains(visit))) {
-                long lastPingMillis = visit.isOpen() ? requireNonNull(now).lastPingMillis : visit.lastPingMillis();
-                listed.add(new Listed(
-                        RowScan.position(row),
-                        VisitView.of(
-                                new AssetKey(owner, stored.assetId()), visit, stored.fenceName(), lastPingMillis)));
-            }
+            var key = new AssetKey(owner, stored.assetId());
+            String position = VisitKeys.positionAfter(RowScan.position(row));
+            viewOf(key, stored, present.get(stored.assetId()), filter)
+                    .ifPresent(view -> listed.put(position, new Listed(position, view)));
         }
-        return new Page<>(listed, page.next());
+        String next = page.next();
+        boolean endsWithinAVisit = next != null && listed.containsKey(VisitKeys.positionAfter(next));
+        return new Page<>(
+                List.copyOf(listed.values()), next != null && endsWithinAVisit ? VisitKeys.positionAfter(next) : next);
+    }
+
+    private Optional<VisitView> viewOf(AssetKey key, StoredVisit stored, @Nullable Present now, Visits.Filter filter) {
+        Visit visit = stored.visit();
+        if (!visit.isOpen()) {
+            return Optional.of(VisitView.of(key, visit, stored.fenceName(), visit.lastPingMillis()));
+        }
+        if (now == null) {
+            return Optional.empty();
+        }
+        VisitView open = VisitView.of(key, visit, stored.fenceName(), now.lastPingMillis);
+        if (now.openVisits.contains(visit)) {
+            return Optional.of(open);
+        }
+        List<Row> ends = rows.getAll(VisitKeys.ofAnyEnd(key, visit));
+        // With no end stored, dispatch has yet to record it, unless the visit is old enough for it to have been
+        // dropped.
+        if (ends.isEmpty()) {
+            boolean isRecent = visit.arrivalMillis() > clock.nowMillis() - retention.toMillis();
+            return isRecent && !now.isBeingErased ? Optional.of(open) : Optional.empty();
+        }
+        return ends.stream()
+                .filter(row -> row.evictAtMillis() > clock.nowMillis() && isShown(row, filter))
+                .findFirst()
+                .flatMap(row -> viewOf(key, StoredVisit.fromBytes(row.value()), now, filter));
     }
 
     /** Passes on every visit by arrival. Stops and returns false once there are more than {@code maxVisits}. */
@@ -101,7 +128,8 @@ public final class VisitLists {
                             key.asset(),
                             new Present(
                                     Set.copyOf(asset.state().openVisits()),
-                                    asset.state().latestTimeMillis())));
+                                    asset.state().latestTimeMillis(),
+                                    asset.erasing() != null && asset.erasing().history() != null)));
         }
         return present;
     }

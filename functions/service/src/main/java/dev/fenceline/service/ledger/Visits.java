@@ -1,5 +1,6 @@
 package dev.fenceline.service.ledger;
 
+import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Visit;
 import dev.fenceline.service.codec.Erasure;
 import dev.fenceline.service.codec.Outbox;
@@ -84,17 +85,20 @@ public final class Visits {
         return !deletions.isEmpty();
     }
 
-    /** An open visit's rows are deleted when it ends, since readers confirm them with the asset. */
+    /**
+     * An exit deletes the open visit's rows, since its closed ones overrule any that a repeated outbox brings back. A
+     * correction leaves no such rows, so it marks them as removed.
+     */
     private List<RowWrite> writes(Outbox outbox, StoredEvent event, Visit visit, boolean isRemoved) {
         List<RowKey> keys = VisitKeys.of(outbox.key(), visit);
-        if (visit.isOpen() && isRemoved) {
+        if (visit.isOpen() && isRemoved && event.transition().type() == EventType.EXIT) {
             return keys.stream()
                     .map(key -> RowWrite.deleteUnlessNewer(key, outbox.assetVersion()))
                     .toList();
         }
         byte[] value =
                 new StoredVisit(outbox.key().asset(), visit, event.fence().name(), isRemoved).toBytes();
-        long evictAtMillis = visit.isOpen() ? Row.KEEP : outbox.arrivalMillis() + retention.toMillis();
+        long evictAtMillis = visit.isOpen() && !isRemoved ? Row.KEEP : outbox.arrivalMillis() + retention.toMillis();
         return keys.stream()
                 .map(key -> RowWrite.putUnlessNewer(new Row(key, outbox.assetVersion(), value, evictAtMillis)))
                 .toList();

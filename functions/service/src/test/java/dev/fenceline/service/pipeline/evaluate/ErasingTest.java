@@ -2,6 +2,9 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.service.codec.Erasure;
+import dev.fenceline.service.ledger.Erasures;
+import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
@@ -54,6 +57,17 @@ class ErasingTest extends LedgerFixture {
         assertThat(test.memory.rows.values(Table.VISITS))
                 .as("the erasure and the receipt")
                 .hasSize(2);
+    }
+
+    @Test
+    void anErasureThatWasParkedDoesNotNarrowALaterOne() {
+        var key = new AssetKey("default", "v");
+        var erasures = new Erasures(test.memory.rows);
+        var whole = new Erasure(9, 0, Long.MAX_VALUE);
+        erasures.record(key, whole, 2000);
+        erasures.record(key, new Erasure(10, 0, 1000), 3000);
+
+        assertThat(erasures.of(List.of(key))).containsValue(new Erasures.Done(whole, 2000));
     }
 
     @Test

@@ -1,0 +1,59 @@
+package dev.fenceline.service.pipeline.evaluate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.testing.Tracked;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class LaggingDispatchTest extends LedgerFixture {
+    @BeforeEach
+    void insideForDays() {
+        start(Settings.DEFAULTS, "");
+        send(at(IN, 10, 5000));
+    }
+
+    @Test
+    void aVisitIsStillCountedWhileItsExitWaitsForDispatch() {
+        api.ok("POST", "/locations", Tracked.updates("v", at(OUT, 5001)));
+        test.service.evaluator().evaluate(test.memory.stream.from(0));
+
+        assertThat(api.column("/visits", "ended_by")).containsExactly("open");
+        assertThat(api.column("/visits/totals?by=month&until=2023-11-02", "seconds"))
+                .containsExactly(Integer.toString(86_400 - 600));
+    }
+
+    @Test
+    void aVisitThatEndsBetweenTwoPagesIsListedOnce() {
+        api.ok("POST", "/locations", Tracked.updates("w", at(IN, 20)));
+        test.drain();
+        JsonNode first = api.get("/visits?limit=1");
+        send(at(OUT, 5001));
+
+        assertThat(first.at("/items/0/asset_id").asText()).isEqualTo("v");
+        assertThat(api.column("/visits?cursor=" + first.get("next").asText(), "asset_id"))
+                .containsExactly("w");
+    }
+
+    @Test
+    void anEnterThatIsRepeatedLastReopensNothing() {
+        List<byte[]> enter = test.memory.assets.outboxesFrom(0);
+        send(at(OUT, 5001));
+        test.service.dispatcher().dispatch(enter);
+
+        assertThat(visits()).containsExactly("10-5001");
+    }
+
+    @Test
+    void anEnterThatIsRepeatedAfterItsCorrectionAddsNoVisit() {
+        List<byte[]> enter = test.memory.assets.outboxesFrom(0);
+        send(at(IN, 5));
+        test.settle();
+        test.service.dispatcher().dispatch(enter);
+
+        assertThat(visits()).containsExactly("5-");
+    }
+}
