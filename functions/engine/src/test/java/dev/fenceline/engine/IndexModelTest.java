@@ -101,6 +101,10 @@ class IndexModelTest {
             }
         }
         List<String> found = new ArrayList<>();
+        // Enough visits that a few questions about one place split its cell.
+        for (int visit = 0; visit < 60; visit++) {
+            set.index().near(lon, lat);
+        }
         for (FenceInCell view : set.index().near(lon, lat)) {
             if (!view.passesExitMargin(lon, lat)) {
                 found.add(view.fenceId()

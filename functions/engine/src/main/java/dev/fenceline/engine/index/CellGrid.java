@@ -28,7 +28,13 @@ public final class CellGrid {
     /** Cells this small are split only by use: with the margins round them, smaller ones have as many edges near. */
     private static final int SMALL_SHIFT = 2;
 
-    private static final int VISITS_PER_FENCE_BEFORE_SPLIT = 8;
+        /** Surveying a split cell's parts costs as much as hundreds of visits save. It must fit in {@link #VISIT_BITS}. */
+    private static final int VISITS_BEFORE_SPLIT = 255;
+
+    /** With more fences, the parts would hold nearly as many, and only take memory. */
+    private static final int MAX_FENCES_TO_SPLIT = 31;
+
+
     private static final int VISIT_BITS = 8;
     private static final int VISIT_MASK = (1 << VISIT_BITS) - 1;
     private static final int MAX_CELLS = Integer.MAX_VALUE >> VISIT_BITS;
@@ -96,9 +102,8 @@ public final class CellGrid {
         if (cell == null) {
             return addNode(shift);
         }
-        int visits = VISITS_PER_FENCE_BEFORE_SPLIT * cell.length;
-        boolean worthSplitting = shift > 0 && visits <= VISIT_MASK && !CellStore.isUniform(cell);
-        return leaf(cells.add(cell), worthSplitting ? visits : 0);
+                boolean worthSplitting = shift > 0 && cell.length <= MAX_FENCES_TO_SPLIT && !CellStore.isUniform(cell);
+        return leaf(cells.add(cell), worthSplitting ? VISITS_BEFORE_SPLIT : 0);
     }
 
     private int addNode(int shift) {
