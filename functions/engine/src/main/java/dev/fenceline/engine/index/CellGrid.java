@@ -28,12 +28,11 @@ public final class CellGrid {
     /** Cells this small are split only by use: with the margins round them, smaller ones have as many edges near. */
     private static final int SMALL_SHIFT = 2;
 
-        /** Surveying a split cell's parts costs as much as hundreds of visits save. It must fit in {@link #VISIT_BITS}. */
+    /** Surveying a split cell's parts costs as much as hundreds of visits save. It must fit in {@link #VISIT_BITS}. */
     private static final int VISITS_BEFORE_SPLIT = 255;
 
     /** With more fences, the parts would hold nearly as many, and only take memory. */
     private static final int MAX_FENCES_TO_SPLIT = 31;
-
 
     private static final int VISIT_BITS = 8;
     private static final int VISIT_MASK = (1 << VISIT_BITS) - 1;
@@ -102,7 +101,7 @@ public final class CellGrid {
         if (cell == null) {
             return addNode(shift);
         }
-                boolean worthSplitting = shift > 0 && cell.length <= MAX_FENCES_TO_SPLIT && !CellStore.isUniform(cell);
+        boolean worthSplitting = shift > 0 && cell.length <= MAX_FENCES_TO_SPLIT && !CellStore.isUniform(cell);
         return leaf(cells.add(cell), worthSplitting ? VISITS_BEFORE_SPLIT : 0);
     }
 
