@@ -94,7 +94,13 @@ public final class Corrections {
                         (Visit visit) -> visit.isOpen() ? Visit.OPEN : visit.lastPingMillis())
                 .thenComparingInt(Visit::rank)
                 .thenComparingLong(Visit::arrivalMillis);
-        Map<String, List<Visit>> byFence = Stream.concat(closed.stream(), live.openVisits().stream())
+        // An enter that is still debouncing will be dated at its first ping.
+        Stream<Visit> entering = live.memberships().all().stream()
+                .filter(each -> !each.inside())
+                .map(each -> Visit.opened(
+                        each.fenceId(), requireNonNull(each.pending()).start().timeMillis(), 0, Reason.MOVED));
+        Map<String, List<Visit>> byFence = Stream.of(closed.stream(), live.openVisits().stream(), entering)
+                .flatMap(visits -> visits)
                 .collect(Collectors.groupingBy(Visit::fenceId));
         var plan = new Plan(live.lastPing());
         for (Visit visit : closed) {

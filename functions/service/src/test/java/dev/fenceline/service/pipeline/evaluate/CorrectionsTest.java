@@ -258,6 +258,18 @@ class CorrectionsTest extends LedgerFixture {
     }
 
     @Test
+    void aVisitThatARemovalEndedIsCutForAnEnterThatIsStillDebouncing() {
+        start(Settings.DEFAULTS, "'debounce_seconds':600");
+        send(at(IN, 0, 20));
+        pass(Duration.ofMinutes(10));
+        api.ok("DELETE", "/assets/v", "");
+        test.drain();
+        send(at(IN, 25));
+        pass(Duration.ofMinutes(11));
+        assertThat(visits()).containsExactly("0-20", "25-");
+    }
+
+    @Test
     void aBacklogThatCameBeforeARemovalIsStillJudged() {
         send(at(OUT, 0, 60));
         send(at(IN, 10), at(OUT, 20));
