@@ -85,7 +85,10 @@ class OwnerLimitsTest {
                 .until(() -> api.call("GET", "/assets/van", "")
                         .body()
                         .contains("\"skipped_enters\":" + (fences - Judge.MAX_FENCES_PER_ASSET)));
-        assertThat(api.get("/assets/van").get("fences")).hasSize(Judge.MAX_FENCES_PER_ASSET);
+        // The enters take several writes.
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(api.get("/assets/van").get("fences")).hasSize(Judge.MAX_FENCES_PER_ASSET));
     }
 
     private HttpResponse<String> save(int from, int count, IntFunction<String> fence) {
