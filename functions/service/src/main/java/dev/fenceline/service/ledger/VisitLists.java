@@ -59,7 +59,7 @@ public final class VisitLists {
             StoredVisit stored = StoredVisit.fromBytes(row.value());
             var key = new AssetKey(owner, stored.assetId());
             String position = VisitKeys.positionAfter(RowScan.position(row));
-            viewOf(key, stored, present.get(stored.assetId()), filter)
+            viewOf(key, row, present.get(stored.assetId()), filter)
                     .ifPresent(view -> listed.put(position, new Listed(position, view)));
         }
         String next = page.next();
@@ -68,7 +68,8 @@ public final class VisitLists {
                 List.copyOf(listed.values()), next != null && endsWithinAVisit ? VisitKeys.positionAfter(next) : next);
     }
 
-    private Optional<VisitView> viewOf(AssetKey key, StoredVisit stored, @Nullable Present now, Visits.Filter filter) {
+    private Optional<VisitView> viewOf(AssetKey key, Row found, @Nullable Present now, Visits.Filter filter) {
+        StoredVisit stored = StoredVisit.fromBytes(found.value());
         Visit visit = stored.visit();
         if (!visit.isOpen()) {
             return Optional.of(VisitView.of(key, visit, stored.fenceName(), visit.lastPingMillis()));
@@ -85,12 +86,15 @@ public final class VisitLists {
         // dropped.
         if (ends.isEmpty()) {
             boolean isRecent = visit.arrivalMillis() > clock.nowMillis() - retention.toMillis();
-            return isRecent && !now.isBeingErased ? Optional.of(open) : Optional.empty();
+            Erasures.Done done = new Erasures(rows).of(List.of(key)).get(key);
+            boolean isErased = now.isBeingErased
+                    || (done != null && found.version() <= done.erasure().assetVersion());
+            return isRecent && !isErased ? Optional.of(open) : Optional.empty();
         }
         return ends.stream()
                 .filter(row -> row.evictAtMillis() > clock.nowMillis() && isShown(row, filter))
                 .findFirst()
-                .flatMap(row -> viewOf(key, StoredVisit.fromBytes(row.value()), now, filter));
+                .flatMap(row -> viewOf(key, row, now, filter));
     }
 
     /** Passes on every visit by arrival. Stops and returns false once there are more than {@code maxVisits}. */

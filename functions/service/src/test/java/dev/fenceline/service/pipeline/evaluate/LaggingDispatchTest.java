@@ -3,8 +3,11 @@ package dev.fenceline.service.pipeline.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.service.codec.Outbox;
+import dev.fenceline.service.ledger.Visits;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.Tracked;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,6 +39,16 @@ class LaggingDispatchTest extends LedgerFixture {
         assertThat(first.at("/items/0/asset_id").asText()).isEqualTo("v");
         assertThat(api.column("/visits?cursor=" + first.get("next").asText(), "asset_id"))
                 .containsExactly("w");
+    }
+
+    @Test
+    void aRowThatACrashLeftAfterAnErasureIsNotListed() {
+        Outbox enter = Outbox.fromBytes(test.memory.assets.outboxesFrom(0).get(0));
+        api.ok("DELETE", "/assets/v?erase=true", "");
+        test.drain();
+        test.memory.rows.writeAll(new Visits(test.memory.rows, Duration.ofDays(90)).writesFor(enter));
+
+        assertThat(api.items("/visits")).isEmpty();
     }
 
     @Test
