@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 public abstract class WholeFlow extends FlowFixture {
     @Test
     public void aCrossingBecomesSignedWebhooksInOrder() throws Exception {
+        long startSeconds = stack.clock().nowMillis() / 1000;
         saveFence("yard", 0, "");
         visit("bus", NOWHERE, 0, 0);
         assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
@@ -44,7 +45,13 @@ public abstract class WholeFlow extends FlowFixture {
 
         String secret = subscription.get("secret").asText();
         for (Subscriber.Webhook webhook : subscriber.accepted()) {
-            new Webhook(secret).verify(webhook.body(), HttpHeaders.of(webhook.headers(), (name, value) -> true));
+            // The library's verify() asks the real clock, which the stack's may be hours ahead of.
+            HttpHeaders headers = HttpHeaders.of(webhook.headers(), (name, value) -> true);
+            long sentSeconds = headers.firstValueAsLong("webhook-timestamp").orElseThrow();
+            String id = headers.firstValue("webhook-id").orElseThrow();
+            assertThat(sentSeconds).isBetween(startSeconds, stack.clock().nowMillis() / 1000);
+            assertThat(headers.firstValue("webhook-signature"))
+                    .contains(new Webhook(secret).sign(id, sentSeconds, webhook.body()));
         }
         assertThat(items("/events"))
                 .containsExactlyElementsOf(subscriber.accepted().stream()
