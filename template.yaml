@@ -335,6 +335,18 @@ Resources:
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
+  # What dispatch puts off while an owner's writes to another table are throttled. It is normally empty.
+  HeldOutboxesTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: !If [KeepData, Retain, Delete]
+    UpdateReplacePolicy: !If [KeepData, Retain, Delete]
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
   # Fence catalogues under fences/, uploads under imports/, very large asset states under states/, and
   # records that cannot be processed under parked/.
   DataBucket:
@@ -628,13 +640,15 @@ Resources:
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_FAILED_BATCH_BUCKET: !Ref FailedBatchBucket
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
+          FENCELINE_HELD_OUTBOXES_TABLE: !Ref HeldOutboxesTable
           FENCELINE_PING_STREAM: !Ref PingStream
       Events:
-        KeepSnapshot:
+        ReleaseHeld:
           Type: Schedule
           Properties:
-            Schedule: rate(1 day)
+            Schedule: rate(1 minute)
             Input: '{"Records": []}'
 
   DispatchMapping:
@@ -676,6 +690,7 @@ Resources:
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt VisitsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
+                  - !GetAtt HeldOutboxesTable.Arn
               - Effect: Allow
                 Action:
                   - dynamodb:PutItem
@@ -685,6 +700,7 @@ Resources:
                   - !GetAtt EventsTable.Arn
                   - !GetAtt OccupancyTable.Arn
                   - !GetAtt DeliveriesTable.Arn
+                  - !GetAtt HeldOutboxesTable.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
@@ -694,6 +710,12 @@ Resources:
               - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub "${DataBucket.Arn}/parked/outboxes/*"
+              # To tell whether an outbox that it has not seen may still be redriven.
+              - Effect: Allow
+                Action: s3:ListBucket
+                Resource:
+                  - !GetAtt DataBucket.Arn
+                  - !GetAtt FailedBatchBucket.Arn
               - Sid: LambdaPollsTheStream
                 Effect: Allow
                 Action:
@@ -1114,17 +1136,18 @@ Resources:
     Properties:
       AlarmDescription: Events are being published, and dispatch is not running.
       Metrics:
-        - {Id: stalled, Expression: "IF(events > 0 AND FILL(runs, 0) == 0, 1, 0)", Label: Stalled}
+        - {Id: stalled, Expression: "IF(events > 0 AND FILL(taken, 0) == 0, 1, 0)", Label: Stalled}
         - Id: events
           ReturnData: false
           MetricStat:
             Metric: {Namespace: Fenceline, MetricName: events, Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]}
             Period: 300
             Stat: Sum
-        - Id: runs
+        # Invocations would not tell, since a schedule also invokes dispatch.
+        - Id: taken
           ReturnData: false
           MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Invocations, Dimensions: [{Name: FunctionName, Value: !Ref DispatchFunction}]}
+            Metric: {Namespace: Fenceline, MetricName: outboxes_taken, Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]}
             Period: 300
             Stat: Sum
       EvaluationPeriods: 2
@@ -1357,6 +1380,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
 
+  HeldOutboxesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An owner's events have been put off for ten minutes, because its writes are throttled.
+      Namespace: Fenceline
+      MetricName: outboxes_held
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopic, !Ref AlarmTopicArn], [!Ref AlarmTopic]]
+
   FailedBatchesAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -1432,6 +1470,8 @@ Resources:
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Set aside or throttled", "region": "${AWS::Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Fenceline", "records_parked", "Stack", "${AWS::StackName}"],
+              ["Fenceline", "outboxes_taken", "Stack", "${AWS::StackName}"],
+              ["Fenceline", "outboxes_held", "Stack", "${AWS::StackName}"],
               ["Fenceline", "enters_skipped", "Stack", "${AWS::StackName}"],
               ["AWS/Kinesis", "WriteProvisionedThroughputExceeded", "StreamName", "${PingStream}"],
               ["AWS/DynamoDB", "WriteThrottleEvents", "TableName", "${AssetsTable}"]]}}
@@ -1456,6 +1496,7 @@ Outputs:
   VisitsTable: {Value: !Ref VisitsTable}
   TracksTable: {Value: !Ref TracksTable}
   ProfilesTable: {Value: !Ref ProfilesTable}
+  HeldOutboxesTable: {Value: !Ref HeldOutboxesTable}
   DataBucket: {Value: !Ref DataBucket}
   FailedBatchBucket: {Value: !Ref FailedBatchBucket}
   DeliveryQueue: {Value: !Ref DeliveryQueue}

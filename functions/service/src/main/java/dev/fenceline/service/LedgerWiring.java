@@ -13,10 +13,15 @@ import dev.fenceline.service.ledger.Ledger;
 import dev.fenceline.service.ledger.Profiles;
 import dev.fenceline.service.ledger.VisitLists;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
+import dev.fenceline.service.pipeline.dispatch.Handover;
+import dev.fenceline.service.pipeline.dispatch.HeldOutboxes;
 import dev.fenceline.service.pipeline.dispatch.LedgerWriter;
 import dev.fenceline.service.pipeline.evaluate.Eraser;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.port.ParkedKind;
+import dev.fenceline.service.port.Parking;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Joins the evaluator, dispatch, and the routes that read what they leave, to their ports. */
@@ -42,12 +47,20 @@ final class LedgerWiring {
                 ports, ledger, new Eraser(backend.rows(), ledger, deliveries.deliveries()), backend.settings());
     }
 
-    Dispatcher dispatcher() {
-        return new Dispatcher(
+    Dispatcher dispatcher(BooleanSupplier hasFailedBatches) {
+        Parking parking = backend.parking();
+        var handover = new Handover(
                 new LedgerWriter(backend.rows(), ledger, deliveries.deliveries()),
+                ledger.receipts(),
                 deliveries::fanout,
                 backend.appender(),
-                backend.parking(),
+                () -> parking.holds(ParkedKind.OUTBOX) || hasFailedBatches.getAsBoolean(),
+                backend.clock());
+        return new Dispatcher(
+                handover,
+                new HeldOutboxes(backend.rows(), backend.telemetry()),
+                parking,
+                backend.telemetry(),
                 backend.clock());
     }
 
@@ -58,6 +71,7 @@ final class LedgerWiring {
                         new VisitRoutes(new VisitLists(
                                         backend.rows(),
                                         assets,
+                                        ledger,
                                         backend.clock(),
                                         backend.settings().historyRetention()))
                                 .routes(),

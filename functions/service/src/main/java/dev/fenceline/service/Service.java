@@ -15,6 +15,7 @@ import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +61,14 @@ public final class Service {
         return ledger.evaluator();
     }
 
+    /** For a stream that never gives up on a batch. */
     public Dispatcher dispatcher() {
-        return ledger.dispatcher();
+        return dispatcher(() -> false);
+    }
+
+    /** @param hasFailedBatches whether any batch that the stream gave up on has yet to be put back */
+    public Dispatcher dispatcher(BooleanSupplier hasFailedBatches) {
+        return ledger.dispatcher(hasFailedBatches);
     }
 
     public Sender sender(WebhookClient client) {
@@ -77,7 +84,8 @@ public final class Service {
     }
 
     public Redrive redrive() {
-        return new Redrive(backend.blobs(), backend.appender(), dispatcher(), backend.queue());
+        // What it has not reached yet is still set aside.
+        return new Redrive(backend.blobs(), backend.appender(), dispatcher(() -> true), backend.queue());
     }
 
     public Keys keys() {

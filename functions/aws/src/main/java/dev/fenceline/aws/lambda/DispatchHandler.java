@@ -8,17 +8,23 @@ import com.amazonaws.services.lambda.runtime.events.StreamsEventResponse.BatchIt
 import com.amazonaws.services.lambda.runtime.events.models.dynamodb.AttributeValue;
 import com.amazonaws.services.lambda.runtime.events.models.dynamodb.StreamRecord;
 import dev.fenceline.aws.sdk.Calls;
+import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.store.AssetItemFormat;
+import dev.fenceline.aws.store.S3BlobStore;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.port.StoreUnavailableException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.utils.BinaryUtils;
 
-/** Dispatches the outboxes in a batch of the asset table's stream. */
+/** Dispatches the outboxes in a batch of the asset table's stream. Each minute it gets an empty batch, and dispatches those that are held. */
 public final class DispatchHandler implements RequestHandler<DynamodbEvent, StreamsEventResponse> {
     /** A fault costs the repeat of at most this many, so a throttled table still sees progress. */
     private static final int RECORDS_PER_STEP = 100;
+
+    /** Ends before the next minute's turn. */
+    private static final Duration TIME_FOR_HELD = Duration.ofSeconds(50);
 
     private final Wiring wiring;
     private final Dispatcher dispatcher;
@@ -29,7 +35,10 @@ public final class DispatchHandler implements RequestHandler<DynamodbEvent, Stre
 
     public DispatchHandler(Wiring wiring) {
         this.wiring = wiring;
-        this.dispatcher = wiring.service().dispatcher();
+        var failedBatches = new S3BlobStore(wiring.stack(), Resource.FAILED_BATCH_BUCKET);
+        this.dispatcher = wiring.service()
+                .dispatcher(() ->
+                        !failedBatches.list(S3BlobStore.FAILED_BATCH_PREFIX).isEmpty());
     }
 
     @Override
@@ -40,6 +49,9 @@ public final class DispatchHandler implements RequestHandler<DynamodbEvent, Stre
     }
 
     private List<BatchItemFailure> dispatch(List<StreamRecord> changes) {
+        if (changes.isEmpty()) {
+            dispatcher.releaseHeld(TIME_FOR_HELD);
+        }
         for (List<StreamRecord> step : Calls.chunks(changes, RECORDS_PER_STEP)) {
             try {
                 dispatcher.dispatch(step.stream()

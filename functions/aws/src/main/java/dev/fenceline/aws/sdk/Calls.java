@@ -1,6 +1,7 @@
 package dev.fenceline.aws.sdk;
 
 import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.ThrottledException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.exception.SdkServiceException;
 
 /** Makes blocking calls to AWS, alone or side by side. */
 public final class Calls {
@@ -32,7 +34,10 @@ public final class Calls {
         try {
             return call.get();
         } catch (SdkException | UncheckedIOException e) {
-            throw new StoreUnavailableException("A call to AWS failed: " + e.getMessage(), e);
+            String message = "A call to AWS failed: " + e.getMessage();
+            throw e instanceof SdkServiceException refusal && refusal.isThrottlingException()
+                    ? new ThrottledException(message, e)
+                    : new StoreUnavailableException(message, e);
         }
     }
 

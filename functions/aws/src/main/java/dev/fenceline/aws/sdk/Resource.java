@@ -15,6 +15,7 @@ public enum Resource {
     VISITS_TABLE("VisitsTable"),
     TRACKS_TABLE("TracksTable"),
     PROFILES_TABLE("ProfilesTable"),
+    HELD_OUTBOXES_TABLE("HeldOutboxesTable"),
     DATA_BUCKET("DataBucket"),
     FAILED_BATCH_BUCKET("FailedBatchBucket"),
     DELIVERY_QUEUE("DeliveryQueue"),

@@ -17,6 +17,9 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** Blobs in one bucket. A reader needs {@code s3:ListBucket}: without it, S3 denies a missing object instead of saying so. */
 public final class S3BlobStore implements BlobStore {
+    /** Where in its bucket Lambda puts a batch that it gave up on. */
+    public static final String FAILED_BATCH_PREFIX = "aws/lambda/";
+
     private final Stack stack;
     private final Resource bucket;
 

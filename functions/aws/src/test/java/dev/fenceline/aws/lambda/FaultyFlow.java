@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Resource;
+import dev.fenceline.aws.store.S3BlobStore;
 import dev.fenceline.aws.testing.CallLog;
 import dev.fenceline.aws.testing.Events;
 import dev.fenceline.aws.testing.Faults;
@@ -14,7 +15,9 @@ import dev.fenceline.aws.testing.Invoker;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.RowKey;
@@ -24,8 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
@@ -117,6 +122,60 @@ abstract class FaultyFlow extends TimedFlow {
         assertThat(items("/events")).isEmpty();
         pipeline.drain();
         assertThat(received()).isEmpty();
+    }
+
+    @Test
+    void aThrottledOwnersOutboxesAreHeldAndFollowInOrder() {
+        saveFence("yard", 0, "");
+        faults.before(PutItemRequest.class, put -> {
+            if (put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE))) {
+                throw DynamoDbException.builder()
+                        .statusCode(400)
+                        .awsErrorDetails(AwsErrorDetails.builder()
+                                .errorCode("ThrottlingException")
+                                .build())
+                        .build();
+            }
+        });
+        for (int plot : List.of(0, NOWHERE)) {
+            visit("bus", plot);
+            pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+            assertThat(pipeline.function("Dispatch")
+                            .invoke(Events.batch(pipeline.outboxes.take()))
+                            .get("batchItemFailures"))
+                    .isEmpty();
+        }
+        faults.clear();
+        pipeline.drain();
+        assertThat(received()).isEmpty();
+
+        pipeline.function("Dispatch").invoke(Events.batch(List.of()));
+
+        assertThat(awaitWebhooks(2)).containsExactly("enter bus yard", "exit bus yard");
+    }
+
+    @Test
+    void aCorrectionWaitsWhileAFailedBatchMayHoldItsAssetsOutbox() {
+        saveFence("yard", 0, "");
+        call("PATCH", "/assets/bus", "{'max_speed_kph':0}");
+        long insideMillis = pingTimeMillis + Duration.ofMinutes(20).toMillis();
+        visit("bus", NOWHERE, 0, NOWHERE);
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        JsonNode failed = Events.batch(pipeline.outboxes.take());
+        BlobStore failedBatches = new S3BlobStore(stack.access(), Resource.FAILED_BATCH_BUCKET);
+        failedBatches.put(S3BlobStore.FAILED_BATCH_PREFIX + owner, Json.bytes(failed));
+
+        call("POST", "/locations", Samples.updates(Samples.ping("bus", 0, insideMillis - 60_000)));
+        sweepAfterAMinute();
+        sweepAfterAMinute();
+        assertThat(received()).isEmpty();
+
+        pipeline.function("Dispatch").invoke(failed);
+        failedBatches.delete(S3BlobStore.FAILED_BATCH_PREFIX + owner);
+        sweepAfterAMinute();
+
+        assertThat(awaitWebhooks(3)).containsExactly("enter bus yard", "exit bus yard", "correction bus yard");
+        assertThat(items("/visits").findValuesAsText("duration_seconds")).containsExactly("660");
     }
 
     @Test

@@ -121,7 +121,10 @@ class PipelineTest extends FaultyFlow {
                         .invoke(Json.parseObject(schedule.get("Input").asText().getBytes(UTF_8)));
 
                 assertThat(response.path("statusCode").asInt()).isLessThan(500);
-                assertThat(calls.calls()).as(function.name()).hasSize(before);
+                assertThat(calls.calls().subList(before, calls.calls().size()))
+                        .as(function.name())
+                        .map(CallLog.Call::operation)
+                        .isSubsetOf(function.name().equals("Dispatch") ? List.of("Query") : List.of());
             }
         }
     }

@@ -15,11 +15,27 @@ import java.util.stream.Stream;
 public record Outbox(
         AssetKey key,
         long assetVersion,
+        Stamp stamp,
         long arrivalMillis,
         List<StoredEvent> events,
         List<Presence> presence,
         boolean wantsReceipt) {
     public record Presence(String fenceId, boolean inside) {}
+
+    /**
+     * Chains an asset's outboxes, so that dispatch can tell when one is missing. A stamp is a time, and so goes on rising
+     * after the asset's item has been evicted.
+     *
+     * @param previousMillis the stamp of the outbox before this, or 0
+     */
+    public record Stamp(long previousMillis, long millis) {
+        /** Format version 1 had none. */
+        public static final Stamp NONE = new Stamp(0, 0);
+
+        public static Stamp after(long previousMillis, long nowMillis) {
+            return new Stamp(previousMillis, Math.max(previousMillis + 1, nowMillis));
+        }
+    }
 
     private record VersionOne(
             int format,
@@ -37,6 +53,7 @@ public record Outbox(
             return new Outbox(
                     new AssetKey(owner, asset),
                     assetVersion,
+                    Stamp.NONE,
                     arrivalMillis,
                     events.stream().map(event -> event.toStored(owner)).toList(),
                     presence,
@@ -53,6 +70,8 @@ public record Outbox(
             out.text(key.owner());
             out.text(key.asset());
             out.count(assetVersion);
+            out.count(stamp.previousMillis);
+            out.count(stamp.millis);
             out.count(arrivalMillis);
             out.list(events, (to, event) -> event.write(to));
             out.list(presence, (to, each) -> {
@@ -72,6 +91,7 @@ public record Outbox(
             return new Outbox(
                     key,
                     in.count(),
+                    new Stamp(in.count(), in.count()),
                     in.count(),
                     in.list(from -> StoredEvent.read(from, key)),
                     in.list(from -> new Presence(from.text(), from.flag())),

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param progress null only before the first write
  * @param removalArrivalMillis when the latest removal arrived, so that a repeat of it removes nothing
  * @param profileVersion 0 if the asset has no profile
+ * @param outboxStampMillis the stamp of its latest outbox, or 0
  * @param receipt null unless the asset is unsettled or being erased
  * @param predatesVisits whether format version 1 wrote it, so that the ledger has yet to hear of its open visits
  */
@@ -33,12 +34,13 @@ public record TrackedAsset(
         TrackHead track,
         @Nullable Unsettled unsettled,
         @Nullable Erasing erasing,
+        long outboxStampMillis,
         @Nullable AwaitedReceipt receipt,
         boolean predatesVisits) {
     private static final int USUAL_BYTES = 768;
 
     public static final TrackedAsset NEW = new TrackedAsset(
-            AssetState.NEW, null, 0, 0, 0, AssetProfile.NONE, 0, null, TrackHead.EMPTY, null, null, null, false);
+            AssetState.NEW, null, 0, 0, 0, AssetProfile.NONE, 0, null, TrackHead.EMPTY, null, null, 0, null, false);
 
     /**
      * The latest record begun, by which a replayed batch is known.
@@ -83,6 +85,7 @@ public record TrackedAsset(
                 to.optional(value.history, (into, erasure) -> erasure.write(into));
                 to.optional(value.deliveriesAfter, Packer::text);
             });
+            out.count(outboxStampMillis);
             out.optional(receipt, (to, value) -> value.write(to));
         });
     }
@@ -107,6 +110,7 @@ public record TrackedAsset(
                 TrackHead.read(in),
                 in.optional(Unsettled::read),
                 in.optional(from -> new Erasing(from.optional(Erasure::read), from.optional(Unpacker::text))),
+                in.count(),
                 in.optional(AwaitedReceipt::read),
                 false);
     }
@@ -129,6 +133,7 @@ public record TrackedAsset(
                 TrackHead.EMPTY,
                 null,
                 null,
+                0,
                 null,
                 true);
     }

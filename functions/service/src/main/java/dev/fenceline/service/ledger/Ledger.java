@@ -19,7 +19,7 @@ public record Ledger(
                 new Visits(rows, retention),
                 new Alerts(rows, retention),
                 new Tracks(rows, settings.trackRetention()),
-                new Receipts(rows),
+                new Receipts(rows, clock, retention),
                 new Erasures(rows));
     }
 

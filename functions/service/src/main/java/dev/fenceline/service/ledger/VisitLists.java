@@ -2,6 +2,7 @@ package dev.fenceline.service.ledger;
 
 import dev.fenceline.engine.Visit;
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.codec.Receipt;
 import dev.fenceline.service.codec.StoredVisit;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
@@ -27,74 +28,90 @@ public final class VisitLists {
     /** A visit, and where it stands in the list. */
     public record Listed(String position, VisitView view) {}
 
-    /** What an asset's state says of its open visits. */
-    private record Present(Set<Visit> openVisits, long lastPingMillis, boolean isBeingErased) {}
+    /** What an asset's item says of its open visits. */
+    private record Present(Set<Visit> openVisits, long lastPingMillis, long outboxStampMillis, boolean isBeingErased) {}
+
+    private record Found(Row row, StoredVisit stored) {
+        static Found of(Row row) {
+            return new Found(row, StoredVisit.fromBytes(row.value()));
+        }
+    }
 
     private final RowStore rows;
     private final AssetReader assets;
+    private final Ledger ledger;
     private final ServiceClock clock;
     private final Duration retention;
 
-    public VisitLists(RowStore rows, AssetReader assets, ServiceClock clock, Duration retention) {
+    public VisitLists(RowStore rows, AssetReader assets, Ledger ledger, ServiceClock clock, Duration retention) {
         this.rows = rows;
         this.assets = assets;
+        this.ledger = ledger;
         this.clock = clock;
         this.retention = retention;
     }
 
     /** By arrival. */
     public Page<Listed> page(String owner, Visits.Filter filter, Paging paging) {
-        long nowMillis = clock.nowMillis();
-        Page<Row> page = RowScan.page(
-                rows,
-                VisitKeys.ranges(owner, filter, VisitKeys.Length.ALL),
-                paging,
-                found -> found.stream()
-                        .filter(row -> row.evictAtMillis() > nowMillis && isShown(row, filter))
-                        .toList());
+        Page<Found> page = RowScan.page(
+                        rows,
+                        VisitKeys.ranges(owner, filter, VisitKeys.Length.ALL),
+                        paging,
+                        read -> read.stream()
+                                .filter(row -> isShown(Found.of(row), filter))
+                                .toList())
+                .map(Found::of);
         Map<String, Present> present = presentOf(owner, page.items());
         // A visit that ends while it is read can be met both open and closed. It has one position, and is listed once.
         Map<String, Listed> listed = new LinkedHashMap<>();
-        for (Row row : page.items()) {
-            StoredVisit stored = StoredVisit.fromBytes(row.value());
-            var key = new AssetKey(owner, stored.assetId());
-            String position = VisitKeys.positionAfter(RowScan.position(row));
-            viewOf(key, row, present.get(stored.assetId()), filter)
+        for (Found found : page.items()) {
+            var key = new AssetKey(owner, found.stored.assetId());
+            String position = VisitKeys.positionAfter(RowScan.position(found.row));
+            viewOf(key, found, present.get(key.asset()), filter)
                     .ifPresent(view -> listed.put(position, new Listed(position, view)));
         }
         String next = page.next();
-        boolean endsWithinAVisit = next != null && listed.containsKey(VisitKeys.positionAfter(next));
-        return new Page<>(
-                List.copyOf(listed.values()), next != null && endsWithinAVisit ? VisitKeys.positionAfter(next) : next);
+        if (next != null && listed.containsKey(VisitKeys.positionAfter(next))) {
+            next = VisitKeys.positionAfter(next);
+        }
+        return new Page<>(List.copyOf(listed.values()), next);
     }
 
-    private Optional<VisitView> viewOf(AssetKey key, Row found, @Nullable Present now, Visits.Filter filter) {
-        StoredVisit stored = StoredVisit.fromBytes(found.value());
-        Visit visit = stored.visit();
+    private Optional<VisitView> viewOf(AssetKey key, Found found, @Nullable Present now, Visits.Filter filter) {
+        Visit visit = found.stored.visit();
+        String fenceName = found.stored.fenceName();
         if (!visit.isOpen()) {
-            return Optional.of(VisitView.of(key, visit, stored.fenceName(), visit.lastPingMillis()));
+            return Optional.of(VisitView.of(key, visit, fenceName, visit.lastPingMillis()));
         }
         if (now == null) {
             return Optional.empty();
         }
-        VisitView open = VisitView.of(key, visit, stored.fenceName(), now.lastPingMillis);
         if (now.openVisits.contains(visit)) {
-            return Optional.of(open);
+            return Optional.of(VisitView.of(key, visit, fenceName, now.lastPingMillis));
         }
+        // Read first, so that an end which is recorded meanwhile is not taken for missing.
+        Receipt receipt = ledger.receipts().of(key);
         List<Row> ends = rows.getAll(VisitKeys.ofAnyEnd(key, visit));
-        // With no end stored, dispatch has yet to record it, unless the visit is old enough for it to have been
-        // dropped.
-        if (ends.isEmpty()) {
-            boolean isRecent = visit.arrivalMillis() > clock.nowMillis() - retention.toMillis();
-            Erasures.Done done = new Erasures(rows).of(List.of(key)).get(key);
-            boolean isErased = now.isBeingErased
-                    || (done != null && found.version() <= done.erasure().assetVersion());
-            return isRecent && !isErased ? Optional.of(open) : Optional.empty();
+        if (!ends.isEmpty()) {
+            return ends.stream()
+                    .map(Found::of)
+                    .filter(end -> isShown(end, filter))
+                    .findFirst()
+                    .flatMap(end -> viewOf(key, end, now, filter));
         }
-        return ends.stream()
-                .filter(row -> row.evictAtMillis() > clock.nowMillis() && isShown(row, filter))
-                .findFirst()
-                .flatMap(row -> viewOf(key, row, now, filter));
+        boolean isEndOnItsWay = receipt.gaps().isEmpty() && !receipt.has(now.outboxStampMillis);
+        boolean mayEndBeEvicted = visit.arrivalMillis() <= clock.nowMillis() - retention.toMillis();
+        if (mayEndBeEvicted || now.isBeingErased || isErased(key, found.row)) {
+            return Optional.empty();
+        }
+        // An end that was set aside may stay away for days, in which the asset's later pings must run up no bill.
+        return Optional.of(
+                VisitView.of(key, visit, fenceName, isEndOnItsWay ? now.lastPingMillis : visit.arrivalMillis()));
+    }
+
+    private boolean isErased(AssetKey key, Row row) {
+        Erasures.Done done = ledger.erasures().of(List.of(key)).get(key);
+        return done != null && row.version() <= done.erasure().assetVersion();
     }
 
     /** Passes on every visit by arrival. Stops and returns false once there are more than {@code maxVisits}. */
@@ -113,14 +130,15 @@ public final class VisitLists {
         return true;
     }
 
-    private static boolean isShown(Row row, Visits.Filter filter) {
-        StoredVisit stored = StoredVisit.fromBytes(row.value());
-        return !stored.isRemoved() && filter.selects(stored.visit());
+    private boolean isShown(Found found, Visits.Filter filter) {
+        return found.row.evictAtMillis() > clock.nowMillis()
+                && !found.stored.isRemoved()
+                && filter.selects(found.stored.visit());
     }
 
-    private Map<String, Present> presentOf(String owner, List<Row> visits) {
+    private Map<String, Present> presentOf(String owner, List<Found> visits) {
         List<AssetKey> keys = visits.stream()
-                .map(row -> StoredVisit.fromBytes(row.value()))
+                .map(Found::stored)
                 .filter(stored -> stored.visit().isOpen())
                 .map(stored -> new AssetKey(owner, stored.assetId()))
                 .distinct()
@@ -133,6 +151,7 @@ public final class VisitLists {
                             new Present(
                                     Set.copyOf(asset.state().openVisits()),
                                     asset.state().latestTimeMillis(),
+                                    asset.outboxStampMillis(),
                                     asset.erasing() != null && asset.erasing().history() != null)));
         }
         return present;

@@ -15,6 +15,10 @@ public enum Metric {
     DELIVERIES_RETRIED,
     DELIVERIES_FAILED,
     RECORDS_PARKED,
+    /** Outboxes that dispatch took from its stream. */
+    OUTBOXES_TAKEN,
+    /** Outboxes that dispatch put off, because their owner's writes were throttled. */
+    OUTBOXES_HELD,
     /** A sample, not a count: from a ping's arrival to its webhook's success. */
     WEBHOOK_DELAY_MILLIS
 }

@@ -26,4 +26,8 @@ public final class Parking {
         telemetry.record(Metric.RECORDS_PARKED, 1);
         telemetry.warn("Parked a record as " + name + ".", cause);
     }
+
+    public boolean holds(ParkedKind kind) {
+        return !blobs.list(kind.prefix()).isEmpty();
+    }
 }

@@ -11,5 +11,7 @@ public enum Table {
     /** Also what dispatch has recorded and what has been erased, for each asset. */
     VISITS,
     TRACKS,
-    PROFILES
+    PROFILES,
+    /** What dispatch has put off for an owner whose writes are throttled. */
+    HELD_OUTBOXES
 }

@@ -9,6 +9,7 @@ import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.keys.Authenticator;
+import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ParkedKind;
@@ -45,6 +46,8 @@ final class Cluster {
         final Service service = new Service(backend, TestService.ADMIN_KEY);
         final ApiClient api = new ApiClient(service.wholeApi(), TestService.ADMIN_KEY);
         final Sender sender = service.sender(subscribers);
+        final Dispatcher dispatcher =
+                service.dispatcher(() -> sabotage != Sabotage.NO_WAIT_FOR_REDRIVE && !failedOutboxes.isEmpty());
     }
 
     final MemoryBackend memory = new MemoryBackend();
@@ -58,11 +61,16 @@ final class Cluster {
     private final Deque<Worker> idle = new ArrayDeque<>();
     private final boolean parksRecords;
     private final Set<StreamPosition> parked = new HashSet<>();
+    /** The places in their stream of all outboxes that were ever set aside, and those that still are. */
+    private final Set<Integer> everFailed = new HashSet<>();
+
+    private final Deque<byte[]> failedOutboxes = new ArrayDeque<>();
+    private int everDispatched;
     private int evaluated;
     private int everReceived;
     private int dispatched;
 
-    /** @param parksRecords whether stream records are now and then set aside unjudged */
+    /** @param parksRecords whether stream records and outboxes are now and then set aside */
     Cluster(Chaos chaos, Sabotage sabotage, Settings settings, boolean parksRecords) {
         this.parksRecords = parksRecords;
         this.observer = new ApiClient(
@@ -124,16 +132,23 @@ final class Cluster {
     /** Puts back what is parked, and repeats an outbox from long ago. */
     void redrive() {
         on(process -> process.service.redrive().run());
+        while (!failedOutboxes.isEmpty()) {
+            putBack(failedOutboxes.getFirst());
+            failedOutboxes.removeFirst();
+        }
         if (dispatched > 0) {
-            byte[] outbox = memory.assets.outboxesFrom(0).get(chaos.random.nextInt(dispatched));
-            boolean isPutBack = false;
-            while (!isPutBack) {
-                isPutBack = on(process -> {
-                            process.service.redrive().putBack(ParkedKind.OUTBOX, outbox);
-                            return true;
-                        })
-                        .isPresent();
-            }
+            putBack(memory.assets.outboxesFrom(0).get(chaos.random.nextInt(dispatched)));
+        }
+    }
+
+    private void putBack(byte[] outbox) {
+        boolean isPutBack = false;
+        while (!isPutBack) {
+            isPutBack = on(process -> {
+                        process.service.redrive().putBack(ParkedKind.OUTBOX, outbox);
+                        return true;
+                    })
+                    .isPresent();
         }
     }
 
@@ -150,8 +165,18 @@ final class Cluster {
     void dispatch() {
         int from = rewound(dispatched);
         List<byte[]> batch = split(memory.assets.outboxesFrom(from));
+        for (; everDispatched < from + batch.size(); everDispatched++) {
+            if (parksRecords && chaos.strikes(Fault.FAILED_BATCH, 2)) {
+                everFailed.add(everDispatched);
+                failedOutboxes.add(batch.get(everDispatched - from));
+            }
+        }
+        List<byte[]> kept = IntStream.range(0, batch.size())
+                .filter(i -> !everFailed.contains(from + i))
+                .mapToObj(batch::get)
+                .toList();
         on(process -> {
-                    process.service.dispatcher().dispatch(batch);
+                    process.dispatcher.dispatch(kept);
                     return from + batch.size();
                 })
                 // A batch that fails is given again, even if a rival got through it meanwhile.
@@ -172,6 +197,14 @@ final class Cluster {
     void sweep() {
         on(process -> process.service.sweeper().sweep(Duration.ofMinutes(1)));
         on(process -> process.service.backlogSweeper().sweep(Duration.ofMinutes(1)));
+        releaseHeld();
+    }
+
+    private void releaseHeld() {
+        on(process -> {
+            process.dispatcher.releaseHeld(Duration.ofMinutes(1));
+            return true;
+        });
     }
 
     /** Works until nothing is left that does not wait for the clock. */
@@ -183,6 +216,7 @@ final class Cluster {
             while (!memory.assets.outboxesFrom(dispatched).isEmpty()) {
                 dispatch();
             }
+            releaseHeld();
         } while (!memory.stream.from(evaluated).isEmpty());
         send(Integer.MAX_VALUE);
     }

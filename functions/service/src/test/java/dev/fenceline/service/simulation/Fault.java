@@ -17,6 +17,10 @@ enum Fault {
     SUBSCRIBER_HANG,
     /** A record is set aside, as when its batch fails for good. */
     PARKED_RECORD,
-    /** The parked records are put back, and an old outbox with them. */
+    /** Outboxes are set aside, as when their batch fails for good. */
+    FAILED_BATCH,
+    /** One owner's writes are refused as too many, so that dispatch holds its outboxes. */
+    HOT_PARTITION,
+    /** What was set aside is put back, and an old outbox with it. */
     REDRIVE
 }

@@ -88,7 +88,7 @@ class FaultSimulationTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NO_RECEIPTS", "NO_ERASURE_CHECK"})
+    @EnumSource(names = {"NO_RECEIPTS", "NO_WAIT_FOR_REDRIVE", "NO_ERASURE_CHECK"})
     void theLedgerTurnsRedWithoutASafeguard(Sabotage sabotage) {
         assertThatThrownBy(
                         () -> IntStream.range(0, 300).forEach(seed -> checkLedger(seed, Chaos.seeded(seed), sabotage)))

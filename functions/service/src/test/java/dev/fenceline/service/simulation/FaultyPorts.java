@@ -3,6 +3,7 @@ package dev.fenceline.service.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.codec.Receipt;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
@@ -16,6 +17,8 @@ import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.Table;
+import dev.fenceline.service.port.ThrottledException;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -106,7 +109,7 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
     @Override
     public Optional<Row> get(RowKey key) {
         if (sabotage == Sabotage.NO_RECEIPTS && key.partition().startsWith("receipt")) {
-            return Optional.of(new Row(key, Long.MAX_VALUE, new byte[0], Row.KEEP));
+            return Optional.of(new Row(key, 1, new Receipt(Long.MAX_VALUE, List.of()).toBytes(), Row.KEEP));
         }
         return chaos.read(() -> memory.rows.get(key));
     }
@@ -133,9 +136,15 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
         assertThat(writes.stream().map(RowWrite::key).distinct().count())
                 .as("distinct keys in a batch")
                 .isEqualTo(writes.size());
-        return writes.stream()
-                .map(write -> chaos.write(writes.size(), () -> memory.rows.write(write)))
-                .toList();
+        return writes.stream().map(write -> writeRow(write, writes.size())).toList();
+    }
+
+    private boolean writeRow(RowWrite write, int writesInCall) {
+        boolean canBeHot = write.key().table() == Table.EVENTS || write.key().table() == Table.DELIVERIES;
+        if (canBeHot && chaos.strikes(Fault.HOT_PARTITION, 1.0 / writesInCall)) {
+            throw new ThrottledException(Fault.HOT_PARTITION.name(), new IllegalStateException());
+        }
+        return chaos.write(writesInCall, () -> memory.rows.write(write));
     }
 
     @Override

@@ -9,6 +9,8 @@ enum Sabotage {
     NO_REPEAT_CHECK,
     /** A correction does not wait until dispatch has recorded what was published. */
     NO_RECEIPTS,
+    /** Dispatch does not know that a failed batch is still to be put back. */
+    NO_WAIT_FOR_REDRIVE,
 
     /** Dispatch does not know of erasures. */
     NO_ERASURE_CHECK

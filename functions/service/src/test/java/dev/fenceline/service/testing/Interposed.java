@@ -4,8 +4,11 @@ import dev.fenceline.service.Backend;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Runs a test's code just before each call of a port, to crash there or to let something else happen. */
@@ -25,9 +28,31 @@ public final class Interposed {
                 real.settings());
     }
 
+    /** @param beforeWrite is given each write of a batch of rows, before any is made */
+    public static Backend beforeRowWrites(Backend real, Consumer<RowWrite> beforeWrite) {
+        return new Backend(
+                real.stream(),
+                real.assets(),
+                watched(RowStore.class, real.rows(), (name, args) -> {
+                    if (name.equals("write") || name.equals("writeAll")) {
+                        (args[0] instanceof List<?> all ? all : List.of(args[0]))
+                                .forEach(write -> beforeWrite.accept((RowWrite) write));
+                    }
+                }),
+                real.blobs(),
+                real.queue(),
+                real.telemetry(),
+                real.clock(),
+                real.settings());
+    }
+
     public static <T> T port(Class<T> type, T real, Consumer<String> beforeCall) {
+        return watched(type, real, (name, args) -> beforeCall.accept(name));
+    }
+
+    private static <T> T watched(Class<T> type, T real, BiConsumer<String, Object[]> beforeCall) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
-            beforeCall.accept(method.getName());
+            beforeCall.accept(method.getName(), args);
             try {
                 return method.invoke(real, args);
             } catch (InvocationTargetException e) {

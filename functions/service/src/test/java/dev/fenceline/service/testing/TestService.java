@@ -10,6 +10,7 @@ import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.port.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class TestService {
     public final MemoryBackend memory = new MemoryBackend();
     public final Backend backend;
     public final Service service;
+    public final Dispatcher dispatcher;
     public final ApiClient admin;
     /** Every attempt, in order. */
     public final List<Webhook> webhooks = new ArrayList<>();
@@ -54,6 +56,7 @@ public final class TestService {
     public TestService(Settings settings, UnaryOperator<Backend> adjust) {
         backend = adjust.apply(memory.backend(settings));
         service = new Service(backend, ADMIN_KEY);
+        dispatcher = service.dispatcher();
         admin = new ApiClient(service.wholeApi(), ADMIN_KEY);
         sender = service.sender((url, headers, body) -> {
             webhooks.add(new Webhook(url, headers, new String(body, UTF_8), memory.clock.nowMillis()));
@@ -73,14 +76,19 @@ public final class TestService {
     public void drain() {
         // Dispatch answers some outboxes with a tick.
         do {
-            evaluated += service.evaluator().evaluate(memory.stream.from(evaluated));
-            List<byte[]> outboxes = memory.assets.outboxesFrom(dispatched);
-            service.dispatcher().dispatch(outboxes);
-            dispatched += outboxes.size();
+            dispatcher.dispatch(evaluateAndTakeOutboxes());
         } while (!memory.stream.from(evaluated).isEmpty());
         while (!memory.queue.ready().isEmpty()) {
             memory.queue.ready().forEach(message -> memory.queue.settle(message, sender.send(message.body())));
         }
+    }
+
+    /** Returns the new outboxes, which dispatch then gets only from the caller. */
+    public List<byte[]> evaluateAndTakeOutboxes() {
+        evaluated += service.evaluator().evaluate(memory.stream.from(evaluated));
+        List<byte[]> outboxes = memory.assets.outboxesFrom(dispatched);
+        dispatched += outboxes.size();
+        return outboxes;
     }
 
     /** Waits just long enough for late pings to be judged. */

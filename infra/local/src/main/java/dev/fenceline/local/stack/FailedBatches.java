@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.store.AssetItemFormat;
+import dev.fenceline.aws.store.S3BlobStore;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.BlobStore;
@@ -24,7 +25,6 @@ import java.util.regex.Pattern;
 
 /** The documents of Lambda's on-failure destination, each of which holds a batch of one of the two streams, or only its place. */
 final class FailedBatches {
-    private static final String PREFIX = "aws/lambda/";
 
     /** A name is the prefix, the mapping, the shard, the date, and the time of the failure with a random suffix. */
     private static final Pattern AFTER_SHARD = Pattern.compile("/\\d{4}/\\d\\d/\\d\\d/[^/]*$");
@@ -46,7 +46,7 @@ final class FailedBatches {
 
     /** A document is deleted only once all its records are back. */
     Redrive.Result putBack() {
-        for (String name : inStreamOrder(bucket.list(PREFIX))) {
+        for (String name : inStreamOrder(bucket.list(S3BlobStore.FAILED_BATCH_PREFIX))) {
             int problemsBefore = stillParked.size();
             bucket.get(name)
                     .ifPresent(document ->

@@ -4,7 +4,6 @@ import dev.fenceline.service.codec.Outbox;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.ledger.Erasures;
 import dev.fenceline.service.ledger.Ledger;
-import dev.fenceline.service.ledger.Receipts;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowStore;
@@ -59,16 +58,6 @@ public final class LedgerWriter {
                     .toList());
             rows.overwriteDeleted();
         }
-    }
-
-    /** Returns the assets that wait for these receipts. */
-    List<AssetKey> giveReceipts(List<Outbox> outboxes) {
-        Map<AssetKey, RowWrite> receipts = new LinkedHashMap<>();
-        outboxes.stream()
-                .filter(Outbox::wantsReceipt)
-                .forEach(outbox -> receipts.put(outbox.key(), Receipts.writeFor(outbox)));
-        rows.writeAll(List.copyOf(receipts.values()));
-        return List.copyOf(receipts.keySet());
     }
 
     private Predicate<Outbox> erasedAmong(List<Outbox> outboxes) {

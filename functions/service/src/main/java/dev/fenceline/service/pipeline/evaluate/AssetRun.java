@@ -164,11 +164,15 @@ final class AssetRun {
         asset.version++;
         asset.tally.events =
                 events.stream().filter(event -> event.transition().published()).count();
-        boolean wantsReceipt = Chores.noteWrite(asset, written, nowMillis);
+        var stamp = Outbox.Stamp.after(asset.outboxStampMillis, nowMillis);
+        boolean wantsReceipt = Chores.noteWrite(asset, written, stamp.millis());
         List<Outbox.Presence> presence = Outboxes.presence(stored.state(), asset.state, events, isErased);
         Outbox outbox = events.isEmpty() && presence.isEmpty() && !wantsReceipt
                 ? null
-                : new Outbox(asset.key, asset.version, causeArrivalMillis, events, presence, wantsReceipt);
+                : new Outbox(asset.key, asset.version, stamp, causeArrivalMillis, events, presence, wantsReceipt);
+        if (outbox != null) {
+            asset.outboxStampMillis = stamp.millis();
+        }
         stored = asset.toStored(inputs.progress());
         wakeAtMillis = nextWakeMillis;
         var item = new AssetStore.Item(

@@ -7,6 +7,7 @@ import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.corrections.PastRun;
 import dev.fenceline.service.codec.AwaitedReceipt;
+import dev.fenceline.service.codec.Receipt;
 import dev.fenceline.service.codec.Unsettled;
 import dev.fenceline.service.port.AssetStore;
 import java.util.List;
@@ -40,8 +41,8 @@ final class Chores {
         if (receipt == null || receipt.isOwed() || nowMillis < startMillis(asset)) {
             return;
         }
-        if (!evaluation.ledger().receipts().isRecorded(asset.key, receipt.assetVersion(), nowMillis)) {
-            asset.receipt = nowMillis - receipt.askedAtMillis() > ASK_AGAIN_MILLIS ? AwaitedReceipt.OWED : receipt;
+        if (!hasCaughtUp(asset, receipt, evaluation.ledger().receipts().of(asset.key))) {
+            asset.receipt = nowMillis - receipt.stampMillis() > ASK_AGAIN_MILLIS ? AwaitedReceipt.OWED : receipt;
             return;
         }
         Unsettled unsettled = asset.unsettled;
@@ -64,9 +65,9 @@ final class Chores {
     /**
      * Notes the transitions of a write, and returns whether that write asks for a receipt.
      *
-     * @param asset with the write's version
+     * @param stampMillis that of the write's outbox
      */
-    static boolean noteWrite(WorkingAsset asset, Step written, long nowMillis) {
+    static boolean noteWrite(WorkingAsset asset, Step written, long stampMillis) {
         AwaitedReceipt before = requireNonNullElse(asset.receipt, AwaitedReceipt.OWED);
         boolean isWhole = written.outcome() != Step.Outcome.UNFINISHED;
         if (!asset.hasChores()) {
@@ -76,9 +77,9 @@ final class Chores {
                 && before.since().size() + written.transitions().size() <= MAX_UNRECORDED) {
             List<Transition> since = Stream.concat(before.since().stream(), written.transitions().stream())
                     .toList();
-            asset.receipt = new AwaitedReceipt(before.assetVersion(), before.askedAtMillis(), since);
+            asset.receipt = new AwaitedReceipt(before.stampMillis(), since);
         } else {
-            asset.receipt = isWhole ? new AwaitedReceipt(asset.version, nowMillis, List.of()) : AwaitedReceipt.OWED;
+            asset.receipt = isWhole ? new AwaitedReceipt(stampMillis, List.of()) : AwaitedReceipt.OWED;
             return isWhole;
         }
         return false;
@@ -90,6 +91,11 @@ final class Chores {
         }
         long startMillis = startMillis(asset);
         return startMillis > nowMillis ? startMillis : nowMillis + POLL_MILLIS;
+    }
+
+    /** A correction must see all that was published. An erasure need not wait for an outbox that was set aside. */
+    private static boolean hasCaughtUp(WorkingAsset asset, AwaitedReceipt awaited, Receipt given) {
+        return mayErase(asset) ? given.has(awaited.stampMillis()) : given.hasAllUntil(awaited.stampMillis());
     }
 
     private static long startMillis(WorkingAsset asset) {

@@ -28,6 +28,7 @@ final class WorkingAsset {
     long tooOldPings;
     AssetProfile profile;
     long profileVersion;
+    long outboxStampMillis;
     TrackedAsset.@Nullable LastRefusal lastRefusal;
 
     @Nullable
@@ -57,6 +58,7 @@ final class WorkingAsset {
         lastRefusal = stored.lastRefusal();
         unsettled = stored.unsettled();
         erasing = stored.erasing();
+        outboxStampMillis = stored.outboxStampMillis();
         receipt = stored.receipt();
     }
 
@@ -102,6 +104,7 @@ final class WorkingAsset {
                 track.head(),
                 unsettled,
                 erasing,
+                outboxStampMillis,
                 receipt,
                 false);
     }

@@ -1,0 +1,117 @@
+package dev.fenceline.service.pipeline.dispatch;
+
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.service.codec.Outbox;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Shards;
+import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.port.Table;
+import dev.fenceline.service.port.Telemetry;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Outboxes that wait outside the stream. In each partition they are sorted by owner, asset and stamp. */
+public final class HeldOutboxes {
+    /** A throttle costs the repeat of at most this many. */
+    private static final int PAGE_OUTBOXES = 25;
+
+    private static final String KIND = "held";
+    private static final String ALL_OWNERS = "";
+    private static final int HASH_DIGITS = 32;
+    private static final String PAST_EVERY_DIGIT = "g";
+
+    private final RowStore rows;
+    private final Telemetry telemetry;
+
+    public HeldOutboxes(RowStore rows, Telemetry telemetry) {
+        this.rows = rows;
+        this.telemetry = telemetry;
+    }
+
+    void add(List<Outbox> outboxes) {
+        if (outboxes.isEmpty()) {
+            return;
+        }
+        if (outboxes.stream().anyMatch(outbox -> outbox.stamp().equals(Outbox.Stamp.NONE))) {
+            throw new StoreUnavailableException("An outbox of format version 1 would lose its place if it were held.");
+        }
+        rows.writeAll(outboxes.stream()
+                .distinct()
+                .map(outbox -> RowWrite.put(new Row(keyOf(outbox), 1, outbox.toBytes(), Row.KEEP)))
+                .toList());
+        telemetry.record(Metric.OUTBOXES_HELD, outboxes.size());
+    }
+
+    void removeUnlessOf(List<Row> held, Set<String> owners) {
+        Set<String> hashes = owners.stream().map(Ids::derive).collect(Collectors.toSet());
+        rows.writeAll(held.stream()
+                .map(Row::key)
+                .filter(key -> !hashes.contains(ownerHashOf(key)))
+                .map(RowWrite::delete)
+                .toList());
+    }
+
+    /** The first few of each asset, by position. */
+    List<List<Row>> firstOf(List<AssetKey> assets) {
+        return rows.ranges(
+                assets.stream()
+                        .map(asset -> new RowRange(
+                                Table.HELD_OUTBOXES,
+                                partitionOf(asset),
+                                prefixOf(asset),
+                                prefixOf(asset) + PAST_EVERY_DIGIT,
+                                false))
+                        .toList(),
+                PAGE_OUTBOXES);
+    }
+
+    /** Passes on the first few of each owner in each partition, for as long as {@code page} returns true. */
+    void forEachOwnersFirst(Predicate<List<Row>> page) {
+        List<RowRange> ranges = Shards.all(KIND, ALL_OWNERS).stream()
+                .map(partition -> RowRange.after(Table.HELD_OUTBOXES, partition, null))
+                .toList();
+        while (!ranges.isEmpty()) {
+            List<RowRange> rest = new ArrayList<>();
+            for (List<Row> found : rows.ranges(ranges, PAGE_OUTBOXES)) {
+                if (!found.isEmpty()) {
+                    if (!page.test(found)) {
+                        return;
+                    }
+                    RowKey last = found.get(found.size() - 1).key();
+
+                    rest.add(RowRange.after(
+                            Table.HELD_OUTBOXES, last.partition(), ownerHashOf(last) + PAST_EVERY_DIGIT));
+                }
+            }
+            ranges = rest;
+        }
+    }
+
+    private static RowKey keyOf(Outbox outbox) {
+        String sort = prefixOf(outbox.key())
+                + HexFormat.of().toHexDigits(outbox.stamp().millis());
+        return new RowKey(Table.HELD_OUTBOXES, partitionOf(outbox.key()), sort);
+    }
+
+    private static String ownerHashOf(RowKey key) {
+        return key.sort().substring(0, HASH_DIGITS);
+    }
+
+    private static String partitionOf(AssetKey asset) {
+        return Shards.of(KIND, ALL_OWNERS, prefixOf(asset));
+    }
+
+    private static String prefixOf(AssetKey asset) {
+        return Ids.derive(asset.owner()) + Ids.derive(asset.asset());
+    }
+}

@@ -1,0 +1,135 @@
+package dev.fenceline.service.pipeline.dispatch;
+
+import static dev.fenceline.service.testing.Samples.NOWHERE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.engine.EventType;
+import dev.fenceline.service.Backend;
+import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.Table;
+import dev.fenceline.service.port.ThrottledException;
+import dev.fenceline.service.testing.ApiClient;
+import dev.fenceline.service.testing.Interposed;
+import dev.fenceline.service.testing.Samples;
+import dev.fenceline.service.testing.TestService;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The store refuses every delivery of the owners whose names start with "busy". */
+class ThrottledOwnerTest {
+    private final TestService test = new TestService(Settings.DEFAULTS.withPrivateWebhooks(), this::throttled);
+    private final Map<String, ApiClient> owners = new HashMap<>();
+    private boolean isThrottling = true;
+    private String mended = "nobody";
+    private int refusals;
+    private long pingTimeMillis =
+            test.memory.clock.nowMillis() - Duration.ofDays(5).toMillis();
+
+    @Test
+    void anotherOwnerInTheBatchIsDeliveredAtOnceAndTheHeldFollowInOrder() {
+        move("busy", 0);
+        move("quiet", 0);
+        test.drain();
+        int refusalsAtFirst = refusals;
+        move("busy", NOWHERE);
+        move("quiet", NOWHERE);
+        test.drain();
+
+        assertThat(received("quiet")).containsExactly(EventType.ENTER, EventType.EXIT);
+        assertThat(received("busy")).isEmpty();
+        assertThat(refusals)
+                .as("a throttled owner is not tried with each batch")
+                .isEqualTo(refusalsAtFirst);
+        assertThat(test.memory.telemetry.total(Metric.OUTBOXES_HELD)).isEqualTo(2);
+
+        isThrottling = false;
+        test.dispatcher.releaseHeld(Duration.ofMinutes(1));
+        test.drain();
+
+        assertThat(received("busy")).containsExactly(EventType.ENTER, EventType.EXIT);
+        assertThat(test.memory.rows.values(Table.HELD_OUTBOXES)).isEmpty();
+    }
+
+    @Test
+    void anAssetsNextOutboxTakesItsHeldOnesAlongAndOvertakesNone() {
+        for (int visit = 0; visit < 20; visit++) {
+            move("busy", 0);
+            test.drain();
+            move("busy", NOWHERE);
+            test.drain();
+        }
+        isThrottling = false;
+        test.memory.clock.advance(Duration.ofMinutes(1));
+
+        move("busy", 0);
+        test.drain();
+        assertThat(received("busy")).as("one page of them").hasSizeBetween(1, 40);
+        move("busy", NOWHERE);
+        test.drain();
+
+        assertThat(received("busy")).hasSize(42);
+        assertThat(test.webhooks.stream()
+                        .map(webhook -> webhook.event().sequence())
+                        .toList())
+                .isSorted();
+        assertThat(test.memory.rows.values(Table.HELD_OUTBOXES)).isEmpty();
+    }
+
+    @Test
+    void ownersThatStayThrottledDoNotKeepTheHeldOfAnotherWaiting() {
+        for (int round = 0; round < 30; round++) {
+            for (int owner = 0; owner < 40; owner++) {
+                move("busy-" + owner, round % 2 == 0 ? 0 : NOWHERE);
+            }
+            test.drain();
+        }
+        mended = "busy-7";
+
+        test.dispatcher.releaseHeld(Duration.ofMinutes(5));
+        test.drain();
+
+        assertThat(received("busy-7")).hasSize(30);
+        assertThat(test.memory.rows.values(Table.HELD_OUTBOXES)).hasSize(39 * 30);
+    }
+
+    private void move(String owner, int plot) {
+        pingTimeMillis += Duration.ofMinutes(5).toMillis();
+        owners.computeIfAbsent(owner, this::createOwner)
+                .ok("POST", "/locations", Samples.updates(Samples.ping("van", plot, pingTimeMillis)));
+    }
+
+    private ApiClient createOwner(String owner) {
+        ApiClient api = test.clientFor(owner, Scope.ADMIN);
+        api.ok("POST", "/fences", Samples.fence("yard", 0, ""));
+        api.ok("POST", "/subscriptions", "{'callback_url':'http://127.0.0.1/" + owner + "'}");
+        api.ok("PATCH", "/assets/van", "{'max_speed_kph':0}");
+        return api;
+    }
+
+    private List<EventType> received(String owner) {
+        return test.webhooks.stream()
+                .filter(webhook -> webhook.url().endsWith("/" + owner))
+                .map(webhook -> webhook.event().eventType())
+                .toList();
+    }
+
+    private Backend throttled(Backend real) {
+        return Interposed.beforeRowWrites(real, write -> {
+            String partition = write.key().partition();
+            if (isThrottling
+                    && write.key().table() == Table.DELIVERIES
+                    && partition.contains("busy")
+                    && !partition.contains(RowKey.partitionOf(mended, ""))) {
+                refusals++;
+                real.clock().sleep(100);
+                throw new ThrottledException("Refused by the test.", new IllegalStateException());
+            }
+        });
+    }
+}
