@@ -193,8 +193,8 @@ public final class Corrections {
     }
 
     /**
-     * If a later ping is now the last, the asset's clock reads the same afterwards. The arrival never moves back, or a
-     * schedule would seem to have been set since.
+     * A later ping that is now the last had arrived by the time the asset was last heard. The arrival never moves back,
+     * or a schedule would seem to have been set since.
      */
     private static AssetState withPingsOf(AssetState corrected, AssetState live, Memberships memberships) {
         Extras extras = live.extras()
@@ -203,7 +203,7 @@ public final class Corrections {
         return new AssetState(
                 corrected.lastPing(),
                 corrected.latestTimeMillis(),
-                live.arrivalMillis() + Math.max(0, corrected.latestTimeMillis() - live.latestTimeMillis()),
+                Math.min(live.serviceMillisAt(corrected.latestTimeMillis()), live.heardAtMillis()),
                 corrected.isSteady(),
                 live.sequence(),
                 live.fencesVersion(),

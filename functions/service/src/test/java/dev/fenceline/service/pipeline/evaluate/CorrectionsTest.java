@@ -7,6 +7,7 @@ import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +50,20 @@ class CorrectionsTest extends LedgerFixture {
         send(at(OUT, 10), at(IN, 50));
         assertThat(visits()).containsExactly("1-10", "50-70");
         assertThat(events()).endsWith("correction 1-70>1-10", "correction none>50-70");
+    }
+
+    @Test
+    void jumpsThatALatePingBearsOutDoNotDateTheAssetsArrivalInTheFuture() {
+        send(at(FAR, 0, 1), at(IN, 9, 10));
+        long heardMillis = test.memory.clock.nowMillis();
+        send(at(IN, 8));
+        assertThat(visits()).containsExactly("8-");
+        assertThat(Instant.parse(asset().get("last_seen_at").asText()).toEpochMilli())
+                .isEqualTo(heardMillis);
+
+        api.ok("DELETE", "/assets/v?erase=true", "");
+        test.drain();
+        assertThat(api.items("/fences/depot/assets")).isEmpty();
     }
 
     @Test
