@@ -27,18 +27,19 @@ public final class Packer {
         bytes = new byte[expectedBytes];
     }
 
-    /** Goes on after bytes that were packed earlier. */
-    public Packer(byte[] start) {
-        bytes = Arrays.copyOf(start, start.length + 64);
-        size = start.length;
-    }
-
     public int size() {
         return size;
     }
 
     public byte[] toBytes() {
         return Arrays.copyOf(bytes, size);
+    }
+
+    /** These bytes, joined onto some that were packed earlier. */
+    public byte[] toBytesAfter(byte[] earlier) {
+        byte[] all = Arrays.copyOf(earlier, earlier.length + size);
+        System.arraycopy(bytes, 0, all, earlier.length, size);
+        return all;
     }
 
     public void octet(int value) {

@@ -68,8 +68,8 @@ public final class Catalogue {
      * @param beforeLoading is told of those segments
      */
     void refresh(CatalogueStore store, Consumer<List<Segment>> beforeLoading) {
-        CatalogueStore.Head head = store.readHead();
-        if (head.version() == version) {
+        CatalogueStore.Head head = store.readHeadUnless(version).orElse(null);
+        if (head == null) {
             return;
         }
         if (head.version() < version) {

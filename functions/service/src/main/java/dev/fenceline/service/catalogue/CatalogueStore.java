@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Where one owner's catalogue lies: a head row, whose version is the catalogue's, and the segments that it names. */
 final class CatalogueStore {
@@ -50,8 +51,17 @@ final class CatalogueStore {
     }
 
     Head readHead() {
-        return rows.get(headKey)
-                .map(row -> new Head(row.version(), StoredJson.read(row.value(), HeadValue.class).segments))
+        return headOf(rows.get(headKey));
+    }
+
+    /** Empty if it still has this version. Each batch asks, and is then spared the parsing. */
+    Optional<Head> readHeadUnless(long knownVersion) {
+        Optional<Row> row = rows.get(headKey);
+        return row.map(Row::version).orElse(0L) == knownVersion ? Optional.empty() : Optional.of(headOf(row));
+    }
+
+    private static Head headOf(Optional<Row> found) {
+        return found.map(row -> new Head(row.version(), StoredJson.read(row.value(), HeadValue.class).segments))
                 .orElse(new Head(0, List.of()));
     }
 

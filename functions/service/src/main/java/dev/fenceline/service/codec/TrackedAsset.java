@@ -6,6 +6,7 @@ import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.StreamPosition;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -38,6 +39,21 @@ public record TrackedAsset(
         @Nullable AwaitedReceipt receipt,
         boolean predatesVisits) {
     private static final int USUAL_BYTES = 768;
+
+    /** For an asset whose stored form is at most {@link #MAX_STORED_BYTES}, but for the few pings that ride in it. */
+    public record Unencoded(TrackedAsset asset) implements AssetStore.Content {
+        public static final int MAX_STORED_BYTES = 1024;
+
+        @Override
+        public byte[] toBytes() {
+            return asset.toBytes();
+        }
+
+        @Override
+        public int sizeBytes() {
+            return 2 * MAX_STORED_BYTES;
+        }
+    }
 
     public static final TrackedAsset NEW = new TrackedAsset(
             AssetState.NEW, null, 0, 0, 0, AssetProfile.NONE, 0, null, TrackHead.EMPTY, null, null, 0, null, false);
@@ -88,6 +104,10 @@ public record TrackedAsset(
             out.count(outboxStampMillis);
             out.optional(receipt, (to, value) -> value.write(to));
         });
+    }
+
+    public static TrackedAsset of(AssetStore.Item item) {
+        return item.content() instanceof Unencoded held ? held.asset : fromBytes(item.state());
     }
 
     public static TrackedAsset fromBytes(byte[] bytes) {

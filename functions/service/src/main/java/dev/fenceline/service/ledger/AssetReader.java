@@ -31,7 +31,7 @@ public final class AssetReader {
     }
 
     public Items read(List<AssetKey> keys) {
-        Map<AssetKey, AssetStore.Item> found = new HashMap<>();
+        Map<AssetKey, AssetStore.Item> found = new HashMap<>(2 * keys.size());
         List<AssetKey> unread = Backoff.drain(clock, keys, left -> {
             AssetStore.Read read = assets.read(left);
             read.found().forEach(item -> found.put(item.key(), item));
@@ -50,8 +50,7 @@ public final class AssetReader {
         if (!items.unread.isEmpty()) {
             throw new StoreUnavailableException("Some assets could not be read.");
         }
-        return items.found.values().stream()
-                .collect(Collectors.toMap(AssetStore.Item::key, item -> TrackedAsset.fromBytes(item.state())));
+        return items.found.values().stream().collect(Collectors.toMap(AssetStore.Item::key, TrackedAsset::of));
     }
 
     /** {@link TrackedAsset#NEW} if it has no item. */

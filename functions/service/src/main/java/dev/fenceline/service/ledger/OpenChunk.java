@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The chunk that is taking pings. */
 final class OpenChunk {
-    private TrackChunk chunk;
-    private @Nullable Packer packed;
+    private static final int USUAL_PING_BYTES = 48;
+
     private final PingPacking packing;
+    private TrackChunk chunk;
+
+    /** The pings that {@link #chunk} does not have yet. */
+    private @Nullable Packer added;
+
     private int count;
     private long lastArrivalMillis;
 
@@ -25,8 +30,9 @@ final class OpenChunk {
     }
 
     TrackChunk chunk() {
-        if (packed != null && count != chunk.count()) {
-            chunk = chunk.withPings(count, packed.toBytes(), lastArrivalMillis);
+        if (added != null) {
+            chunk = chunk.withPings(count, added.toBytesAfter(chunk.pings()), lastArrivalMillis);
+            added = null;
         }
         return chunk;
     }
@@ -36,7 +42,11 @@ final class OpenChunk {
     }
 
     int packedBytes() {
-        return packed == null ? chunk.pings().length : packed.size();
+        return chunk.pings().length + (added == null ? 0 : added.size());
+    }
+
+    long firstIndex() {
+        return chunk.firstIndex();
     }
 
     long openedAtMillis() {
@@ -48,10 +58,10 @@ final class OpenChunk {
     }
 
     void add(Ping ping, long arrivalMillis) {
-        if (packed == null) {
-            packed = new Packer(chunk.pings());
+        if (added == null) {
+            added = new Packer(USUAL_PING_BYTES);
         }
-        packing.write(packed, ping);
+        packing.write(added, ping);
         count++;
         lastArrivalMillis = Math.max(lastArrivalMillis, arrivalMillis);
     }
@@ -63,6 +73,5 @@ final class OpenChunk {
         var again = new PingPacking();
         pings.forEach(ping -> again.write(out, ping));
         chunk = chunk.withPings(count, out.toBytes(), lastArrivalMillis);
-        packed = null;
     }
 }

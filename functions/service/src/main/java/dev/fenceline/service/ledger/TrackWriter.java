@@ -21,12 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Adds to one asset's track. Recent pings ride in its item, and are sealed into rows that must be written before the
- * item that drops them. Where a chunk ends depends only on the pings, so a batch that is repeated seals the same ones.
+ * item that drops them. Where a chunk ends depends only on the asset and its pings, so a batch that is repeated seals the same ones.
  */
 public final class TrackWriter {
     /** With the rest of an ordinary item, this stays within DynamoDB's write unit of 1 KB. */
     private static final int FULL_CHUNK_BYTES = 448;
 
+    private static final int LEAST_CHUNK_BYTES = 32;
     private static final int FULL_LATE_PINGS = 48;
 
     /** A reader looks back this far, at most, for a chunk of late pings. */
@@ -90,7 +91,7 @@ public final class TrackWriter {
             return;
         }
         if (open != null
-                && (open.packedBytes() >= FULL_CHUNK_BYTES
+                && (open.packedBytes() >= fullBytes(open)
                         || arrivalMillis - open.openedAtMillis() > Tracks.MAX_CHUNK_AGE_MILLIS)) {
             sealOpen();
         }
@@ -110,6 +111,12 @@ public final class TrackWriter {
         }
         open.add(ping, arrivalMillis);
         pingCount++;
+    }
+
+    /** First chunks differ in size, or a fleet that starts together would go on sealing together. */
+    private int fullBytes(OpenChunk chunk) {
+        boolean isFirst = chunk.firstIndex() == 0;
+        return FULL_CHUNK_BYTES - (isFirst ? Math.floorMod(key.hashCode(), FULL_CHUNK_BYTES - LEAST_CHUNK_BYTES) : 0);
     }
 
     /** Notes a heartbeat of the newest ping, which is never sealed while the asset is heard from. */

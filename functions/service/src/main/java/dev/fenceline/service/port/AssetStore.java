@@ -15,8 +15,35 @@ public interface AssetStore {
      * @param wakeAtMillis the time from which {@link #forEachDue} reports the asset
      * @param evictAtMillis the time from which the store may delete the item, silently and perhaps days late
      */
+    record Item(AssetKey key, long version, Content content, long wakeAtMillis, long evictAtMillis) {
+        public Item(AssetKey key, long version, byte[] state, long wakeAtMillis, long evictAtMillis) {
+            this(key, version, new Encoded(state), wakeAtMillis, evictAtMillis);
+        }
+
+        public byte[] state() {
+            return content.toBytes();
+        }
+
+        public Item encoded() {
+            return new Item(key, version, state(), wakeAtMillis, evictAtMillis);
+        }
+    }
+
+    /** An item's state. A store that holds items in memory may give it back as it got it, and so spare both codings. */
+    interface Content {
+        byte[] toBytes();
+
+        /** About how much memory it takes. */
+        int sizeBytes();
+    }
+
     @SuppressWarnings("ArrayRecordComponent")
-    record Item(AssetKey key, long version, byte[] state, long wakeAtMillis, long evictAtMillis) {}
+    record Encoded(byte[] toBytes) implements Content {
+        @Override
+        public int sizeBytes() {
+            return toBytes.length;
+        }
+    }
 
     /** An outbox, if present, is stored atomically with the item and reaches dispatch at least once, in order per asset. */
     @SuppressWarnings("ArrayRecordComponent")

@@ -29,7 +29,7 @@ public final class MemoryAssets implements AssetStore {
         if (version(write.item().key()) != write.item().version() - 1) {
             return WriteResult.CONFLICT;
         }
-        items.put(write.item().key(), write.item());
+        items.put(write.item().key(), write.item().encoded());
         if (write.outbox() != null) {
             outboxes.add(write.outbox());
         }

@@ -53,14 +53,19 @@ public final class Api {
         } catch (Problem problem) {
             return ApiResponse.problem(problem);
         } catch (StoreUnavailableException e) {
-            telemetry.warn("A request failed because storage is unavailable.", e);
-            return ApiResponse.problem(new Problem(
-                    HttpProblem.STORAGE_UNAVAILABLE, null, "Storage is unavailable or full. Send the request again."));
+            return unavailable(e, telemetry);
         } catch (RuntimeException e) {
             telemetry.warn("A request failed unexpectedly.", e);
             return ApiResponse.problem(
                     new Problem(Problem.Kind.INTERNAL, null, "The service failed. Its log has the cause."));
         }
+    }
+
+    /** The answer to a request that a store has failed. */
+    public static ApiResponse unavailable(StoreUnavailableException cause, Telemetry telemetry) {
+        telemetry.warn("A request failed because storage is unavailable.", cause);
+        return ApiResponse.problem(new Problem(
+                HttpProblem.STORAGE_UNAVAILABLE, null, "Storage is unavailable or full. Send the request again."));
     }
 
     private ApiResponse route(ApiRequest request) {

@@ -26,15 +26,19 @@ final class AssetRun {
     private final PingTaker pings;
     private TrackedAsset stored;
     private long wakeAtMillis;
+    private boolean isSmall;
     private boolean wasTicked;
     private boolean isErased;
 
     AssetRun(AssetKey key, List<Inputs.Input> records, AssetStore.@Nullable Item item, Evaluation evaluation) {
         this.evaluation = evaluation;
-        stored = item == null ? TrackedAsset.NEW : TrackedAsset.fromBytes(item.state());
+        stored = item == null ? TrackedAsset.NEW : TrackedAsset.of(item);
+        isSmall = item != null
+                && (item.content() instanceof TrackedAsset.Unencoded
+                        || item.content().sizeBytes() <= TrackedAsset.Unencoded.MAX_STORED_BYTES);
         wakeAtMillis = item == null ? AssetStore.NEVER : item.wakeAtMillis();
         asset = new WorkingAsset(
-                key,
+                item == null ? key : item.key(),
                 item == null ? 0 : item.version(),
                 stored,
                 evaluation.ledger().tracks());
@@ -157,6 +161,7 @@ final class AssetRun {
         long exactWakeMillis = WakeTimes.exactMillis(asset, evaluation.judgeOf(asset), catalogue.fences(), nowMillis);
         long nextWakeMillis = WakeTimes.toStore(wakeAtMillis, exactWakeMillis, wasTicked);
         if (events.isEmpty()
+                && asset.track.pingCount() == stored.track().pingCount()
                 && nextWakeMillis == wakeAtMillis
                 && asset.toStored(stored.progress()).equals(stored)) {
             return null;
@@ -173,12 +178,13 @@ final class AssetRun {
         if (outbox != null) {
             asset.outboxStampMillis = stamp.millis();
         }
+        isSmall &= !asset.mayHaveOutgrown(stored);
         stored = asset.toStored(inputs.progress());
         wakeAtMillis = nextWakeMillis;
         var item = new AssetStore.Item(
                 asset.key,
                 asset.version,
-                stored.toBytes(),
+                isSmall ? new TrackedAsset.Unencoded(stored) : new AssetStore.Encoded(stored.toBytes()),
                 wakeAtMillis,
                 WakeTimes.evictAtMillis(asset, wakeAtMillis, nowMillis, evaluation.settings()));
         return new Planned(

@@ -144,7 +144,7 @@ final class Batch {
 
     private void count(AssetRun.Planned planned) {
         byte[] outbox = planned.write().outbox();
-        int stateBytes = planned.write().item().state().length;
+        int stateBytes = planned.write().item().content().sizeBytes();
         roundBytes += stateBytes + (outbox == null ? 0 : outbox.length);
         workLeft -= (outbox == null ? 0 : 1) + stateBytes / BYTES_PER_WORK;
     }

@@ -21,7 +21,7 @@ final class BatchRecords {
     private final List<Evaluator.Received> received;
     private final Parking parking;
     private final Telemetry telemetry;
-    private final Map<AssetKey, List<Inputs.Input>> byAsset = new LinkedHashMap<>();
+    private final Map<AssetKey, List<Inputs.Input>> byAsset;
     private int firstUndone;
     private @Nullable RuntimeException passingFault;
 
@@ -31,6 +31,7 @@ final class BatchRecords {
         this.parking = parking;
         this.telemetry = telemetry;
         firstUndone = received.size();
+        byAsset = new LinkedHashMap<>(2 * received.size());
         for (int index = 0; index < received.size(); index++) {
             try {
                 AssetRecord record = AssetRecord.fromBytes(received.get(index).data());

@@ -12,7 +12,8 @@ final class MissedCheck {
     private MissedCheck() {}
 
     static void apply(WorkingAsset asset, Ledger ledger, long nowMillis) {
-        if (asset.transitions.stream().anyMatch(transition -> transition.type() == EventType.MISSED)) {
+        if (!asset.transitions.isEmpty()
+                && asset.transitions.stream().anyMatch(transition -> transition.type() == EventType.MISSED)) {
             PublishedPast past = PublishedPast.of(ledger, asset);
             asset.transitions.removeIf(
                     transition -> transition.type() == EventType.MISSED && isDisproved(transition, past, nowMillis));

@@ -91,6 +91,14 @@ final class WorkingAsset {
         return unsettled != null || erasing != null;
     }
 
+    /** False for the usual ping, which changes only the asset's place and its track. */
+    @SuppressWarnings("ReferenceEquality") // Only to save comparing the parts.
+    boolean mayHaveOutgrown(TrackedAsset stored) {
+        return state.memberships() != stored.state().memberships()
+                || state.extras() != stored.state().extras()
+                || hasChores();
+    }
+
     TrackedAsset toStored(TrackedAsset.@Nullable Progress progress) {
         return new TrackedAsset(
                 state,
