@@ -83,7 +83,7 @@ public final class EmbeddedServer implements AutoCloseable {
             SqliteStore store = opened(new SqliteStore(database, telemetry, ServiceClock.SYSTEM, options.settings));
             var service = new Service(store.backend(), options.adminKey);
             Workers workers = opened(new Workers(store, service, client));
-            var health = new Health(service.wholeApi()::handle, workers::stuck);
+            var health = new Health(store.runAheadOfDisk(service.wholeApi()::handle), workers::stuck);
             HttpFront front = opened(new HttpFront(options.address, "--port", health::answer, telemetry));
             if (metrics != null && options.metricsAddress != null) {
                 metrics.watch(store, workers);

@@ -7,19 +7,23 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One SQLite file, with one writer and a few readers. Thread-safe. Every failure is a {@link StoreUnavailableException}. */
 final class Database implements AutoCloseable {
     static final int READERS = 4;
 
+    /** With NORMAL, SQLite syncs only around checkpoints. {@link DiskSync} does it for commits. */
     private static final String WRITER_SETTINGS = """
             PRAGMA journal_mode = WAL;
+            PRAGMA synchronous = NORMAL;
             PRAGMA cache_size = -32768;
             PRAGMA wal_autocheckpoint = 0;
             PRAGMA journal_size_limit =
@@ -31,14 +35,21 @@ final class Database implements AutoCloseable {
 
     private final GroupCommit writer;
     private final WriteAheadLog log;
-    private final BlockingQueue<Sql> readers = new ArrayBlockingQueue<>(READERS);
+    private final DiskSync disk;
+
+    /** The last to be given back is taken first, since its cache is the most likely to be still good. */
+    private final BlockingDeque<Sql> readers = new LinkedBlockingDeque<>();
+
     private final ReadWriteLock reads = new ReentrantReadWriteLock();
 
-    Database(Path file) {
+    private volatile boolean writesWaitForDisk = true;
+
+    Database(Path file, UnaryOperator<DiskSync.Disk> adjustDisk) {
         try {
             Sql writing = openWriter(file);
             log = new WriteAheadLog(file, reads.writeLock());
-            writer = new GroupCommit(writing, log);
+            disk = new DiskSync(adjustDisk.apply(log::sync));
+            writer = new GroupCommit(writing, log, disk);
             for (int i = 0; i < READERS; i++) {
                 readers.add(new Sql(file));
             }
@@ -63,24 +74,57 @@ final class Database implements AutoCloseable {
 
     /** Sees every write that has returned. The work must not wait for a write. */
     <T> T read(Sql.Work<T> work) {
+        return readOnce(sql -> sql.reading(work));
+    }
+
+    /** As {@link #read}, for one statement, which needs no transaction around it. */
+    <T> T readOnce(Sql.Work<T> work) {
         Sql reader = takeReader();
         reads.readLock().lock();
         try {
-            return reader.reading(work);
+            return reader.running(work);
         } catch (SQLException e) {
             throw unavailable(e);
         } finally {
             reads.readLock().unlock();
-            readers.add(reader);
+            readers.addFirst(reader);
         }
     }
 
-    /** Returns once the work is on disk. It is atomic, and may be run more than once. */
+    /** Returns once the work is on disk, unless {@link #stopWaitingForDisk}. It is atomic, and may be run more than once. */
     <T> T write(Sql.Work<T> work) {
+        T result;
         try {
-            return writer.submit(work).join();
+            result = writer.submit(work).join();
         } catch (CompletionException e) {
             throw unavailable(requireNonNullElse(e.getCause(), e));
+        }
+        if (writesWaitForDisk) {
+            markForDisk().run();
+        }
+        return result;
+    }
+
+    /** As {@link #write}, for a caller that does not wait. The result comes on the writing thread, once it is committed. */
+    <T> CompletableFuture<T> writeSoon(Sql.Work<T> work) {
+        return writer.submit(work);
+    }
+
+    void stopWaitingForDisk() {
+        writesWaitForDisk = false;
+    }
+
+    /** What it returns waits until all that could be read by now is on disk. */
+    Runnable markForDisk() {
+        CompletableFuture<Void> onDisk = disk.whenOnDisk();
+        return () -> awaitDisk(onDisk);
+    }
+
+    private static void awaitDisk(CompletableFuture<Void> onDisk) {
+        try {
+            onDisk.join();
+        } catch (CompletionException e) {
+            throw new StoreUnavailableException("The disk failed to store a write. Restart once it is mended.", e);
         }
     }
 

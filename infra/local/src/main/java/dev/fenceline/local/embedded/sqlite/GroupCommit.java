@@ -9,7 +9,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** The one writing thread. The writes that arrive during a commit share the next transaction, and so its fsync. */
+/** The one writing thread. The writes that arrive during a commit share the next transaction. */
 final class GroupCommit implements AutoCloseable {
     private record Job<T>(Sql.Work<T> work, CompletableFuture<T> result) {
         /** Returns what to do once the work has been committed. */
@@ -21,20 +21,22 @@ final class GroupCommit implements AutoCloseable {
 
     private final Sql sql;
     private final WriteAheadLog log;
+    private final DiskSync disk;
     private final Lock connection = new ReentrantLock(true);
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
     private final BlockingQueue<Job<?>> riders = new LinkedBlockingQueue<>();
     private final Thread thread = new Thread(this::commitUntilClosed, "sqlite-writer");
     private boolean closed;
 
-    GroupCommit(Sql sql, WriteAheadLog log) {
+    GroupCommit(Sql sql, WriteAheadLog log, DiskSync disk) {
+        this.disk = disk;
         this.sql = sql;
         this.log = log;
         thread.setDaemon(true);
         thread.start();
     }
 
-    /** The future completes once the work is on disk. Work may be run again after a rollback, so it must change only the database. */
+    /** The future completes once the work is committed. Work may be run again after a rollback, so it must change only the database. */
     synchronized <T> CompletableFuture<T> submit(Sql.Work<T> work) {
         if (closed) {
             return CompletableFuture.failedFuture(new SQLException("The database is closed."));
@@ -44,7 +46,7 @@ final class GroupCommit implements AutoCloseable {
         return job.result;
     }
 
-    /** Has the work ride along with the next commit, so that it costs no fsync of its own. Nobody hears if it fails. */
+    /** Has the work ride along with the next commit, so that it costs no commit of its own. Nobody hears if it fails. */
     void submitForLater(Sql.Work<?> work) {
         riders.add(new Job<>(work, new CompletableFuture<>()));
     }
@@ -102,14 +104,19 @@ final class GroupCommit implements AutoCloseable {
     }
 
     private void commit(List<Job<?>> group) throws SQLException {
-        sql.writing(writer -> {
-                    List<Runnable> completions = new ArrayList<>();
-                    for (Job<?> job : group) {
-                        completions.add(job.run(writer));
-                    }
-                    return completions;
-                })
-                .forEach(Runnable::run);
+        List<Runnable> completions = new ArrayList<>();
+        try {
+            sql.writing(writer -> {
+                for (Job<?> job : group) {
+                    completions.add(job.run(writer));
+                }
+                disk.commitBegins();
+                return group.size();
+            });
+        } finally {
+            disk.commitEnded();
+        }
+        completions.forEach(Runnable::run);
     }
 
     /** The log itself may be what filled the disk, before it grew to the size at which it starts anew. */
@@ -130,6 +137,7 @@ final class GroupCommit implements AutoCloseable {
         thread.interrupt();
         try {
             thread.join();
+            disk.close();
             log.close();
             sql.close();
         } catch (InterruptedException e) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HeldAssets implements AssetStore {
     /** Keeps a transaction short, since every other write waits for it. */
-    private static final int SAVES_AT_ONCE = 250;
+    private static final int SAVES_AT_ONCE = 50;
 
     /** An item's key, and the objects around it. */
     private static final int OVERHEAD_BYTES = 256;
@@ -74,7 +74,9 @@ public final class HeldAssets implements AssetStore {
             Item before = held(item.key());
             boolean isStale = before != null && before.version() != item.version() - 1;
             if (!isStale && before != null && mayWait(before, write)) {
-                unsavedBytes += bytesOf(item) - bytesOf(unsaved.put(item.key(), item));
+                // Encoded, several times as many fit.
+                Item kept = unsavedBytes < maxUnsavedBytes / 4 ? item : item.encoded();
+                unsavedBytes += bytesOf(kept) - bytesOf(unsaved.put(item.key(), kept));
             } else if (!isStale) {
                 places.add(results.size());
                 changes.add(new SqliteAssets.Change(write, before != null));
@@ -161,6 +163,6 @@ public final class HeldAssets implements AssetStore {
     }
 
     private static int bytesOf(@Nullable Item item) {
-        return item == null ? 0 : OVERHEAD_BYTES + item.state().length;
+        return item == null ? 0 : OVERHEAD_BYTES + item.content().sizeBytes();
     }
 }

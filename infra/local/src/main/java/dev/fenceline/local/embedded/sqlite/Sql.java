@@ -36,7 +36,7 @@ final class Sql implements AutoCloseable {
         var config = new SQLiteConfig();
         config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
-        // FULL syncs the log at every commit, and fullfsync makes macOS mean it.
+        // FULL syncs the log at every commit, and fullfsync makes macOS mean it. The writer has a thread for that.
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.enableFullSync(true);
         config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
@@ -58,6 +58,16 @@ final class Sql implements AutoCloseable {
 
     <T> T writing(Work<T> work) throws SQLException {
         return transaction("BEGIN IMMEDIATE", work);
+    }
+
+    /** For work that begins no transaction, or its own. */
+    <T> T running(Work<T> work) throws SQLException {
+        try {
+            return work.run(this);
+        } catch (SQLException e) {
+            forgetStatements(e);
+            throw e;
+        }
     }
 
     /** Returns the number of rows changed. */
@@ -132,17 +142,18 @@ final class Sql implements AutoCloseable {
     }
 
     private void rollBack(Throwable failure) {
+        forgetStatements(failure);
         try {
-            // The driver may have finalised the statement that failed.
-            List<PreparedStatement> used = List.copyOf(statements.values());
-            statements.clear();
-            for (PreparedStatement statement : used) {
-                closeQuietly(statement, failure);
-            }
             script("ROLLBACK");
         } catch (SQLException alreadyRolledBack) {
             failure.addSuppressed(alreadyRolledBack);
         }
+    }
+
+    /** The driver may have finalised the statement that failed. */
+    private void forgetStatements(Throwable failure) {
+        statements.values().forEach(statement -> closeQuietly(statement, failure));
+        statements.clear();
     }
 
     private static void closeQuietly(PreparedStatement statement, Throwable failure) {

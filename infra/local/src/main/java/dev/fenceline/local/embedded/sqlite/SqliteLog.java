@@ -18,7 +18,7 @@ public final class SqliteLog {
     private static final int ROW_BYTES = 64 * 1024;
 
     private static final int CHUNKS_AT_ONCE = 2_000;
-    private static final int DROPPED_BYTES_AT_ONCE = 1024 * 1024;
+    private static final int DROPPED_BYTES_AT_ONCE = 128 * 1024;
     private static final long MAX_FRESH_BYTES = Runtime.getRuntime().maxMemory() / 128;
 
     /** Stands for entries that were stored as one row. Ids rise by one, and are never used again. */

@@ -4,6 +4,7 @@ import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -13,6 +14,9 @@ import java.util.function.Consumer;
 public final class SqliteQueue implements DeliveryQueue {
     /** The first message of its group. */
     public record Head(long id, String lane, String group, long readyAtMillis, String body) {}
+
+    /** @param awaitDisk to be run before any of them is acted on, so that no power cut can take back what was sent */
+    public record Heads(List<Head> all, Runnable awaitDisk) {}
 
     private record Follower(long id, String lane) {}
 
@@ -25,7 +29,7 @@ public final class SqliteQueue implements DeliveryQueue {
         this.clock = clock;
     }
 
-    /** Tells the listener of each lane to which this process has added. */
+    /** Tells the listener of each lane in which this process has made a message ready. */
     public void onEnqueue(Consumer<String> listener) {
         this.listener = listener;
     }
@@ -59,20 +63,21 @@ public final class SqliteQueue implements DeliveryQueue {
     }
 
     /** The lane's first heads, in the order in which they become ready. */
-    public List<Head> heads(String lane, int limit) {
-        return database.read(sql -> sql.list(
+    public Heads heads(String lane, int limit) {
+        List<Head> found = database.readOnce(sql -> sql.list(
                 """
                 SELECT id, group_id, ready_at, body FROM messages
                 WHERE lane = ? AND ready_at IS NOT NULL ORDER BY ready_at, id LIMIT ?""",
                 row -> new Head(row.getLong(1), lane, row.getString(2), row.getLong(3), row.getString(4)),
                 lane,
                 limit));
+        return new Heads(found, database.markForDisk());
     }
 
     /** Removes the message, and makes the next of its group ready. */
-    public void remove(Head head) {
+    public CompletableFuture<Void> remove(Head head) {
         long nowMillis = clock.nowMillis();
-        Optional<String> nextLane = database.write(sql -> {
+        CompletableFuture<Optional<String>> nextLane = database.writeSoon(sql -> {
             sql.update("DELETE FROM messages WHERE id = ?", head.id);
             Optional<Follower> next = sql.one(
                     "SELECT id, lane FROM messages WHERE group_id = ? ORDER BY id LIMIT 1",
@@ -83,7 +88,7 @@ public final class SqliteQueue implements DeliveryQueue {
             }
             return next.map(Follower::lane);
         });
-        nextLane.filter(lane -> !lane.equals(head.lane)).ifPresent(listener);
+        return nextLane.thenAccept(lane -> lane.ifPresent(listener));
     }
 
     /**
@@ -96,9 +101,10 @@ public final class SqliteQueue implements DeliveryQueue {
     }
 
     /** Holds back the message, and with it its group. */
-    public void postpone(Head head, long delayMillis) {
+    public CompletableFuture<?> postpone(Head head, long delayMillis) {
         long readyAtMillis = clock.nowMillis() + delayMillis;
-        database.write(sql -> sql.update("UPDATE messages SET ready_at = ? WHERE id = ?", readyAtMillis, head.id));
+        return database.writeSoon(
+                sql -> sql.update("UPDATE messages SET ready_at = ? WHERE id = ?", readyAtMillis, head.id));
     }
 
     /** The sweep runs each second here, and a release must take effect within five. */

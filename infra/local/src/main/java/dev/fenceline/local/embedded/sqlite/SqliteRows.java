@@ -31,24 +31,48 @@ final class SqliteRows implements RowStore {
         }
     }
 
-    private record Statements(String get, String range, String describe, String insert, String update, String delete) {
+    private record Statements(
+            String get,
+            String range,
+            String describe,
+            String insert,
+            String update,
+            String delete,
+            String updateSmall,
+            String deleteSmall) {
         static Statements on(String table) {
             String select = "SELECT version, iif(typeof(value) = 'blob', value,"
                     + " (SELECT large.value FROM large_values AS large WHERE large.id = stored.value)), evict_at, sort"
                     + " FROM " + table + " AS stored";
             String whereKey = " WHERE part = ?1 AND sort = ?2";
+            String update = "UPDATE " + table + " SET version = ?3, evict_at = ?4, value = ?5" + whereKey;
+            String ifSmall = " AND version BETWEEN ? AND ? AND typeof(value) = 'blob'";
             return new Statements(
                     select + whereKey,
                     select + " WHERE part = ? AND sort > ? AND sort < ? ORDER BY sort ",
                     "SELECT version, evict_at, iif(typeof(value) = 'blob', 0, value) FROM " + table + whereKey,
                     "INSERT OR IGNORE INTO " + table + " VALUES (?, ?, ?, ?, ?)",
-                    "UPDATE " + table + " SET version = ?3, evict_at = ?4, value = ?5" + whereKey,
-                    "DELETE FROM " + table + whereKey);
+                    update,
+                    "DELETE FROM " + table + whereKey,
+                    update + ifSmall,
+                    "DELETE FROM " + table + whereKey + ifSmall);
         }
     }
 
     /** @param largeValueId 0 if the value lies in the row */
     private record Stored(long version, long evictAtMillis, long largeValueId) {}
+
+    /** The versions of an existing row with which a write's condition holds. */
+    private record Versions(long least, long most) {
+        static Versions of(RowWrite write) {
+            return switch (write.condition()) {
+                case ALWAYS -> new Versions(Long.MIN_VALUE, Long.MAX_VALUE);
+                case ABSENT -> new Versions(Long.MAX_VALUE, Long.MIN_VALUE);
+                case VERSION_IS -> new Versions(write.version(), write.version());
+                case NOT_NEWER -> new Versions(Long.MIN_VALUE, write.version());
+            };
+        }
+    }
 
     private final Database database;
     private final HeldAssets assets;
@@ -62,7 +86,7 @@ final class SqliteRows implements RowStore {
 
     @Override
     public Optional<Row> get(RowKey key) {
-        return database.read(sql -> find(sql, key));
+        return database.readOnce(sql -> find(sql, key));
     }
 
     @Override
@@ -83,7 +107,7 @@ final class SqliteRows implements RowStore {
     public List<Row> range(RowRange range, int limit) {
         byte[] after = PackedSort.pack(requireNonNullElse(range.after(), ""));
         byte[] before = range.before() == null ? PackedSort.pastAll() : PackedSort.pack(range.before());
-        return database.read(sql -> sql.list(
+        return database.readOnce(sql -> sql.list(
                 on(range.table()).range + (range.descending() ? "DESC" : "ASC") + " LIMIT ?",
                 row -> decode(new RowKey(range.table(), range.partition(), PackedSort.unpack(row.getBytes(4))), row),
                 range.partition(),
@@ -135,6 +159,9 @@ final class SqliteRows implements RowStore {
         if (row != null && !isLarge(row) && holds(write, null) && put(sql, statements.insert, row)) {
             return true;
         }
+        if ((row == null || !isLarge(row)) && replacesSmall(sql, statements, write)) {
+            return true;
+        }
         Stored stored = describe(sql, write.key());
         if (!holds(write, stored)) {
             return false;
@@ -147,13 +174,31 @@ final class SqliteRows implements RowStore {
         return true;
     }
 
+    /** Nearly all other writes change or delete a small row, which also takes one statement. */
+    private static boolean replacesSmall(Sql sql, Statements statements, RowWrite write) throws SQLException {
+        Versions allowed = Versions.of(write);
+        String part = write.key().partition();
+        byte[] sort = PackedSort.pack(write.key().sort());
+        Row row = write.row();
+        int changed = row == null
+                ? sql.update(statements.deleteSmall, part, sort, allowed.least, allowed.most)
+                : sql.update(
+                        statements.updateSmall,
+                        part,
+                        sort,
+                        row.version(),
+                        row.evictAtMillis(),
+                        row.value(),
+                        allowed.least,
+                        allowed.most);
+        return changed == 1;
+    }
+
     private static boolean holds(RowWrite write, @Nullable Stored stored) {
-        return switch (write.condition()) {
-            case ALWAYS -> true;
-            case ABSENT -> stored == null;
-            case VERSION_IS -> stored != null && stored.version == write.version();
-            case NOT_NEWER -> stored == null || stored.version <= write.version();
-        };
+        Versions allowed = Versions.of(write);
+        return stored == null
+                ? write.condition() != RowWrite.Condition.VERSION_IS
+                : allowed.least <= stored.version && stored.version <= allowed.most;
     }
 
     private static void replace(Sql sql, RowKey key, Stored stored, @Nullable Row row) throws SQLException {

@@ -1,14 +1,19 @@
 package dev.fenceline.local.embedded.sqlite;
 
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.api.http.Api;
+import dev.fenceline.service.api.http.ApiRequest;
+import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The five ports on one SQLite file, and the consuming ends that the workers need. Other processes may open it too. */
 public final class SqliteStore implements AutoCloseable {
@@ -25,7 +30,16 @@ public final class SqliteStore implements AutoCloseable {
     private final Backend backend;
 
     public SqliteStore(Path file, Telemetry telemetry, ServiceClock clock, Settings settings) {
-        database = new Database(file);
+        this(file, telemetry, clock, settings, UnaryOperator.identity());
+    }
+
+    SqliteStore(
+            Path file,
+            Telemetry telemetry,
+            ServiceClock clock,
+            Settings settings,
+            UnaryOperator<DiskSync.Disk> adjustDisk) {
+        database = new Database(file, adjustDisk);
         unusedSpace = new UnusedSpace(database, file);
         stream = new SqliteLog(database, "stream");
         outboxes = new SqliteLog(database, "outboxes");
@@ -50,6 +64,23 @@ public final class SqliteStore implements AutoCloseable {
 
     public Backend backend() {
         return backend;
+    }
+
+    /**
+     * Lets the stages of the pipeline run ahead of the disk. From now on a write returns once it is committed, and
+     * only what leaves the process waits: the answers of the API that this returns, and the messages of the queue.
+     */
+    public Function<ApiRequest, ApiResponse> runAheadOfDisk(Function<ApiRequest, ApiResponse> api) {
+        database.stopWaitingForDisk();
+        return request -> {
+            ApiResponse answer = api.apply(request);
+            try {
+                database.markForDisk().run();
+                return answer;
+            } catch (StoreUnavailableException e) {
+                return Api.unavailable(e, backend.telemetry());
+            }
+        };
     }
 
     public SqliteLog stream() {

@@ -1,7 +1,10 @@
 package dev.fenceline.local.embedded.sqlite;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
@@ -24,6 +27,7 @@ final class WriteAheadLog implements AutoCloseable {
     private final File file;
     private final Sql copier;
     private final Lock allReads;
+    private @Nullable FileChannel channel;
     private long dueAtBytes = USUAL_BYTES;
     private @Nullable CompletableFuture<Void> copying;
 
@@ -41,6 +45,14 @@ final class WriteAheadLog implements AutoCloseable {
     /** Thread-safe. */
     long bytes() {
         return file.length();
+    }
+
+    /** For one thread at a time, which may be any. SQLite keeps no lock on this file, so opening it disturbs none. */
+    void sync() throws IOException {
+        if (channel == null) {
+            channel = FileChannel.open(file.toPath(), StandardOpenOption.WRITE);
+        }
+        channel.force(false);
     }
 
     void afterCommit(Sql writer) throws SQLException {
@@ -96,5 +108,12 @@ final class WriteAheadLog implements AutoCloseable {
     public void close() throws SQLException {
         awaitCopy();
         copier.close();
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            throw new SQLException(e);
+        }
     }
 }

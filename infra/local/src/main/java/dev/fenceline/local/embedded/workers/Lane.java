@@ -45,6 +45,7 @@ final class Lane {
     private final BooleanSupplier mustYield;
     private final Set<Long> inFlight = new HashSet<>();
     private final Deque<Head> ready = new ArrayDeque<>();
+    private Runnable awaitDisk = () -> {};
     private Standing standing = Standing.UNTRIED;
     private long lookAtMillis;
     private long restUntilMillis;
@@ -77,6 +78,11 @@ final class Lane {
         return head;
     }
 
+    /** Waits until the heads taken so far are on disk. */
+    Runnable awaitDisk() {
+        return awaitDisk;
+    }
+
     void ended(Head head, SendResult result, long tookMillis, long nowMillis) {
         inFlight.remove(head.id());
         standing = result.isUnfinished() || tookMillis > PROMPT_MILLIS ? Standing.TROUBLED : Standing.HEALTHY;
@@ -84,7 +90,9 @@ final class Lane {
                 ? Math.max(restUntilMillis, nowMillis) + REST_PER_RETRY_MILLIS
                 : 0;
         lastUsedMillis = nowMillis;
-        markChanged();
+        if (result.action() == SendResult.Action.RETRY) {
+            markChanged();
+        }
     }
 
     boolean isBusy() {
@@ -97,7 +105,9 @@ final class Lane {
 
     private void look(long nowMillis) {
         int limit = inFlight.size() + MAX_IN_FLIGHT;
-        List<Head> heads = queue.heads(name, limit);
+        SqliteQueue.Heads found = queue.heads(name, limit);
+        List<Head> heads = found.all();
+        awaitDisk = found.awaitDisk();
         lookAtMillis = heads.size() == limit ? 0 : Long.MAX_VALUE;
         for (Head head : heads) {
             if (head.readyAtMillis() > nowMillis) {

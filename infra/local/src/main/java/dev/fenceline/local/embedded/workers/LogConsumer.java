@@ -70,7 +70,7 @@ final class LogConsumer implements Worker.Step {
         for (Owner owner : turns) {
             if (Math.abs(nowMillis - owner.failedAtMillis) >= PAUSE_AFTER_FAILURE_MILLIS) {
                 serve(owner, nowMillis);
-                return turns.isEmpty() && log.lastAppendedId() <= seenThroughId ? Workers.OTHER_PROCESS_POLL_MILLIS : 0;
+                return turns.isEmpty() ? Workers.OTHER_PROCESS_POLL_MILLIS : 0;
             }
             if (owner.name.equals(SqliteLog.MIXED_OWNERS)) {
                 break;

@@ -14,8 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -103,7 +105,8 @@ final class SendScheduler implements Worker.Step {
         }
         inFlight++;
         try {
-            threads.execute(() -> send(lane, head.get()));
+            Runnable awaitDisk = lane.awaitDisk();
+            threads.execute(() -> send(lane, head.get(), awaitDisk));
         } catch (RuntimeException | Error noThread) {
             report(lane, head.get(), UNSETTLED, 0);
             throw noThread;
@@ -111,24 +114,34 @@ final class SendScheduler implements Worker.Step {
         return true;
     }
 
-    private void send(Lane lane, Head head) {
+    /** The sender's thread does not wait for the queue's write. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
+    private void send(Lane lane, Head head, Runnable awaitDisk) {
         long startMillis = clock.nowMillis();
-        SendResult settled = UNSETTLED;
         try {
+            awaitDisk.run();
             SendResult result = sender.apply(head.body());
-            if (result.action() == SendResult.Action.RETRY) {
-                queue.postpone(head, result.delayMillis());
-            } else {
-                // The list of failed deliveries serves as the dead-letter queue.
-                queue.remove(head);
-            }
-            settled = result;
+            long tookMillis = clock.nowMillis() - startMillis;
+            // The list of failed deliveries serves as the dead-letter queue.
+            CompletableFuture<?> settled = result.action() == SendResult.Action.RETRY
+                    ? queue.postpone(head, result.delayMillis())
+                    : queue.remove(head);
+            settled.whenComplete((done, failure) -> {
+                if (failure == null) {
+                    report(lane, head, result, tookMillis);
+                } else {
+                    reportUnsettled(lane, head, failure);
+                }
+            });
         } catch (RuntimeException | Error failure) {
-            telemetry.warn("A queued message could not be settled, and will come again.", failure);
-            clock.sleep(PAUSE_WHEN_UNSETTLED_MILLIS);
-        } finally {
-            report(lane, head, settled, clock.nowMillis() - startMillis);
+            reportUnsettled(lane, head, failure);
         }
+    }
+
+    private void reportUnsettled(Lane lane, Head head, Throwable cause) {
+        CompletableFuture.delayedExecutor(PAUSE_WHEN_UNSETTLED_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> report(lane, head, UNSETTLED, PAUSE_WHEN_UNSETTLED_MILLIS));
+        telemetry.warn("A queued message could not be settled, and will come again.", cause);
     }
 
     private void report(Lane lane, Head head, SendResult result, long tookMillis) {

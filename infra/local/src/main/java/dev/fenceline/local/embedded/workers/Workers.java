@@ -36,6 +36,11 @@ public final class Workers implements AutoCloseable {
     /** How often assets are saved and the logs trimmed. A crash has this much of the work done again. */
     private static final Duration TRIM_INTERVAL = Duration.ofSeconds(10);
 
+    /** A turn costs a few commits however little it holds, so under load work gathers for this long. */
+    private static final Duration EVALUATE_BEAT = Duration.ofMillis(5);
+
+    private static final Duration DISPATCH_BEAT = Duration.ofMillis(10);
+
     private static final Duration OVERWRITE_INTERVAL = Duration.ofSeconds(10);
     private static final Duration EVICTION_INTERVAL = Duration.ofHours(6);
     private static final Duration PAUSE_BETWEEN_EVICTIONS = Duration.ofMillis(20);
@@ -80,8 +85,8 @@ public final class Workers implements AutoCloseable {
         var scheduler = new SendScheduler(store.queue(), service.sender(client)::send, senders, clock, telemetry);
 
         add("sweep", new Sweep(store, service.sweeper(), evaluation));
-        store.stream().onAppend(add("evaluate", evaluation)::wake);
-        store.outboxes().onAppend(add("dispatch", dispatch)::wake);
+        store.stream().onAppend(add("evaluate", evaluation, EVALUATE_BEAT)::wake);
+        store.outboxes().onAppend(add("dispatch", dispatch, DISPATCH_BEAT)::wake);
         scheduler.onNews(add("send", scheduler)::wake);
         BacklogSweeper retries = service.backlogSweeper();
         repeat("retries", Sweep.INTERVAL, () -> retries.sweep(Sweep.INTERVAL));
@@ -144,7 +149,11 @@ public final class Workers implements AutoCloseable {
     }
 
     private Worker add(String name, Worker.Step step) {
-        var worker = new Worker(name, clock, telemetry, step);
+        return add(name, step, Duration.ZERO);
+    }
+
+    private Worker add(String name, Worker.Step step, Duration beat) {
+        var worker = new Worker(name, clock, telemetry, step, beat);
         workers.add(worker);
         return worker;
     }

@@ -28,17 +28,10 @@ import org.junit.jupiter.api.Test;
 import org.sqlite.ProgressHandler;
 
 class SqliteStoreTest extends ScratchStore {
-    private static final long SYNCHRONOUS_FULL = 2;
-
-    @Test
-    void everyCommitIsSynced() {
-        assertThat(store.database().<Long>write(sql -> sql.number("PRAGMA synchronous")))
-                .isEqualTo(SYNCHRONOUS_FULL);
-    }
-
     @Test
     void aFailedWriteLeavesNothingAndSinksNoOtherInItsGroup() throws SQLException {
-        try (var writer = new GroupCommit(new Sql(file), new WriteAheadLog(file, new ReentrantLock()))) {
+        try (var writer =
+                new GroupCommit(new Sql(file), new WriteAheadLog(file, new ReentrantLock()), new DiskSync(() -> {}))) {
             var gate = new CompletableFuture<Integer>();
             CompletableFuture<Integer> first = writer.submit(sql -> gate.join());
             CompletableFuture<Integer> before = writer.submit(sql -> insertBlob(sql, "before"));

@@ -10,7 +10,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** The real scheduler, stepped by the test, with senders that hang until the test gives their result. */
 final class HeldSends {
-    record Send(String body, CompletableFuture<SendResult> result, Thread thread) {
+    record Send(String body, CompletableFuture<SendResult> result, Thread thread, SqliteStore store) {
         /** Returns once the message has been settled. */
         void end(SendResult.Action action, long delayMillis) {
             result.complete(new SendResult(action, delayMillis));
@@ -18,6 +18,8 @@ final class HeldSends {
                 thread.join();
                 return thread;
             });
+            // Writes are committed in order.
+            store.backend().blobs().delete("nothing");
         }
     }
 
@@ -35,9 +37,11 @@ final class HeldSends {
 
     private final BlockingQueue<Send> arrivals = new LinkedBlockingQueue<>();
     private final List<Send> all = new ArrayList<>();
+    private final SqliteStore store;
     private final SendScheduler scheduler;
 
     HeldSends(SqliteStore store) {
+        this.store = store;
         scheduler = new SendScheduler(
                 store.queue(),
                 this::hang,
@@ -68,7 +72,7 @@ final class HeldSends {
     }
 
     private SendResult hang(String body) {
-        var send = new Send(body, new CompletableFuture<>(), Thread.currentThread());
+        var send = new Send(body, new CompletableFuture<>(), Thread.currentThread(), store);
         arrivals.add(send);
         return send.result.join();
     }

@@ -1,0 +1,103 @@
+package dev.fenceline.local.embedded.sqlite;
+
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings commits to disk on a thread of its own, so that the next commit need not wait for that. The log is read back
+ * in order after a power cut, so what is lost then is always the last commits. Thread-safe.
+ */
+final class DiskSync implements AutoCloseable {
+    interface Disk {
+        /** Returns once all that was written before the call is on disk. */
+        void sync() throws IOException;
+    }
+
+    private final Disk disk;
+    private final Thread thread = new Thread(this::syncUntilClosed, "sqlite-sync");
+    private CompletableFuture<Void> latest = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Void> next = new CompletableFuture<>();
+    private boolean isCommitting;
+    private boolean hasNews;
+    private boolean isClosed;
+
+    DiskSync(Disk disk) {
+        this.disk = disk;
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Readers can see a commit before it returns, so it counts from before it begins. */
+    synchronized void commitBegins() {
+        isCommitting = true;
+    }
+
+    /** Call also if it failed. */
+    synchronized void commitEnded() {
+        isCommitting = false;
+        noteNews();
+    }
+
+    /** Completes once every commit that anybody can have seen by now is on disk. */
+    synchronized CompletableFuture<Void> whenOnDisk() {
+        if (isCommitting) {
+            noteNews();
+        }
+        return hasNews ? next : latest;
+    }
+
+    private void noteNews() {
+        hasNews = true;
+        notifyAll();
+    }
+
+    /** After a failure the system may have dropped the unwritten pages, so no later success can be believed. */
+    private void syncUntilClosed() {
+        Exception failure = null;
+        for (CompletableFuture<Void> due = awaitNews(); due != null; due = awaitNews()) {
+            try {
+                disk.sync();
+            } catch (IOException | RuntimeException e) {
+                failure = e;
+            }
+            if (failure == null) {
+                due.complete(null);
+            } else {
+                due.completeExceptionally(failure);
+            }
+        }
+    }
+
+    /** Null once it is closed, and all is on disk. */
+    private synchronized @Nullable CompletableFuture<Void> awaitNews() {
+        while (!hasNews && !isClosed) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                isClosed = true;
+            }
+        }
+        if (!hasNews) {
+            return null;
+        }
+        hasNews = false;
+        latest = next;
+        next = new CompletableFuture<>();
+        return latest;
+    }
+
+    /** Call after the last commit. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            isClosed = true;
+            notifyAll();
+        }
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
