@@ -1,12 +1,12 @@
 package dev.fenceline.aws.sdk;
 
+import dev.fenceline.formats.value.Futures;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.ThrottledException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,14 +63,7 @@ public final class Calls {
             // The caller is the last worker, so a single call needs no other thread.
             workers[i] = CompletableFuture.runAsync(worker, i < workers.length - 1 ? THREADS : Runnable::run);
         }
-        try {
-            CompletableFuture.allOf(workers).join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        Futures.join(CompletableFuture.allOf(workers));
         return IntStream.range(0, inputs.size()).mapToObj(results::get).toList();
     }
 

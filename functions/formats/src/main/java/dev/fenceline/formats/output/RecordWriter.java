@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints records one a line. Closing it flushes the output and leaves that open. */
@@ -29,6 +29,8 @@ public final class RecordWriter<T> implements AutoCloseable {
     public record Column<T>(String name, Function<T, @Nullable Object> value) {}
 
     private static final Pattern FORMULA_START = Pattern.compile("[\\t\\r\\n]|[\\s\\p{Z}]*[-=+@－＝＋＠]");
+
+    private static final int RECORDS_PER_TASK = 250;
 
     private final PrintWriter out;
     private final List<Column<T>> columns;
@@ -48,24 +50,36 @@ public final class RecordWriter<T> implements AutoCloseable {
     }
 
     public void write(T record) {
-        writeAll(Stream.of(record));
+        format(List.of(record)).run();
     }
 
-    /** Prints in order. The records of a parallel stream are made and formatted on all processors. */
-    public void writeAll(Stream<T> records) {
-        if (csv == null) {
-            for (String line : records.map(Json::text).toList()) {
+    /** Prints in order, but makes and formats the records on all processors. */
+    public <S> void writeAll(List<S> sources, Function<S, T> toRecord) {
+        IntStream.range(0, (sources.size() + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK)
+                .parallel()
+                .mapToObj(task -> sources.subList(
+                        task * RECORDS_PER_TASK, Math.min((task + 1) * RECORDS_PER_TASK, sources.size())))
+                .map(some -> format(some.stream().map(toRecord).toList()))
+                .forEachOrdered(Runnable::run);
+    }
+
+    /** Formats the records at once, and returns what prints them. */
+    private Runnable format(List<T> records) {
+        CsvWriter table = csv;
+        if (table == null) {
+            String lines = Json.lines(records);
+            return () -> {
                 // Not println, which flushes.
-                out.write(line);
+                out.write(lines);
                 out.write('\n');
-                written++;
-            }
-        } else {
-            for (List<String> cells : records.map(this::cellsOf).toList()) {
-                csv.writeRecord(cells);
-                written++;
-            }
+                written += records.size();
+            };
         }
+        List<List<String>> rows = records.stream().map(this::cellsOf).toList();
+        return () -> {
+            rows.forEach(table::writeRecord);
+            written += rows.size();
+        };
     }
 
     private List<String> cellsOf(T record) {

@@ -1,6 +1,7 @@
 package dev.fenceline.formats.table;
 
 import dev.fenceline.formats.file.AmbiguityException;
+import dev.fenceline.formats.value.Futures;
 import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +10,6 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
@@ -58,7 +58,7 @@ final class CsvParts {
                 }
                 while (pending.size() > (bytes.length > 0 ? 2 * cores : 0)) {
                     Pending first = pending.remove();
-                    if (!join(first.part).map(Table.Part::commit).orElse(false)) {
+                    if (!Futures.join(first.part).map(Table.Part::commit).orElse(false)) {
                         return committed;
                     }
                     committed = first.end;
@@ -104,17 +104,6 @@ final class CsvParts {
             return Optional.of(part);
         } catch (IOException | Problem | AmbiguityException e) {
             return Optional.empty();
-        }
-    }
-
-    private static <T> T join(CompletableFuture<T> result) {
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof OutOfMemoryError error) {
-                throw error;
-            }
-            throw e;
         }
     }
 }

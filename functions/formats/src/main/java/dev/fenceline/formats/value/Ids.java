@@ -10,6 +10,8 @@ import java.util.HexFormat;
 
 /** Checks the ids that users choose, and makes those that the service chooses. */
 public final class Ids {
+    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Ids::newSha256);
+
     private Ids() {}
 
     /** Reads an id given as a JSON string or integer. */
@@ -61,8 +63,12 @@ public final class Ids {
     }
 
     public static byte[] sha256(byte[] data) {
+        return SHA_256.get().digest(data);
+    }
+
+    private static MessageDigest newSha256() {
         try {
-            return MessageDigest.getInstance("SHA-256").digest(data);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

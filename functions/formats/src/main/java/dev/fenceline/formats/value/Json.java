@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,18 +15,24 @@ import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SequenceWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.deser.std.JsonNodeDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** The one JSON dialect: record components are written in snake_case, and enum constants in lower case. */
 public final class Json {
     public static final ObjectMapper MAPPER = mapper(Limits.JSON_DEPTH);
+
+    private static final int USUAL_LINE_BYTES = 512;
 
     /** Jackson lets an exponent that no BigDecimal can hold escape as an unchecked exception. */
     private static final class TreeReader extends JsonNodeDeserializer {
@@ -49,6 +56,7 @@ public final class Json {
                         .streamReadConstraints(StreamReadConstraints.builder()
                                 .maxNestingDepth(maxDepth)
                                 .build())
+                        .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
                         .build())
                 .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                 .enumNamingStrategy(EnumNamingStrategies.SNAKE_CASE)
@@ -70,6 +78,20 @@ public final class Json {
 
     public static String text(Object value) {
         return new String(bytes(value), UTF_8);
+    }
+
+    /** One value a line, with no line feed after the last. */
+    public static String lines(List<?> values) {
+        var bytes = new ByteArrayOutputStream(values.size() * USUAL_LINE_BYTES);
+        try (SequenceWriter lines = MAPPER.writer()
+                .without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                .withRootValueSeparator("\n")
+                .writeValues(bytes)) {
+            lines.writeAll(values);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toString(UTF_8);
     }
 
     /** A value that is written as this JSON, unparsed. */

@@ -18,12 +18,14 @@ import dev.fenceline.local.demo.ListenCommand;
 import dev.fenceline.local.doctor.DoctorCommand;
 import dev.fenceline.local.embedded.ServeCommand;
 import dev.fenceline.local.replay.ReplayCommand;
+import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -37,9 +39,24 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "fenceline",
         description = "Geofencing: GPS pings in, signed webhooks out.",
-        synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
-            // One line each, in the order of the help.
+        synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+    private static final String VERSION =
+            requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+    private static final int OUTPUT_BUFFER_BYTES = 256 * 1024;
+
+    private static final String[] EXAMPLES = {
+        "  fenceline demo",
+        "  fenceline serve --data ./fenceline-data",
+        "  fenceline replay --fences zones.geojson --pings day.csv",
+        "  fenceline fences import zones.kml --dry-run",
+        "  fenceline help serve",
+        "",
+        "Exit status: 0 done, 1 failed, 2 bad usage or unusable input."
+    };
+
+    /** In the order of the help. */
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             ServeCommand.class,
             ListenCommand.class,
@@ -55,20 +72,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RedriveCommand.class,
             DoctorCommand.class,
             InstallCommand.class,
-            CommandLine.HelpCommand.class,
-        })
-public final class Main {
-    private static final String VERSION =
-            requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
-    private static final String[] EXAMPLES = {
-        "  fenceline demo",
-        "  fenceline serve --data ./fenceline-data",
-        "  fenceline replay --fences zones.geojson --pings day.csv",
-        "  fenceline fences import zones.kml --dry-run",
-        "  fenceline help serve",
-        "",
-        "Exit status: 0 done, 1 failed, 2 bad usage or unusable input."
-    };
+            CommandLine.HelpCommand.class);
 
     private Main() {}
 
@@ -78,7 +82,7 @@ public final class Main {
 
     /** Returns the exit status. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
-        var commandLine = new CommandLine(new Main())
+        var commandLine = withCommandsFor(args)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
@@ -101,6 +105,18 @@ public final class Main {
         } finally {
             err.flush();
         }
+    }
+
+    /** Loading all commands takes a fifth of a second, so where one is named, only that is loaded. */
+    private static CommandLine withCommandsFor(String... args) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> args.length > 0
+                        && command != CommandLine.HelpCommand.class
+                        && command.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        var commandLine = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(commandLine::addSubcommand);
+        return commandLine;
     }
 
     private static void addHelp(CommandLine command) {
@@ -128,6 +144,7 @@ public final class Main {
     }
 
     private static PrintWriter utf8(FileDescriptor stream) {
-        return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+        return new PrintWriter(
+                new BufferedOutputStream(new FileOutputStream(stream), OUTPUT_BUFFER_BYTES), true, UTF_8);
     }
 }

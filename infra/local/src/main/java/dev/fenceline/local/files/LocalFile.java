@@ -39,6 +39,8 @@ public final class LocalFile implements Source {
         }
         try (InputStream pipe = new FileInputStream(path.toFile())) {
             Path copy = Files.createTempFile("fenceline", null);
+            // The command may end while another thread is here.
+            copy.toFile().deleteOnExit();
             try (OutputStream out = Files.newOutputStream(copy)) {
                 pipe.transferTo(out);
                 return read(path.toString(), copy, reading);

@@ -3,9 +3,13 @@ package dev.fenceline.local.files;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.formats.fencefile.FenceFile;
 import dev.fenceline.formats.pingfile.PingFile;
+import dev.fenceline.formats.value.Futures;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -39,10 +43,21 @@ public final class ReplayFiles {
         return file;
     }
 
-    /** @param keepStrays whether to take the rows that a track marks as strays */
-    public PingFile pings(boolean keepStrays, PrintWriter err) {
-        PingFile file = pingFlags.read(pingsPath, layers, keepStrays, err);
-        PingFlags.printRefusals(file.refusals(), err);
-        return file;
+    /**
+     * Reads beside the caller. What it returns waits for the file, and only then prints or throws.
+     *
+     * @param keepStrays whether to take the rows that a track marks as strays
+     */
+    public Supplier<PingFile> startReadingPings(boolean keepStrays, PrintWriter err) {
+        var notes = new StringWriter();
+        CompletableFuture<PingFile> reading = CompletableFuture.supplyAsync(
+                () -> pingFlags.read(pingsPath, layers, keepStrays, new PrintWriter(notes)),
+                task -> new Thread(task, "read-pings").start());
+        return () -> {
+            PingFile file = Futures.join(reading);
+            err.print(notes);
+            PingFlags.printRefusals(file.refusals(), err);
+            return file;
+        };
     }
 }

@@ -10,6 +10,7 @@ import dev.fenceline.engine.rules.DebounceRule;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.pingfile.PingTable;
+import dev.fenceline.formats.value.Futures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,7 @@ public final class Replay {
         List<ReplayLane.Held> held = new ArrayList<>();
         CompletableFuture<List<ReplayLane.Round>> next = judgeRound(0, pingsPerRound);
         for (int from = 0; from < pings.size(); from += pingsPerRound) {
-            List<ReplayLane.Round> rounds = next.join();
+            List<ReplayLane.Round> rounds = Futures.join(next);
             int until = Math.min(from + pingsPerRound, pings.size());
             if (until < pings.size()) {
                 next = judgeRound(until, pingsPerRound);

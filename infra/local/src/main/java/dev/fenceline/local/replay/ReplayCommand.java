@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ import picocli.CommandLine.Spec;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReplayCommand implements Runnable {
-    private static final int EVENTS_PRINTED_AT_ONCE = 2_000;
+    private static final int EVENTS_PRINTED_AT_ONCE = 4_000;
     private static final Routing NO_FENCE = new Routing(Transition.NO_FENCE, List.of());
 
     @Spec
@@ -110,9 +111,10 @@ public final class ReplayCommand implements Runnable {
     public void run() {
         PrintWriter err = spec.commandLine().getErr();
         Judge judge = rules.judge();
+        Supplier<PingFile> readPings = files.startReadingPings(rules.judgesStraysAnew(), err);
         FenceFile fences = files.fences(rules.fenceDefaults(), err);
         Map<String, AssetProfile> profiles = profiles(err);
-        PingFile pings = files.pings(rules.judgesStraysAnew(), err);
+        PingFile pings = readPings.get();
         var backtest = new Backtest(
                 new Replay(fences.drafts(), pings.pings(), judge, profiles),
                 pings.pings().size(),
@@ -136,7 +138,7 @@ public final class ReplayCommand implements Runnable {
                 var progress = Progress.besideOutput("Judging", backtest.pingCount)) {
             List<StoredEvent> unprinted = new ArrayList<>();
             Runnable print = () -> {
-                writer.writeAll(unprinted.parallelStream().map(Event::of));
+                writer.writeAll(unprinted, Event::of);
                 unprinted.clear();
             };
             BiConsumer<String, Transition> take = (assetId, transition) -> {
