@@ -69,6 +69,25 @@ class IndexModelTest {
         }
     }
 
+    @Property(tries = 150, seed = "10", shrinking = ShrinkingMode.OFF)
+    void theIndexAgreesAllOverCellsThatTrafficHasSplit(@ForAll Random random) {
+        Site site = random.nextInt(10) == 0 ? new Site(0, random.nextBoolean() ? 90 : -90) : Site.random(random);
+        double size = Math.pow(10, random.nextDouble(1.5, 3));
+        Map<String, Fence> all = new TreeMap<>();
+        for (String id : List.of("a", "b", "c")) {
+            all.put(id, new Fence(id, site.within(random, size).shape(random, size), FenceRules.DEFAULTS));
+        }
+        FenceSet set = FenceSet.of(all.values());
+        for (int i = 0; i < 20_000; i++) {
+            Site point = site.within(random, size);
+            set.index().near(point.lon(), point.lat());
+            if (i % 100 == 0) {
+                assertAgreement(set, all, point);
+            }
+        }
+        assertAgreement(set, all, site);
+    }
+
     @Test
     void cellsKeepWithinTheirMemory() {
         Random random = new Random(9);

@@ -34,11 +34,11 @@ class PackingTest {
         var packing = new PingPacking();
         pings.subList(0, 10).forEach(ping -> packing.write(first, ping));
 
-        var whole = new Packer(first.toBytes());
+        var rest = new Packer();
         PingPacking resumed = new PingPacking(packing.end());
-        pings.subList(10, 30).forEach(ping -> resumed.write(whole, ping));
+        pings.subList(10, 30).forEach(ping -> resumed.write(rest, ping));
 
-        var in = new Unpacker(whole.toBytes());
+        var in = new Unpacker(rest.toBytesAfter(first.toBytes()));
         var reading = new PingPacking();
         assertThat(Stream.generate(() -> reading.read(in)).limit(30)).containsExactlyElementsOf(pings);
         assertThat(in.isAtEnd()).isTrue();

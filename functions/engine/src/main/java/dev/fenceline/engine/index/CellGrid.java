@@ -3,6 +3,7 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.geometry.Antimeridian;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
 
@@ -28,7 +29,7 @@ public final class CellGrid {
     /** Cells this small are split only by use: with the margins round them, smaller ones have as many edges near. */
     private static final int SMALL_SHIFT = 2;
 
-    /** Surveying a split cell's parts costs as much as hundreds of visits save. It must fit in {@link #VISIT_BITS}. */
+    /** A split takes memory, which makes all look-ups slower, so only busy cells get one. It must fit in {@link #VISIT_BITS}. */
     private static final int VISITS_BEFORE_SPLIT = 255;
 
     /** With more fences, the parts would hold nearly as many, and only take memory. */
@@ -86,9 +87,8 @@ public final class CellGrid {
                 slot = survey(x, y, childShift);
             } else if (slot < 0 && visitsLeft(slot) == 1 && bytes() < maxBytes / 2) {
                 // Splitting by use only saves time, so must never be what fills the memory.
-                cells.release(cellOf(slot));
-                slot = addNode(childShift);
-            } else if (slot < 0) {
+                slot = split(cellOf(slot), x, y, childShift);
+            } else if (slot < 0 && visitsLeft(slot) > 0) {
                 slot = leaf(cellOf(slot), visitsLeft(slot) - 1);
             }
             slots[index] = slot;
@@ -98,9 +98,28 @@ public final class CellGrid {
 
     private int survey(int x, int y, int shift) {
         FenceInCell[] cell = CellSurvey.of(boxOf(x, y, shift), fences, shift > SMALL_SHIFT);
-        if (cell == null) {
-            return addNode(shift);
+        return cell == null ? addNode(shift) : addLeaf(cell, shift);
+    }
+
+    /** The parts follow from what the cell knows, which costs far less than surveying them, unless it knows too little. */
+    private int split(int number, int x, int y, int shift) {
+        FenceInCell[] whole = cells.get(number);
+        cells.release(number);
+        int node = addNode(shift);
+        if (!Stream.of(whole).allMatch(FenceInCell::isSurveyed)) {
+            return node;
         }
+        int bits = bitsOf(shift);
+        int partShift = shift - bits;
+        for (int child = 0; child < slotsPerNode(shift); child++) {
+            int partX = ((x >> shift) << shift) + ((child % (1 << bits)) << partShift);
+            int partY = ((y >> shift) << shift) + ((child >> bits) << partShift);
+            slots[node + child] = addLeaf(CellSurvey.ofPart(whole, boxOf(partX, partY, partShift)), partShift);
+        }
+        return node;
+    }
+
+    private int addLeaf(FenceInCell[] cell, int shift) {
         boolean worthSplitting = shift > 0 && cell.length <= MAX_FENCES_TO_SPLIT && !CellStore.isUniform(cell);
         return leaf(cells.add(cell), worthSplitting ? VISITS_BEFORE_SPLIT : 0);
     }

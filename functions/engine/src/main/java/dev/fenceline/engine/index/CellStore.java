@@ -11,9 +11,10 @@ final class CellStore {
     private static final FenceInCell[] RELEASED = {};
     private static final int SHARED_ENTRY_BYTES = 112;
 
-    private record Uniform(String fenceId, boolean coversCell) {}
+    /** By fence id. */
+    private final Map<String, FenceInCell> coveringViews = new HashMap<>();
 
-    private final Map<Uniform, FenceInCell> uniformViews = new HashMap<>();
+    private final Map<String, FenceInCell> betweenViews = new HashMap<>();
     private final Map<List<FenceInCell>, Integer> uniformCells = new HashMap<>();
     private FenceInCell[][] cells = new FenceInCell[1][];
     private int count;
@@ -61,7 +62,7 @@ final class CellStore {
     }
 
     private FenceInCell share(FenceInCell view) {
-        FenceInCell shared = uniformViews.putIfAbsent(new Uniform(view.fenceId(), view.coversCell()), view);
+        FenceInCell shared = (view.coversCell() ? coveringViews : betweenViews).putIfAbsent(view.fenceId(), view);
         bytes += shared == null ? SHARED_ENTRY_BYTES : 0;
         return shared == null ? view : shared;
     }
@@ -76,8 +77,8 @@ final class CellStore {
 
     /** Stops sharing the views of an edited fence. Shared cells that hold them stay, and keep its shape alive. */
     void forget(Fence fence) {
-        FenceInCell covering = uniformViews.remove(new Uniform(fence.id(), true));
-        FenceInCell between = uniformViews.remove(new Uniform(fence.id(), false));
+        FenceInCell covering = coveringViews.remove(fence.id());
+        FenceInCell between = betweenViews.remove(fence.id());
         if (covering != null || between != null) {
             bytes += (long) Double.BYTES * fence.shape().edges().lonLats().length;
         }

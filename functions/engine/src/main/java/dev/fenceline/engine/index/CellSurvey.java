@@ -8,6 +8,7 @@ import dev.fenceline.engine.geometry.Ruler;
 import dev.fenceline.engine.geometry.Scale;
 import dev.fenceline.engine.index.NearbyEdges.Stretch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,23 @@ final class CellSurvey {
         }
         survey.views.sort(BY_FENCE_ID);
         return survey.views.toArray(new FenceInCell[0]);
+    }
+
+    /** The fences as seen from a square within a cell that has been surveyed. */
+    static FenceInCell[] ofPart(FenceInCell[] whole, Envelope square) {
+        Envelope part = square.intersection(MAP);
+        if (part.isNull()) {
+            return new FenceInCell[0];
+        }
+        FenceInCell[] views = new FenceInCell[whole.length];
+        int count = 0;
+        for (FenceInCell view : whole) {
+            FenceInCell narrowed = view.within(part);
+            if (narrowed != null) {
+                views[count++] = narrowed;
+            }
+        }
+        return count == views.length ? views : Arrays.copyOf(views, count);
     }
 
     /** Returns false if the fence makes the cell too complex. */

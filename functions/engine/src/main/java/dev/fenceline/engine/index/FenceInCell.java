@@ -1,8 +1,10 @@
 package dev.fenceline.engine.index;
 
 import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.LonLat;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Envelope;
 
 /**
  * One fence as seen from within one cell. It answers from what holds for the whole cell, else from a flat map of the
@@ -51,6 +53,26 @@ public final class FenceInCell {
         boolean neverDeep = mostDepthMeters < map.leastMarginMeters;
         boolean neverFar = leastDepthMeters > exitDepthMeters;
         return new FenceInCell(fence, false, neverDeep, neverFar, neverDeep && neverFar ? null : map);
+    }
+
+    boolean isSurveyed() {
+        return map != null || isUniform();
+    }
+
+    /** The view from a part of the cell, worked out from this one alone. Null if it is all beyond the exit margin. */
+    @Nullable
+    FenceInCell within(Envelope part) {
+        if (map == null) {
+            return this;
+        }
+        var centre = new LonLat(part.getMinX() + part.getWidth() / 2, part.getMinY() + part.getHeight() / 2);
+        double radiusMeters = map.meters(part.getWidth() / 2, part.getHeight() / 2);
+        double depth = map.depthMeters(centre.lon(), centre.lat());
+        FenceInCell view =
+                of(fence, map, depth - radiusMeters - map.errorMeters, depth + radiusMeters + map.errorMeters);
+        return view == null || view.map == null
+                ? view
+                : new FenceInCell(fence, false, view.neverDeep, view.neverFar, map.around(centre, depth, radiusMeters));
     }
 
     /** Whether neither margin's line runs through the cell. */

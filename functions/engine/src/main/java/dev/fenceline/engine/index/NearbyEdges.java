@@ -61,6 +61,42 @@ final class NearbyEdges {
         segments = nearestToSomePoint(all, cellRadiusMeters);
     }
 
+    /** The same map, about another origin that lies this deep, for a part of its cell. */
+    private NearbyEdges(NearbyEdges whole, LonLat origin, double originDepthMeters, double cellRadiusMeters) {
+        errorMeters = whole.errorMeters;
+        leastMarginMeters = whole.leastMarginMeters;
+        mostMarginMeters = whole.mostMarginMeters;
+        originLon = origin.lon();
+        originLat = origin.lat();
+        metersPerLon = whole.metersPerLon;
+        metersPerLat = whole.metersPerLat;
+        originInside = originDepthMeters > 0;
+        radiusMeters = whole.radiusMeters;
+
+        double east = whole.east(originLon);
+        double north = whole.north(originLat);
+        float[] moved = new float[whole.segments.length];
+        for (int i = 0; i < moved.length; i += 2) {
+            moved[i] = (float) (whole.segments[i] - east);
+            moved[i + 1] = (float) (whole.segments[i + 1] - north);
+        }
+        segments = nearestToSomePoint(moved, cellRadiusMeters);
+    }
+
+    /** Without the edges that do not matter to a part of the cell. An origin on the boundary could not tell the sides apart. */
+    NearbyEdges around(LonLat origin, double originDepthMeters, double cellRadiusMeters) {
+        return Math.abs(originDepthMeters) <= errorMeters
+                ? this
+                : new NearbyEdges(this, origin, originDepthMeters, cellRadiusMeters);
+    }
+
+    /** The length on this map of a line that spans these degrees. */
+    double meters(double lonDegrees, double latDegrees) {
+        double east = lonDegrees * metersPerLon;
+        double north = latDegrees * metersPerLat;
+        return Math.sqrt(east * east + north * north);
+    }
+
     /** Drops the segments that are nearest to no point within a radius of the origin. None of those enters the cell. */
     private static float[] nearestToSomePoint(float[] all, double radiusMeters) {
         double[] meters = new double[all.length / 4];

@@ -3,10 +3,25 @@ package dev.fenceline.formats.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
+    @Test
+    void timesAreWrittenAsInstantWritesThem() {
+        var random = new Random(1);
+        for (long unitMillis : List.of(1L, 10L, 1_000L, 60_000L, 86_400_000L)) {
+            random.longs(200, -100_000_000_000_000L, 400_000_000_000_000L)
+                    .map(millis -> millis / unitMillis * unitMillis)
+                    .forEach(millis -> assertThat(Times.iso(millis))
+                            .isEqualTo(Instant.ofEpochMilli(millis).toString()));
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
