@@ -59,6 +59,8 @@ public class PassBenchmark {
                 slices.add(fixes.subList(i * fixes.size() / SLICES_PER_PASS, (i + 1) * fixes.size() / SLICES_PER_PASS));
             }
             contender.forgetAssets();
+            // Or the first collection in a timed slice would copy the pass's input.
+            System.gc();
         }
         slice = slices.remove();
         contender.reloadStates();

@@ -58,13 +58,16 @@ public final class Server implements AutoCloseable {
 
     /** The pages of all tables and indexes, but for the two logs, whose rows are only passing through. */
     public long storedBytes() throws IOException {
+        return queryNumber("SELECT sum(pgsize) FROM dbstat WHERE name NOT IN ('stream', 'outboxes')");
+    }
+
+    public long queryNumber(String query) throws IOException {
         try (var database = DriverManager.getConnection(
                         "jdbc:sqlite:" + scratch.file("data/fenceline.db").toUri());
                 Statement statement = database.createStatement();
-                ResultSet sum = statement.executeQuery(
-                        "SELECT sum(pgsize) FROM dbstat WHERE name NOT IN ('stream', 'outboxes')")) {
-            sum.next();
-            return sum.getLong(1);
+                ResultSet row = statement.executeQuery(query)) {
+            row.next();
+            return row.getLong(1);
         } catch (SQLException e) {
             throw new IOException("The server's database cannot be measured: " + e.getMessage(), e);
         }

@@ -36,6 +36,7 @@ public final class Main implements Callable<Integer> {
         LATE,
         WINDOW,
         SCALE,
+        TRACKS,
         REPLAY
     }
 
@@ -118,6 +119,7 @@ public final class Main implements Callable<Integer> {
                 case LATE -> LatePings.run(ours);
                 case WINDOW -> Figures.print(WindowOpening.run(ours, parked, Duration.ofSeconds(seconds)));
                 case SCALE -> scale(ours, plan());
+                case TRACKS -> Figures.print(TrackSize.run(ours, fences, day()));
                 case REPLAY -> replay(ours, day());
             }
         }
