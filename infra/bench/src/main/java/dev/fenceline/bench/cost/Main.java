@@ -87,6 +87,7 @@ public final class Main {
 
     private static Bill idleMonth(Traffic traffic) {
         Bill idle = new Bill().plus(traffic.oneIdleSweep(), HOURS_PER_MONTH * 60);
+        idle.plus(traffic.oneIdleLookForHeldOutboxes(), HOURS_PER_MONTH * 60);
         idle.add(Price.STREAM_HOUR, HOURS_PER_MONTH);
         idle.add(Price.QUEUE_REQUEST, IDLE_QUEUE_POLLS_PER_HOUR * HOURS_PER_MONTH);
         idle.add(

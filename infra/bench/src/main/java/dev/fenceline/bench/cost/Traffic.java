@@ -99,6 +99,13 @@ final class Traffic {
         return meter.take().total();
     }
 
+    Bill oneIdleLookForHeldOutboxes() {
+        pipeline.function("Dispatch").invoke(Events.batch(List.of()));
+        meter.take();
+        pipeline.function("Dispatch").invoke(Events.batch(List.of()));
+        return meter.take().total();
+    }
+
     /** Assets start at all points of their cycles, so that as many cross a fence or seal a track as at any time. */
     private Bill manyAssetsForAMoment(Requests requests, int fleetAssets, double batchSeconds, int reports) {
         Customer customer = customer();
