@@ -86,6 +86,13 @@ class IndexModelTest {
             }
         }
         assertAgreement(set, all, site);
+
+        set.forget("a");
+        for (int i = 0; i < 2_000; i++) {
+            Site point = site.within(random, size);
+            assertThat(set.index().near(point.lon(), point.lat()))
+                    .noneMatch(view -> view.fenceId().equals("a"));
+        }
     }
 
     @Test

@@ -49,19 +49,16 @@ final class LedgerWiring {
 
     Dispatcher dispatcher(BooleanSupplier hasFailedBatches) {
         Parking parking = backend.parking();
+        var held = new HeldOutboxes(backend.rows(), backend.telemetry());
         var handover = new Handover(
                 new LedgerWriter(backend.rows(), ledger, deliveries.deliveries()),
                 ledger.receipts(),
                 deliveries::fanout,
                 backend.appender(),
                 () -> parking.holds(ParkedKind.OUTBOX) || hasFailedBatches.getAsBoolean(),
+                held,
                 backend.clock());
-        return new Dispatcher(
-                handover,
-                new HeldOutboxes(backend.rows(), backend.telemetry()),
-                parking,
-                backend.telemetry(),
-                backend.clock());
+        return new Dispatcher(handover, held, parking, backend.telemetry(), backend.clock());
     }
 
     List<Route> routes(Profiles profiles) {

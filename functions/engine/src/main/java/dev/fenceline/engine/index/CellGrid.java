@@ -3,6 +3,7 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.geometry.Antimeridian;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
@@ -48,6 +49,9 @@ public final class CellGrid {
      * a leaf: a cell's number, then in the low bits the visits left before it splits, or 0 if it never will.
      */
     private int[] slots = new int[slotsPerNode(MAP_SHIFT)];
+
+    /** The nodes whose cells were derived from a larger one's. They may hold a fence whose reach met only that. */
+    private final BitSet derived = new BitSet();
 
     private int slotCount = slots.length;
     private CellStore cells = new CellStore();
@@ -109,6 +113,7 @@ public final class CellGrid {
         if (!Stream.of(whole).allMatch(FenceInCell::isSurveyed)) {
             return node;
         }
+        derived.set(node);
         int bits = bitsOf(shift);
         int partShift = shift - bits;
         for (int child = 0; child < slotsPerNode(shift); child++) {
@@ -153,7 +158,7 @@ public final class CellGrid {
                 continue;
             }
             if (slot > 0) {
-                invalidate(slot, x, y, shift, reach);
+                invalidate(slot, x, y, shift, derived.get(slot) ? boxOf(x, y, shift) : reach);
             } else {
                 cells.release(cellOf(slot));
                 slots[node + child] = UNSURVEYED;
@@ -166,6 +171,7 @@ public final class CellGrid {
             slots = new int[slotsPerNode(MAP_SHIFT)];
             slotCount = slots.length;
             cells = new CellStore();
+            derived.clear();
         }
     }
 

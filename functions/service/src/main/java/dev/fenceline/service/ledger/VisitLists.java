@@ -105,8 +105,8 @@ public final class VisitLists {
             return Optional.empty();
         }
         // An end that was set aside may stay away for days, in which the asset's later pings must run up no bill.
-        return Optional.of(
-                VisitView.of(key, visit, fenceName, isEndOnItsWay ? now.lastPingMillis : visit.arrivalMillis()));
+        long untilMillis = isEndOnItsWay ? Math.min(now.lastPingMillis, now.outboxStampMillis) : 0;
+        return Optional.of(VisitView.of(key, visit, fenceName, Math.max(visit.arrivalMillis(), untilMillis)));
     }
 
     private boolean isErased(AssetKey key, Row row) {

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -71,15 +71,16 @@ public final class Dispatcher {
     /** Dispatches held outboxes, taking the owners in turn, until none is left or the time is up. */
     public void releaseHeld(Duration budget) {
         long endMillis = clock.nowMillis() + budget.toMillis();
-        var pages = new AtomicInteger();
-        do {
-            pages.set(0);
+        var isAnyHeld = new AtomicBoolean(true);
+        while (isAnyHeld.getAndSet(false) && clock.nowMillis() < endMillis) {
+            // An owner that is throttled is passed over for the rest of a round, or it could use up all the time.
+            Set<String> throttled = new HashSet<>();
             held.forEachOwnersFirst(page -> {
-                pages.incrementAndGet();
-                release(page);
+                isAnyHeld.set(true);
+                throttled.addAll(release(HeldOutboxes.unlessOf(page, throttled)));
                 return clock.nowMillis() < endMillis;
             });
-        } while (pages.get() > 0 && clock.nowMillis() < endMillis);
+        }
     }
 
     private void dispatch(List<Outbox> outboxes, BiConsumer<byte[], UnreadableDataException> unreadable) {
@@ -128,11 +129,12 @@ public final class Dispatcher {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** @param rows of each asset, its first */
-    private void release(List<Row> rows) {
+    /** Takes of each asset its first rows, and returns the owners that met a throttle. */
+    private Set<String> release(List<Row> rows) {
         List<Outbox> outboxes = decode(rows.stream().map(Row::value).toList());
         Set<String> throttled = handOver(outboxes, handover.receiptsFor(outboxes), this::park);
-        held.removeUnlessOf(rows, throttled);
+        held.remove(HeldOutboxes.unlessOf(rows, throttled));
+        return throttled;
     }
 
     /** Returns the owners whose outboxes met a throttle, and may be only partly done. */

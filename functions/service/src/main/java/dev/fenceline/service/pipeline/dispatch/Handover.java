@@ -23,6 +23,7 @@ public final class Handover {
     private final Supplier<Fanout> fanouts;
     private final RecordAppender appender;
     private final BooleanSupplier isAnySetAside;
+    private final HeldOutboxes held;
     private final ServiceClock clock;
 
     /** @param isAnySetAside whether a redrive may yet put back any outbox */
@@ -32,7 +33,9 @@ public final class Handover {
             Supplier<Fanout> fanouts,
             RecordAppender appender,
             BooleanSupplier isAnySetAside,
+            HeldOutboxes held,
             ServiceClock clock) {
+        this.held = held;
         this.ledger = ledger;
         this.receipts = receipts;
         this.fanouts = fanouts;
@@ -65,7 +68,7 @@ public final class Handover {
         ledger.deleteErased(outboxes);
 
         Map<AssetKey, List<Outbox>> byAsset = outboxes.stream().collect(Collectors.groupingBy(Outbox::key));
-        receipts.change(read, (asset, receipt) -> withAll(receipt, byAsset.getOrDefault(asset, List.of())));
+        receipts.change(read, (asset, receipt) -> withAll(asset, receipt, byAsset.getOrDefault(asset, List.of())));
         long nowMillis = clock.nowMillis();
         appender.append(outboxes.stream()
                 .filter(Outbox::wantsReceipt)
@@ -75,15 +78,17 @@ public final class Handover {
                 .toList());
     }
 
-    /** An outbox that is missing, when nothing is set aside, has left its stream for good, and is not waited for. */
-    private Receipt withAll(Receipt before, List<Outbox> outboxes) {
+    /** An outbox that is missing, when nothing is set aside or held, has left its stream for good, and is not waited for. */
+    private Receipt withAll(AssetKey asset, Receipt before, List<Outbox> outboxes) {
         Receipt receipt = before;
         boolean isAwaited = false;
         for (Outbox outbox : outboxes) {
             receipt = receipt.with(outbox.stamp());
             isAwaited |= outbox.wantsReceipt();
         }
-        boolean areGapsLost = isAwaited && !receipt.gaps().isEmpty() && !isAnySetAside.getAsBoolean();
+        // Asked in this order, since a redrive can move an outbox to the held ones.
+        boolean areGapsLost =
+                isAwaited && !receipt.gaps().isEmpty() && !isAnySetAside.getAsBoolean() && !held.hasAny(asset);
         return areGapsLost ? receipt.withoutGapsUntil(Long.MAX_VALUE) : receipt;
     }
 }

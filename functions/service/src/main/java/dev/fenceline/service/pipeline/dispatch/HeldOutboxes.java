@@ -52,13 +52,19 @@ public final class HeldOutboxes {
         telemetry.record(Metric.OUTBOXES_HELD, outboxes.size());
     }
 
-    void removeUnlessOf(List<Row> held, Set<String> owners) {
+    void remove(List<Row> held) {
+        rows.writeAll(held.stream().map(row -> RowWrite.delete(row.key())).toList());
+    }
+
+    static List<Row> unlessOf(List<Row> held, Set<String> owners) {
         Set<String> hashes = owners.stream().map(Ids::derive).collect(Collectors.toSet());
-        rows.writeAll(held.stream()
-                .map(Row::key)
-                .filter(key -> !hashes.contains(ownerHashOf(key)))
-                .map(RowWrite::delete)
-                .toList());
+        return held.stream()
+                .filter(row -> !hashes.contains(ownerHashOf(row.key())))
+                .toList();
+    }
+
+    boolean hasAny(AssetKey asset) {
+        return !firstOf(List.of(asset)).get(0).isEmpty();
     }
 
     /** The first few of each asset, by position. */
@@ -89,8 +95,10 @@ public final class HeldOutboxes {
                     }
                     RowKey last = found.get(found.size() - 1).key();
 
-                    rest.add(RowRange.after(
-                            Table.HELD_OUTBOXES, last.partition(), ownerHashOf(last) + PAST_EVERY_DIGIT));
+                    // An owner whose rows only end a page has not had its turn.
+                    boolean isOneOwners = ownerHashOf(found.get(0).key()).equals(ownerHashOf(last));
+                    String after = ownerHashOf(last) + (isOneOwners ? PAST_EVERY_DIGIT : "");
+                    rest.add(RowRange.after(Table.HELD_OUTBOXES, last.partition(), after));
                 }
             }
             ranges = rest;

@@ -4,9 +4,11 @@ import static dev.fenceline.service.testing.Samples.NOWHERE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.EventType;
+import dev.fenceline.formats.value.Ids;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
@@ -16,9 +18,12 @@ import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The store refuses every delivery of the owners whose names start with "busy". */
@@ -96,6 +101,51 @@ class ThrottledOwnerTest {
 
         assertThat(received("busy-7")).hasSize(30);
         assertThat(test.memory.rows.values(Table.HELD_OUTBOXES)).hasSize(39 * 30);
+    }
+
+    @Test
+    void anOwnerThatIsSlowToFailDoesNotUseUpTheTimeOfAnother() {
+        for (String owner : List.of("busy-a", "busy-b")) {
+            move(owner, NOWHERE);
+            owners.get(owner)
+                    .ok(
+                            "POST",
+                            "/locations",
+                            Samples.updates(IntStream.range(0, 1_000)
+                                    .mapToObj(n -> Samples.ping("van-" + n, 0, pingTimeMillis))
+                                    .toArray(String[]::new)));
+        }
+        test.drain();
+        mended = Collections.max(List.of("busy-a", "busy-b"), Comparator.comparing(Ids::derive));
+
+        test.dispatcher.releaseHeld(Duration.ofSeconds(2));
+        test.drain();
+
+        assertThat(received(mended)).hasSize(1_000);
+    }
+
+    @Test
+    void aCorrectionWaitsForARedrivenOutboxThatIsHeld() {
+        isThrottling = false;
+        move("busy", NOWHERE);
+        move("busy", 0);
+        long insideMillis = pingTimeMillis;
+        move("busy", NOWHERE);
+        byte[] setAside = test.evaluateAndTakeOutboxes().get(0);
+        move("busy", 0);
+        test.drain();
+        isThrottling = true;
+        test.service.redrive().putBack(ParkedKind.OUTBOX, setAside);
+        isThrottling = false;
+
+        owners.get("busy").ok("POST", "/locations", Samples.updates(Samples.ping("van", 0, insideMillis - 60_000)));
+        test.pass(Duration.ofMinutes(1), Duration.ofSeconds(11));
+        test.dispatcher.releaseHeld(Duration.ofMinutes(1));
+        test.pass(Duration.ofMinutes(1), Duration.ofSeconds(11));
+
+        assertThat(owners.get("busy").column("/visits", "duration_seconds"))
+                .hasSize(2)
+                .startsWith("360");
     }
 
     private void move(String owner, int plot) {

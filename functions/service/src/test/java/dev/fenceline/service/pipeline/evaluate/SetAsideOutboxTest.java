@@ -2,11 +2,14 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.engine.Ping;
 import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.testing.Tracked;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +45,17 @@ class SetAsideOutboxTest extends LedgerFixture {
         send(at(IN, 50, 55));
 
         assertThat(api.column("/visits/totals?by=month", "seconds")).containsExactly("300");
+    }
+
+    @Test
+    void aVisitWhoseEndIsTheLatestOutboxStopsGrowing() {
+        park();
+        pass(Duration.ofHours(1));
+        send(List.of(new Ping(OUT, 50.005, test.memory.clock.nowMillis(), 0)));
+
+        assertThat(Instant.parse(api.column("/visits", "last_ping_at").get(0)).toEpochMilli())
+                .isLessThan(
+                        test.memory.clock.nowMillis() - Duration.ofMinutes(59).toMillis());
     }
 
     @Test

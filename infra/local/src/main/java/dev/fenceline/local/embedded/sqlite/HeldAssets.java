@@ -94,7 +94,7 @@ public final class HeldAssets implements AssetStore {
         return results;
     }
 
-    /** Once it returns, every write that had returned before the call is on disk. */
+    /** Once it returns, every write that had returned before the call is in the database. */
     public void save() {
         List<AssetKey> keys = new ArrayList<>(unsaved.keySet());
         keys.sort(comparing(AssetKey::owner).thenComparing(AssetKey::asset));
