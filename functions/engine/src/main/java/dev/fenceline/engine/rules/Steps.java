@@ -132,11 +132,12 @@ public final class Steps {
             new TimerRules(step).fireUntil(fix.timeMillis());
         }
         long heardUntilMillis = ping.details().heardUntilMillis();
-        if (heardUntilMillis > ping.timeMillis()) {
+        // The clock runs from the last judged fix, so the heartbeat of a jump that waits can be dated before the jump.
+        if (heardUntilMillis > Math.max(0, step.latestTimeMillis)) {
             Arrivals.keepAlive(step, heardUntilMillis);
-            if (step.settings.reportsAbsence()) {
-                SilenceRule.hear(step, ping, arrivalMillis + heardUntilMillis - ping.timeMillis());
-            }
+        }
+        if (heardUntilMillis > ping.timeMillis() && step.settings.reportsAbsence()) {
+            SilenceRule.hear(step, ping, arrivalMillis + heardUntilMillis - ping.timeMillis());
         }
         MissedRule.settle(step);
     }

@@ -66,6 +66,7 @@ final class Cluster {
 
     private final Deque<byte[]> failedOutboxes = new ArrayDeque<>();
     private int everDispatched;
+    private int dispatchFailures;
     private int evaluated;
     private int everReceived;
     private int dispatched;
@@ -175,13 +176,19 @@ final class Cluster {
                 .filter(i -> !everFailed.contains(from + i))
                 .mapToObj(batch::get)
                 .toList();
-        on(process -> {
+        int failuresBefore = dispatchFailures;
+        boolean isDone = on(process -> {
                     process.dispatcher.dispatch(kept);
-                    return from + batch.size();
+                    return true;
                 })
-                // A batch that fails is given again, even if a rival got through it meanwhile.
-                .ifPresentOrElse(
-                        end -> dispatched = Math.max(dispatched, end), () -> dispatched = Math.min(dispatched, from));
+                .isPresent();
+        // A batch that fails is given again, even if a rival gets through it meanwhile.
+        if (!isDone) {
+            dispatchFailures++;
+            dispatched = Math.min(dispatched, from);
+        } else if (dispatchFailures == failuresBefore) {
+            dispatched = Math.max(dispatched, from + batch.size());
+        }
     }
 
     /** Sends the head of each group. As a rival it takes messages already in flight, as when their visibility runs out. */

@@ -67,6 +67,20 @@ class CorrectionsTest extends LedgerFixture {
     }
 
     @Test
+    void theHeartbeatOfAStrayPostponesExpiryInACorrectionToo() {
+        start(SHORT_TTL, "");
+        send(at(IN, 1, 2), at(FAR, 5));
+        pass(Duration.ofMinutes(2));
+        send(at(FAR, 5));
+        send(at(IN, 8), at(OUT, 9));
+        assertThat(visits()).containsExactly("1-9");
+
+        send(at(IN, 0));
+
+        assertThat(visits()).containsExactly("0-9");
+    }
+
+    @Test
     void anOpenVisitBeganEarlier() {
         send(at(OUT, 0), at(IN, 60));
         send(at(IN, 20, 30));
