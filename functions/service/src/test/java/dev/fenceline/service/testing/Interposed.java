@@ -1,6 +1,7 @@
 package dev.fenceline.service.testing;
 
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.RowStore;
@@ -22,6 +23,19 @@ public final class Interposed {
                 real.assets(),
                 port(RowStore.class, real.rows(), beforeCall),
                 port(BlobStore.class, real.blobs(), beforeCall),
+                real.queue(),
+                real.telemetry(),
+                real.clock(),
+                real.settings());
+    }
+
+    /** @param beforeCall is given the name of each method called on the assets */
+    public static Backend assets(Backend real, Consumer<String> beforeCall) {
+        return new Backend(
+                real.stream(),
+                port(AssetStore.class, real.assets(), beforeCall),
+                real.rows(),
+                real.blobs(),
                 real.queue(),
                 real.telemetry(),
                 real.clock(),

@@ -73,7 +73,10 @@ final class CorrectionJob {
         for (int stepsBack = 0; chunks.hasNext() && (chunk == null || !chunk.isOrigin()); stepsBack++) {
             chunk = chunks.next();
             AssetState checkpoint = chunk.startState();
-            if (!checkpoint.isOvertakenBy(fromMillis)
+            // A piece whose write failed may have renewed it with what has not been published.
+            boolean isAhead = chunk.knownSerial() > unsettled.judgedSerial();
+            if (!isAhead
+                    && !checkpoint.isOvertakenBy(fromMillis)
                     && (stepsBack >= MAX_CHUNKS_BACK
                             || run.fitsToday(checkpoint, asset.state.extras().profile()))) {
                 break;

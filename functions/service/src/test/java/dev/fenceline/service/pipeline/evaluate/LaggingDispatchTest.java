@@ -3,12 +3,19 @@ package dev.fenceline.service.pipeline.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.engine.Ping;
 import dev.fenceline.service.codec.Outbox;
 import dev.fenceline.service.ledger.Visits;
 import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.testing.Interposed;
+import dev.fenceline.service.testing.Samples;
+import dev.fenceline.service.testing.TestService;
 import dev.fenceline.service.testing.Tracked;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +34,35 @@ class LaggingDispatchTest extends LedgerFixture {
         assertThat(api.column("/visits", "ended_by")).containsExactly("open");
         assertThat(api.column("/visits/totals?by=month&until=2023-11-02", "seconds"))
                 .containsExactly(Integer.toString(86_400 - 600));
+    }
+
+    @Test
+    void aCorrectionWhoseWriteFailedDoesNotStartAgainFromACheckpointThatItRenewed() {
+        var failsNextWrite = new AtomicBoolean();
+        test = new TestService(
+                Settings.DEFAULTS.withAssetTtl(Duration.ofMinutes(5)),
+                real -> Interposed.assets(real, method -> {
+                    if (method.equals("write") && failsNextWrite.getAndSet(false)) {
+                        throw new StoreUnavailableException("Refused by the test.");
+                    }
+                }));
+        api = test.admin;
+        api.ok("POST", "/fences", Samples.fence("depot", 0, ""));
+        List<byte[]> outboxes = new ArrayList<>();
+        // Each ping is dated before the expiry that follows the one before.
+        for (List<Ping> pings : List.of(at(IN, 0), at(OUT, 1), at(IN, 3), at(OUT, 4))) {
+            api.ok("POST", "/locations", Tracked.updates("v", pings));
+            outboxes.addAll(test.evaluateAndTakeOutboxes());
+            test.memory.clock.advance(Duration.ofMinutes(pings.equals(at(IN, 3)) ? 0 : 6));
+            test.service.sweeper().sweep(Duration.ofMinutes(1));
+            outboxes.addAll(test.evaluateAndTakeOutboxes());
+        }
+        test.dispatcher.dispatch(outboxes);
+
+        failsNextWrite.set(true);
+
+        assertThat(visits()).containsExactly("0-1", "3-4");
+        assertThat(failsNextWrite).isFalse();
     }
 
     @Test
