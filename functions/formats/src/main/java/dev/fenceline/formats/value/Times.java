@@ -27,7 +27,7 @@ public final class Times {
     private Times() {}
 
     public static String iso(long epochMillis) {
-        // What Instant prints, at a third of the cost.
+        // What Instant prints, without its general formatter.
         LocalDateTime time = LocalDateTime.ofEpochSecond(
                 Math.floorDiv(epochMillis, 1000), 1_000_000 * Math.floorMod(epochMillis, 1000), ZoneOffset.UTC);
         return time + (time.getSecond() == 0 && time.getNano() == 0 ? ":00Z" : "Z");

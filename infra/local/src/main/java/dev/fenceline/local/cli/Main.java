@@ -107,7 +107,7 @@ public final class Main {
         }
     }
 
-    /** Loading all commands takes a fifth of a second, so where one is named, only that is loaded. */
+    /** Loading a command reads all its options, so where one is named, only that is loaded. */
     private static CommandLine withCommandsFor(String... args) {
         List<Class<?>> named = COMMANDS.stream()
                 .filter(command -> args.length > 0
