@@ -6,12 +6,12 @@ import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.EventBus;
-import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
+import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.stores.Parking;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

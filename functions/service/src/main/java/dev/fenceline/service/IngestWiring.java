@@ -4,10 +4,10 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.ingest.DeviceRoutes;
 import dev.fenceline.service.api.ingest.LocationRoutes;
 import dev.fenceline.service.api.profiles.ProfileRoutes;
-import dev.fenceline.service.ledger.Profiles;
 import dev.fenceline.service.pipeline.ingest.Intake;
 import dev.fenceline.service.pipeline.ingest.OwnerGate;
 import dev.fenceline.service.pipeline.ingest.ProfileEditor;
+import dev.fenceline.service.profiles.Profiles;
 import java.util.List;
 import java.util.stream.Stream;
 

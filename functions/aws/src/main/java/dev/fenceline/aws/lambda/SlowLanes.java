@@ -1,7 +1,7 @@
 package dev.fenceline.aws.lambda;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
-import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.delivery.DeliveryTicket;
 import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.UnreadableDataException;

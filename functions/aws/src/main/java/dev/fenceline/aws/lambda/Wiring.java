@@ -8,7 +8,7 @@ import dev.fenceline.aws.store.AwsBackend;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;

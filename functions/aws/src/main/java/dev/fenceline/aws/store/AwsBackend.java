@@ -4,8 +4,8 @@ import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Telemetry;
+import dev.fenceline.service.settings.Settings;
 
 /** Puts the adapters together. */
 public final class AwsBackend {

@@ -5,7 +5,6 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
-import dev.fenceline.service.port.Backoff;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
@@ -14,6 +13,7 @@ import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.stores.Backoff;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

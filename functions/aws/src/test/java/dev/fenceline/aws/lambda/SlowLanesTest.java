@@ -3,7 +3,7 @@ package dev.fenceline.aws.lambda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
-import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.delivery.DeliveryTicket;
 import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.testing.FakeClock;
 import java.util.function.Function;

@@ -11,7 +11,7 @@ import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.port.Metric;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.io.IOException;
 import java.lang.reflect.Modifier;

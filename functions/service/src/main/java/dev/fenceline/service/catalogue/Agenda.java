@@ -1,17 +1,16 @@
 package dev.fenceline.service.catalogue;
 
 import dev.fenceline.formats.value.Ids;
-import dev.fenceline.service.codec.Chore;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
-import dev.fenceline.service.port.RowScan;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
+import dev.fenceline.service.stores.RowScan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,8 +4,6 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceSet;
 import dev.fenceline.formats.fence.Routing;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.codec.FenceEntry;
-import dev.fenceline.service.codec.Segment;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

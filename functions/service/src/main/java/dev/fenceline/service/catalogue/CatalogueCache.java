@@ -3,7 +3,6 @@ package dev.fenceline.service.catalogue;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
-import dev.fenceline.service.codec.Segment;
 import java.util.List;
 
 /** Keeps the catalogues of active owners within a budget of memory. Thread-safe. */

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.FenceReader;
-import dev.fenceline.service.codec.FenceEntry;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;

@@ -4,7 +4,6 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.service.codec.FenceEntry;
 import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;

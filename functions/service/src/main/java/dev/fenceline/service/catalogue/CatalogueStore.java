@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.codec.FenceEntry;
-import dev.fenceline.service.codec.Segment;
-import dev.fenceline.service.codec.SegmentCodec;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.Row;

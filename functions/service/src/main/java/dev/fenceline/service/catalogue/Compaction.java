@@ -1,6 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import dev.fenceline.service.codec.Segment;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -3,8 +3,6 @@ package dev.fenceline.service.catalogue;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.Shape;
-import dev.fenceline.service.codec.FenceEntry;
-import dev.fenceline.service.codec.Segment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

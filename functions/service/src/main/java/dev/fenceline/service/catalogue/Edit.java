@@ -9,7 +9,6 @@ import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.formats.value.Warning;
-import dev.fenceline.service.codec.FenceEntry;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,8 +2,6 @@ package dev.fenceline.service.catalogue;
 
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.formats.fence.FenceDraft;
-import dev.fenceline.service.codec.Chore;
-import dev.fenceline.service.codec.FenceEntry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

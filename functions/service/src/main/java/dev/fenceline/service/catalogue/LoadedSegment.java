@@ -1,7 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import dev.fenceline.service.codec.FenceEntry;
-import dev.fenceline.service.codec.Segment;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import dev.fenceline.service.codec.Segment;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import java.time.Duration;

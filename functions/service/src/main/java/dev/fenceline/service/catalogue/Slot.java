@@ -1,8 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import dev.fenceline.service.codec.FenceEntry;
-import dev.fenceline.service.codec.Segment;
-
 /** A fence's entry, and where its Feature lies. Immutable, so it may be used outside the catalogue's lock. */
 record Slot(FenceEntry entry, Segment segment, int featureOffsetBytes) {
     String id() {

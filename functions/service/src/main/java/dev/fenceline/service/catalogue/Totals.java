@@ -3,7 +3,6 @@ package dev.fenceline.service.catalogue;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.codec.FenceEntry;
 import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

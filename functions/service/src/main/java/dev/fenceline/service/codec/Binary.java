@@ -67,14 +67,14 @@ public final class Binary {
         }
     }
 
-    static byte[] readBytes(DataInputStream in) throws IOException {
+    public static byte[] readBytes(DataInputStream in) throws IOException {
         byte[] bytes = new byte[readCount(in)];
         in.readFully(bytes);
         return bytes;
     }
 
     /** Reads the size of a list. A damaged size fails here, not by exhausting memory. */
-    static int readCount(DataInputStream in) throws IOException {
+    public static int readCount(DataInputStream in) throws IOException {
         int count = in.readInt();
         if (count < 0 || count > in.available()) {
             throw new IOException("impossible length " + count);

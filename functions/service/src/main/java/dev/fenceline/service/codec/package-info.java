@@ -1,4 +1,4 @@
-/** Stored forms. Each reads all of its versions and writes the latest. */
+/** The bytes and JSON that every stored form is built from. */
 @NullMarked
 package dev.fenceline.service.codec;
 

@@ -1,15 +1,14 @@
 package dev.fenceline.service.delivery;
 
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.Delivery.Status;
-import dev.fenceline.service.codec.Subscription;
-import dev.fenceline.service.codec.SubscriptionOutage;
+import dev.fenceline.service.delivery.Delivery.Status;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.subscriptions.Subscriber;
+import dev.fenceline.service.subscriptions.Subscription;
+import dev.fenceline.service.subscriptions.SubscriptionOutage;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.time.Duration;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.fenceline.service.delivery;
 
-import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -2,7 +2,7 @@ package dev.fenceline.service.delivery;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.fenceline.service.codec.Subscription;
+import dev.fenceline.service.subscriptions.Subscription;
 import org.jspecify.annotations.Nullable;
 
 /**

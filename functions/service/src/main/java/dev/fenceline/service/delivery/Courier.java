@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.codec.StoredEvent;
-import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.EventBus;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.fenceline.service.delivery;
 
 import dev.fenceline.formats.value.Ids;
-import dev.fenceline.service.codec.StoredEvent;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
-import dev.fenceline.service.port.Shards;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.stores.Shards;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

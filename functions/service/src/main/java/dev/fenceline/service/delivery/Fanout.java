@@ -1,11 +1,10 @@
 package dev.fenceline.service.delivery;
 
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.StoredEvent;
-import dev.fenceline.service.codec.Subscription;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

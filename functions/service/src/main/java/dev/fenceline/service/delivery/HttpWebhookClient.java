@@ -3,7 +3,7 @@ package dev.fenceline.service.delivery;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;

@@ -1,12 +1,11 @@
 package dev.fenceline.service.delivery;
 
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.SubscriptionCode;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;

@@ -2,19 +2,17 @@ package dev.fenceline.service.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.Delivery.Status;
-import dev.fenceline.service.codec.DeliveryTicket;
-import dev.fenceline.service.codec.SubscriptionOutage;
 import dev.fenceline.service.delivery.Deliveries.Change;
 import dev.fenceline.service.delivery.Deliveries.Stored;
+import dev.fenceline.service.delivery.Delivery.Status;
 import dev.fenceline.service.port.Metric;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
+import dev.fenceline.service.stores.ParkedKind;
+import dev.fenceline.service.stores.Parking;
 import dev.fenceline.service.subscriptions.Subscriber;
+import dev.fenceline.service.subscriptions.SubscriptionOutage;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
 import java.util.Optional;

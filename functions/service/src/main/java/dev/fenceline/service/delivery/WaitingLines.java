@@ -1,7 +1,5 @@
 package dev.fenceline.service.delivery;
 
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.DeliveryTicket;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;

@@ -17,7 +17,7 @@ public record RowRange(
     }
 
     /** What is left of the range beyond a sort key, in its direction. */
-    RowRange resumedAt(String sort) {
+    public RowRange resumedAt(String sort) {
         return descending
                 ? new RowRange(
                         table, partition, after, before != null && before.compareTo(sort) < 0 ? before : sort, true)

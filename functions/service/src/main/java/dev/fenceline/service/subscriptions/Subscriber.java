@@ -1,7 +1,5 @@
 package dev.fenceline.service.subscriptions;
 
-import dev.fenceline.service.codec.Subscription;
-import dev.fenceline.service.codec.SubscriptionOutage;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.api.OpenApi.Operation;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.ApiClient.Reply;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;

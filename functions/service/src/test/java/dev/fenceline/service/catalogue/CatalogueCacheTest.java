@@ -4,7 +4,6 @@ import static dev.fenceline.service.testing.Samples.collection;
 import static dev.fenceline.service.testing.Samples.fence;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.codec.Segment;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.testing.TestService;
 import java.util.List;

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fenceline.service.codec.FenceEntry;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.Paging;

@@ -3,14 +3,13 @@ package dev.fenceline.service.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.DeliveryRig;
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.Erasure;
-import dev.fenceline.service.codec.StoredEvent;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.DeliveryRig;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.EventBus;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;

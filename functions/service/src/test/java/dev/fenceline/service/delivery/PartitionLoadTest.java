@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.DeliveryRig;
-import dev.fenceline.service.codec.Delivery;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.util.Collections;
 import java.util.HashMap;

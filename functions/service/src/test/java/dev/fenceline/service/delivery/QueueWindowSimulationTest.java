@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.DeliveryRig;
-import dev.fenceline.service.codec.Delivery;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.time.Duration;
 import java.util.BitSet;

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.DeliveryRig;
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.Subscription;
+import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
 import dev.fenceline.service.port.DeliveryQueue;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.testing.MemoryBackend;
 import java.time.Duration;
 import java.util.Arrays;

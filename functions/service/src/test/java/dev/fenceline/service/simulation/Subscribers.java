@@ -2,10 +2,10 @@ package dev.fenceline.service.simulation;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.service.codec.StoredJson;
-import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.subscriptions.Subscription;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

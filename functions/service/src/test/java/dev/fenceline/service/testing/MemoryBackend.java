@@ -1,7 +1,7 @@
 package dev.fenceline.service.testing;
 
 import dev.fenceline.service.Backend;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 
 /** Every port in memory, on a fake clock. */
 public final class MemoryBackend {

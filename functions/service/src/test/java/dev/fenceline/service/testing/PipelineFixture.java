@@ -1,7 +1,7 @@
 package dev.fenceline.service.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -11,7 +11,7 @@ import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

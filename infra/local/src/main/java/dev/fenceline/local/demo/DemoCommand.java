@@ -7,7 +7,7 @@ import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.EmbeddedServer;
 import dev.fenceline.local.embedded.StopSignal;
 import dev.fenceline.local.embedded.http.HttpFront;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

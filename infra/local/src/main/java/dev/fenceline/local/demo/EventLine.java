@@ -3,7 +3,7 @@ package dev.fenceline.local.demo;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.delivery.Event;
-import dev.fenceline.service.ledger.VisitView;
+import dev.fenceline.service.visits.VisitView;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;

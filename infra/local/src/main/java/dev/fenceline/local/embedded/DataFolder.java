@@ -8,7 +8,7 @@ import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;

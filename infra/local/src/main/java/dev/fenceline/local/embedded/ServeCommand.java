@@ -9,7 +9,7 @@ import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.fenceline.local.output;
 import dev.fenceline.formats.output.RecordWriter.Column;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.delivery.Event;
-import dev.fenceline.service.ledger.VisitView;
+import dev.fenceline.service.visits.VisitView;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

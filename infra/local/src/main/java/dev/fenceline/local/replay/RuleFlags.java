@@ -8,7 +8,7 @@ import dev.fenceline.engine.InvalidFenceException;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.ValueProblem;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -5,7 +5,7 @@ import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.files.ScratchFiles;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.LoopbackApi;
 import dev.fenceline.service.testing.TestService;

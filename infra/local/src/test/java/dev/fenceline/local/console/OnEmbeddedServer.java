@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.local.embedded.EmbeddedServer;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

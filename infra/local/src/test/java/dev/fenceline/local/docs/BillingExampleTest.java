@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.RandomTrip;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;

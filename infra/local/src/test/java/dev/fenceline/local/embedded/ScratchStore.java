@@ -4,7 +4,7 @@ import static dev.fenceline.local.embedded.Remote.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.FakeClock;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.io.IOException;

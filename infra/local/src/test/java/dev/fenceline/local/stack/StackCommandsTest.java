@@ -15,7 +15,7 @@ import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.service.port.BlobStore;
-import dev.fenceline.service.port.ParkedKind;
+import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.testing.Samples;
 import java.util.Base64;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.fenceline.engine.Bounds;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.service.api.http.Query;
-import dev.fenceline.service.codec.TrackedAsset;
+import dev.fenceline.service.assets.TrackedAsset;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.value.Times;
-import dev.fenceline.service.codec.TrackedAsset;
+import dev.fenceline.service.assets.TrackedAsset;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

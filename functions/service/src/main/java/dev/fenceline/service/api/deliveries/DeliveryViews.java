@@ -2,12 +2,12 @@ package dev.fenceline.service.api.deliveries;
 
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.api.subscriptions.SubscriptionView;
-import dev.fenceline.service.codec.Delivery;
-import dev.fenceline.service.codec.Subscription;
 import dev.fenceline.service.delivery.Deliveries;
+import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.delivery.WaitingLines;
 import dev.fenceline.service.keys.Caller;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.HashMap;
 import java.util.List;

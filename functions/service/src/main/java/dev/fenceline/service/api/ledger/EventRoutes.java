@@ -6,13 +6,13 @@ import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.codec.StoredEvent;
 import dev.fenceline.service.delivery.Event;
+import dev.fenceline.service.history.History;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.ledger.History;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Row;
-import dev.fenceline.service.port.RowScan;
+import dev.fenceline.service.stores.RowScan;
 import java.util.List;
 
 /** {@code /events}. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.http.Query;
-import dev.fenceline.service.ledger.LedgerProblem;
+import dev.fenceline.service.tracks.LedgerProblem;
 
 /** A request's {@code since}, which is included, and {@code until}, which is not. */
 record TimeRange(long sinceMillis, long untilMillis) {

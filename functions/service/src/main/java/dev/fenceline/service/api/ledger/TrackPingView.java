@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.formats.value.Times;
-import dev.fenceline.service.ledger.TrackJudging;
+import dev.fenceline.service.tracks.TrackJudging;
 import org.jspecify.annotations.Nullable;
 
 /** A ping of a track as the API shows it. Only what applies is there. */

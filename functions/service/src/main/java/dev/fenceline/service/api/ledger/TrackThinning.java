@@ -2,7 +2,7 @@ package dev.fenceline.service.api.ledger;
 
 import dev.fenceline.engine.Bounds;
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.ledger.TrackJudging;
+import dev.fenceline.service.tracks.TrackJudging;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a map from having to fetch every ping: those in view, and of them the first in each step of time, and strays. */

@@ -1,8 +1,8 @@
 package dev.fenceline.service.api.ledger;
 
 import dev.fenceline.formats.output.RecordWriter;
-import dev.fenceline.service.ledger.VisitTotals;
-import dev.fenceline.service.ledger.VisitView;
+import dev.fenceline.service.visits.VisitTotals;
+import dev.fenceline.service.visits.VisitView;
 import java.util.List;
 
 /** Visits and their totals as CSV. */

@@ -2,18 +2,18 @@ package dev.fenceline.service.pipeline.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.service.codec.Outbox;
-import dev.fenceline.service.codec.Receipt;
-import dev.fenceline.service.ledger.Receipts;
+import dev.fenceline.service.history.Outbox;
+import dev.fenceline.service.history.Receipt;
+import dev.fenceline.service.history.Receipts;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Metric;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.ThrottledException;
 import dev.fenceline.service.port.UnreadableDataException;
+import dev.fenceline.service.stores.ParkedKind;
+import dev.fenceline.service.stores.Parking;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package dev.fenceline.service.pipeline.dispatch;
 
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.codec.Outbox;
-import dev.fenceline.service.codec.Receipt;
 import dev.fenceline.service.delivery.Fanout;
-import dev.fenceline.service.ledger.Receipts;
+import dev.fenceline.service.history.Outbox;
+import dev.fenceline.service.history.Receipt;
+import dev.fenceline.service.history.Receipts;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ServiceClock;

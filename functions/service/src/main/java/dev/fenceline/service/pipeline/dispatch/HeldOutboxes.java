@@ -1,7 +1,7 @@
 package dev.fenceline.service.pipeline.dispatch;
 
 import dev.fenceline.formats.value.Ids;
-import dev.fenceline.service.codec.Outbox;
+import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.Row;
@@ -9,10 +9,10 @@ import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.port.Shards;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.port.Telemetry;
+import dev.fenceline.service.stores.Shards;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.fenceline.service.pipeline.dispatch;
 
-import dev.fenceline.service.codec.Outbox;
 import dev.fenceline.service.delivery.Deliveries;
-import dev.fenceline.service.ledger.Erasures;
-import dev.fenceline.service.ledger.Ledger;
+import dev.fenceline.service.history.Erasures;
+import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.visits.Ledger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

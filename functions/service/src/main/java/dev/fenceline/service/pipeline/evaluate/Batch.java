@@ -1,7 +1,7 @@
 package dev.fenceline.service.pipeline.evaluate;
 
+import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogue;
-import dev.fenceline.service.ledger.AssetReader;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.StoreUnavailableException;

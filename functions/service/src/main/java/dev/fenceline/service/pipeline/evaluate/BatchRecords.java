@@ -2,13 +2,13 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.Parking;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
+import dev.fenceline.service.stores.ParkedKind;
+import dev.fenceline.service.stores.Parking;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

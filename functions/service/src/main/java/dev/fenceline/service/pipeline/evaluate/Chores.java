@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.corrections.PastRun;
-import dev.fenceline.service.codec.AwaitedReceipt;
-import dev.fenceline.service.codec.Receipt;
-import dev.fenceline.service.codec.Unsettled;
+import dev.fenceline.service.assets.AwaitedReceipt;
+import dev.fenceline.service.history.Receipt;
 import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.tracks.Unsettled;
 import java.util.List;
 import java.util.stream.Stream;
 

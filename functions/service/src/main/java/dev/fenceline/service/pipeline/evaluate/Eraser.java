@@ -1,13 +1,13 @@
 package dev.fenceline.service.pipeline.evaluate;
 
-import dev.fenceline.service.codec.Erasure;
-import dev.fenceline.service.codec.StoredEvent;
-import dev.fenceline.service.codec.TrackHead;
-import dev.fenceline.service.codec.TrackedAsset;
+import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.delivery.Deliveries;
-import dev.fenceline.service.ledger.Ledger;
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.tracks.TrackHead;
+import dev.fenceline.service.visits.Ledger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

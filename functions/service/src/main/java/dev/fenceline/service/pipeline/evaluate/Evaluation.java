@@ -1,8 +1,8 @@
 package dev.fenceline.service.pipeline.evaluate;
 
 import dev.fenceline.engine.Judge;
-import dev.fenceline.service.ledger.Ledger;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.visits.Ledger;
 
 /** What every asset's run in one batch works with. */
 record Evaluation(Judge judge, Ledger ledger, Eraser eraser, Settings settings) {

@@ -2,14 +2,14 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import dev.fenceline.engine.Downtime;
 import dev.fenceline.engine.Judge;
+import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogues;
-import dev.fenceline.service.ledger.AssetReader;
-import dev.fenceline.service.ledger.Ledger;
 import dev.fenceline.service.port.AssetStore;
-import dev.fenceline.service.port.Parking;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.StreamPosition;
 import dev.fenceline.service.port.Telemetry;
+import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.stores.Parking;
+import dev.fenceline.service.visits.Ledger;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -1,8 +1,8 @@
 package dev.fenceline.service.pipeline.evaluate;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.codec.TrackedAsset;
+import dev.fenceline.service.assets.TrackedAsset;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.StreamPosition;
 import java.util.List;
 import java.util.LongSummaryStatistics;

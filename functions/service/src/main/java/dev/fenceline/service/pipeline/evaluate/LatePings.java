@@ -1,11 +1,11 @@
 package dev.fenceline.service.pipeline.evaluate;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.codec.TrackChunk;
-import dev.fenceline.service.codec.TrackPosition;
-import dev.fenceline.service.ledger.TrackCursor;
-import dev.fenceline.service.ledger.TrackReader;
-import dev.fenceline.service.ledger.Tracks;
+import dev.fenceline.service.tracks.TrackChunk;
+import dev.fenceline.service.tracks.TrackCursor;
+import dev.fenceline.service.tracks.TrackPosition;
+import dev.fenceline.service.tracks.TrackReader;
+import dev.fenceline.service.tracks.Tracks;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LongSummaryStatistics;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Transition;
-import dev.fenceline.service.ledger.Ledger;
-import dev.fenceline.service.ledger.Visits;
+import dev.fenceline.service.visits.Ledger;
+import dev.fenceline.service.visits.Visits;
 
 /** Drops a {@code missed} that the ledger disproves. The engine knows only of the visits that it saw being expected. */
 final class MissedCheck {

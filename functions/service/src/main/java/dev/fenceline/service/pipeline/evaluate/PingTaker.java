@@ -5,9 +5,9 @@ import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Step;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.codec.Unsettled;
-import dev.fenceline.service.ledger.Tracks;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
+import dev.fenceline.service.tracks.Tracks;
+import dev.fenceline.service.tracks.Unsettled;
 import org.jspecify.annotations.Nullable;
 
 /** Has each ping judged, adds it to the track, and notes when that disturbs the past. */

@@ -2,11 +2,11 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.codec.AwaitedReceipt;
-import dev.fenceline.service.codec.Erasure;
-import dev.fenceline.service.codec.TrackedAsset;
-import dev.fenceline.service.codec.Unsettled;
+import dev.fenceline.service.assets.AwaitedReceipt;
+import dev.fenceline.service.assets.TrackedAsset;
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
+import dev.fenceline.service.tracks.Unsettled;
 
 /** Takes an asset out of its fences, and marks its track, and perhaps its history, to be erased. */
 final class Removals {

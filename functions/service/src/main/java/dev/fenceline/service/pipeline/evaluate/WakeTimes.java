@@ -3,7 +3,7 @@ package dev.fenceline.service.pipeline.evaluate;
 import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.service.port.AssetStore;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.fenceline.service.pipeline.ingest;
 
 import dev.fenceline.formats.value.Problem;
-import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.keys.Caller;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Telemetry;

@@ -1,11 +1,11 @@
 package dev.fenceline.service.pipeline.ingest;
 
 import dev.fenceline.formats.asset.AssetProfile;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.ledger.Profiles;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.profiles.Profiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

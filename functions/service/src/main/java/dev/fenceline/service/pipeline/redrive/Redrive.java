@@ -2,14 +2,14 @@ package dev.fenceline.service.pipeline.redrive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.delivery.DeliveryTicket;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
-import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.UnreadableDataException;
+import dev.fenceline.service.stores.ParkedKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

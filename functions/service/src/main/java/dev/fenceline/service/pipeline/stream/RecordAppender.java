@@ -1,10 +1,9 @@
 package dev.fenceline.service.pipeline.stream;
 
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.port.Backoff;
 import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.stores.Backoff;
 import java.util.List;
 
 /** Puts records on the stream, trying again for those that it turns away. */

@@ -2,8 +2,8 @@ package dev.fenceline.service.pipeline.sweep;
 
 import dev.fenceline.service.catalogue.Agenda;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.Chore;
 import dev.fenceline.service.catalogue.Publisher;
-import dev.fenceline.service.codec.Chore;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.ServiceClock;

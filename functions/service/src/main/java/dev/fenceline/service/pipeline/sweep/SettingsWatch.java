@@ -2,16 +2,16 @@ package dev.fenceline.service.pipeline.sweep;
 
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.catalogue.Agenda;
+import dev.fenceline.service.catalogue.Chore;
 import dev.fenceline.service.codec.Binary;
-import dev.fenceline.service.codec.Chore;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.fenceline.service.pipeline.sweep;
 
-import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ServiceClock;

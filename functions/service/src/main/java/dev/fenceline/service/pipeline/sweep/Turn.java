@@ -1,6 +1,6 @@
 package dev.fenceline.service.pipeline.sweep;
 
-import dev.fenceline.service.codec.Chore;
+import dev.fenceline.service.catalogue.Chore;
 import dev.fenceline.service.port.AssetKey;
 import java.util.ArrayList;
 import java.util.Collection;

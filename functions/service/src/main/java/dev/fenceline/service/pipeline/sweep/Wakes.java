@@ -3,7 +3,7 @@ package dev.fenceline.service.pipeline.sweep;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.formats.value.Limits;
-import dev.fenceline.service.codec.Chore;
+import dev.fenceline.service.catalogue.Chore;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.Page;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.testing.ApiClient.Reply;
 import java.time.Duration;
 import java.util.Base64;

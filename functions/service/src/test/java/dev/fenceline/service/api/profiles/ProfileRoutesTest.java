@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.asset.AssetProfile;
-import dev.fenceline.service.codec.AssetRecord;
-import dev.fenceline.service.ledger.Profiles;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.profiles.Profiles;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.ApiClient.Reply;
 import dev.fenceline.service.testing.TestService;

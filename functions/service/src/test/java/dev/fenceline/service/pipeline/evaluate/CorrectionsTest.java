@@ -3,8 +3,8 @@ package dev.fenceline.service.pipeline.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,12 +2,12 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.codec.Erasure;
-import dev.fenceline.service.ledger.Erasures;
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.Settings;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.stores.ParkedKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

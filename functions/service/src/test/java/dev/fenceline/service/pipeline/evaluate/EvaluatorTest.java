@@ -3,14 +3,14 @@ package dev.fenceline.service.pipeline.evaluate;
 import static dev.fenceline.service.testing.Samples.NOWHERE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.service.codec.AssetRecord;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.pipeline.redrive.Redrive;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.Metric;
-import dev.fenceline.service.port.ParkedKind;
 import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.testing.PipelineFixture;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.codec.Outbox;
-import dev.fenceline.service.ledger.Visits;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.port.StoreUnavailableException;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
 import dev.fenceline.service.testing.Tracked;
+import dev.fenceline.service.visits.Visits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.SubscribersCopy;

@@ -3,9 +3,9 @@ package dev.fenceline.service.pipeline.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
-import dev.fenceline.service.port.ParkedKind;
-import dev.fenceline.service.port.Parking;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.stores.ParkedKind;
+import dev.fenceline.service.stores.Parking;
 import dev.fenceline.service.testing.Tracked;
 import java.time.Duration;
 import java.time.Instant;

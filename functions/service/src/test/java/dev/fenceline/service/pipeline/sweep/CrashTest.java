@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.catalogue.Agenda;
-import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.Samples;

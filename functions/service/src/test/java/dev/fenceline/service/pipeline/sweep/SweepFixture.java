@@ -2,7 +2,7 @@ package dev.fenceline.service.pipeline.sweep;
 
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
-import dev.fenceline.service.codec.AssetRecord;
+import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.FakeClock;

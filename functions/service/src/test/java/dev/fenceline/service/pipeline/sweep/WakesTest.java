@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
 import java.util.ArrayList;

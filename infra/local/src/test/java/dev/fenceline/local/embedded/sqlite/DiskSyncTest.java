@@ -13,7 +13,7 @@ import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.Settings;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import dev.fenceline.service.testing.TestService;

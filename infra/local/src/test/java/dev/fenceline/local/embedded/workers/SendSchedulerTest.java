@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.workers.HeldSends.Send;
-import dev.fenceline.service.codec.DeliveryTicket;
+import dev.fenceline.service.delivery.DeliveryTicket;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.time.Duration;

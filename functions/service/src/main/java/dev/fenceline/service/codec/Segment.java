@@ -1,8 +1,0 @@
-package dev.fenceline.service.codec;
-
-/**
- * An immutable blob of catalogue entries, followed by their Features in the same order.
- *
- * @param indexBytes the length of the entries, which is all that the evaluator reads
- */
-public record Segment(String name, int indexBytes, int totalBytes, long writtenAtMillis, boolean hasTombstones) {}

@@ -1,0 +1,56 @@
+package dev.fenceline.service.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.port.DeliveryQueue;
+import java.util.stream.Stream;
+
+/**
+ * The queue's message: it names a delivery, and holds nothing that can go stale.
+ *
+ * @param replay the replay that it belongs to, 0 for the first sending
+ */
+public record DeliveryTicket(
+        int format, String owner, String deliveryId, String subscriptionId, String assetId, int replay) {
+    private static final int FORMAT = 1;
+
+    public DeliveryTicket {
+        if (format != FORMAT
+                || Stream.of(owner, deliveryId, subscriptionId, assetId).anyMatch(id -> id == null || id.isEmpty())) {
+            throw new IllegalArgumentException("not a ticket of format version " + FORMAT);
+        }
+    }
+
+    public DeliveryTicket(String owner, String deliveryId, String subscriptionId, String assetId, int replay) {
+        this(FORMAT, owner, deliveryId, subscriptionId, assetId, replay);
+    }
+
+    public static DeliveryTicket fromBody(String body) {
+        return StoredJson.read(body.getBytes(UTF_8), DeliveryTicket.class);
+    }
+
+    /** The ticket of another delivery of the same subscription and asset. */
+    public DeliveryTicket sibling(String otherDeliveryId, int otherReplay) {
+        return new DeliveryTicket(owner, otherDeliveryId, subscriptionId, assetId, otherReplay);
+    }
+
+    public DeliveryQueue.Message toMessage() {
+        return message(subscriptionId, deliveryId + "-" + replay);
+    }
+
+    /**
+     * For a delivery that was in the queue before. The queue cannot mistake this message for a repeat, and its lane is
+     * apart, so that a subscription's new deliveries do not wait behind its retries.
+     */
+    public DeliveryQueue.Message toRedrivenMessage() {
+        return message(subscriptionId + DeliveryQueue.RETRY_LANE_SUFFIX, Ids.random(deliveryId + "-"));
+    }
+
+    private DeliveryQueue.Message message(String lane, String deduplicationId) {
+        return new DeliveryQueue.Message(
+                lane, subscriptionId + "-" + Ids.derive(assetId), deduplicationId, Json.text(this));
+    }
+}

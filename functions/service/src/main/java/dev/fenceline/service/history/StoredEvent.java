@@ -1,0 +1,69 @@
+package dev.fenceline.service.history;
+
+import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.state.Packer;
+import dev.fenceline.engine.state.TransitionFormat;
+import dev.fenceline.engine.state.Unpacker;
+import dev.fenceline.formats.asset.AssetProfile;
+import dev.fenceline.formats.fence.Routing;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.service.codec.Binary;
+import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.profiles.ProfileFormat;
+
+/**
+ * A transition as it is stored, with what its asset and fence were called at the time. History, occupancy, visits and
+ * webhook bodies are all made from it.
+ *
+ * @param predatesVisits whether format version 1 stored it. Its body has been published without a visit's id, and an
+ *     event's id never names other content.
+ */
+public record StoredEvent(
+        AssetKey key, Transition transition, Routing fence, AssetProfile asset, boolean predatesVisits) {
+    public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset) {
+        this(key, transition, fence, asset, false);
+    }
+
+    /** Depends only on owner, asset and sequence, so that a repeat of any step gives the same one. */
+    public String id() {
+        return "evt_" + Ids.derive(key.owner(), key.asset(), Long.toString(transition.sequence()));
+    }
+
+    public boolean hasTag(String tag) {
+        return asset.tags().contains(tag) || transition.details().formerTags().contains(tag);
+    }
+
+    /** Leaves out the owner, whom the row's key names. */
+    public byte[] toBytes() {
+        return Binary.encode(out -> {
+            out.text(key.asset());
+            write(out);
+        });
+    }
+
+    public static StoredEvent fromBytes(String owner, byte[] bytes) {
+        return StoredJson.isJson(bytes)
+                ? StoredJson.read(bytes, VersionOneEvent.class).toStored(owner)
+                : Binary.decode("an event", bytes, in -> read(in, new AssetKey(owner, in.text())));
+    }
+
+    /** For a form that holds events, and their key. */
+    public void write(Packer out) {
+        TransitionFormat.write(out, transition);
+        boolean hasName = !fence.name().equals(transition.fenceId());
+        out.flags(hasName, fence.eventData() != null, predatesVisits);
+        out.ifPresent(hasName ? fence.name() : null, Packer::text);
+        out.list(fence.consumers(), Packer::text);
+        out.ifPresent(fence.eventData(), Packer::text);
+        ProfileFormat.write(out, asset);
+    }
+
+    public static StoredEvent read(Unpacker in, AssetKey key) {
+        Transition transition = TransitionFormat.read(in);
+        Unpacker.Flags has = in.flags();
+        var fence = new Routing(
+                has.next() ? in.text() : transition.fenceId(), in.list(Unpacker::text), has.next() ? in.text() : null);
+        return new StoredEvent(key, transition, fence, ProfileFormat.read(in), has.next());
+    }
+}

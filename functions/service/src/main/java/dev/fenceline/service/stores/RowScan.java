@@ -1,0 +1,91 @@
+package dev.fenceline.service.stores;
+
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Pages through several partitions as if they were one. Their sort keys must be ASCII, or there must be only one. */
+public final class RowScan {
+    /** A filter that keeps little ends its page early, with a cursor, rather than read without end. */
+    private static final int MAX_ROWS_EXAMINED = 5_000;
+
+    private static final int MIN_CHUNK_ROWS = 20;
+
+    private record Chunk(List<Row> rows, boolean isLast) {}
+
+    private RowScan() {}
+
+    /**
+     * @param ranges all in one direction
+     * @param keep given rows in order, returns those to show, or rows with the same sort keys
+     */
+    public static Page<Row> page(RowStore rows, List<RowRange> ranges, Paging paging, UnaryOperator<List<Row>> keep) {
+        Comparator<Row> ascending = Comparator.comparing(RowScan::position);
+        Comparator<Row> order = ranges.get(0).descending() ? ascending.reversed() : ascending;
+        List<Row> kept = new ArrayList<>();
+        String position = paging.after();
+        int chunkRows = Math.max(paging.limit() + 1, MIN_CHUNK_ROWS);
+        for (int examined = 0; examined < MAX_ROWS_EXAMINED; chunkRows = Math.min(2 * chunkRows, Limits.PAGE_ITEMS)) {
+            Chunk chunk = chunk(rows, resumed(ranges, position), order, chunkRows);
+            kept.addAll(keep.apply(chunk.rows));
+            if (chunk.isLast || kept.size() > paging.limit()) {
+                return Page.of(kept, paging.limit(), RowScan::position);
+            }
+            examined += chunk.rows.size();
+            position = position(chunk.rows.get(chunk.rows.size() - 1));
+        }
+        return new Page<>(kept, position);
+    }
+
+    /** Every row of a range that is known to be short. */
+    public static void forEach(RowStore rows, RowRange range, Consumer<Row> action) {
+        new RowCursor(rows, range, Limits.PAGE_ITEMS).forEachRemaining(action);
+    }
+
+    /** A page of one partition, ascending and unfiltered, in one read. */
+    public static Page<Row> partition(RowStore rows, Table table, String partition, Paging paging) {
+        List<Row> found = rows.range(RowRange.after(table, partition, paging.after()), paging.limit() + 1);
+        return Page.of(found, paging.limit(), RowScan::position);
+    }
+
+    public static String position(Row row) {
+        return row.key().sort();
+    }
+
+    private static List<RowRange> resumed(List<RowRange> ranges, @Nullable String position) {
+        return position == null
+                ? ranges
+                : ranges.stream().map(range -> range.resumedAt(position)).toList();
+    }
+
+    /**
+     * The next rows of all the ranges, at most {@code maxRows}. Each range is asked for a few times its share, so the
+     * chunk ends early where one of them may have more.
+     */
+    private static Chunk chunk(RowStore rows, List<RowRange> ranges, Comparator<Row> order, int maxRows) {
+        int rowsPerRange = Math.min(maxRows, 3 * maxRows / ranges.size() + 4);
+        List<List<Row>> found = rows.ranges(ranges, rowsPerRange);
+        Row horizon = found.stream()
+                .filter(each -> each.size() == rowsPerRange)
+                .map(each -> each.get(rowsPerRange - 1))
+                .min(order)
+                .orElse(null);
+        List<Row> merged = found.stream()
+                .flatMap(List::stream)
+                .filter(row -> horizon == null || order.compare(row, horizon) <= 0)
+                .sorted(order)
+                .limit(maxRows)
+                .toList();
+        return new Chunk(merged, horizon == null && merged.size() < maxRows);
+    }
+}

@@ -1,0 +1,5 @@
+/** Ways of using the stores that several features share. */
+@NullMarked
+package dev.fenceline.service.stores;
+
+import org.jspecify.annotations.NullMarked;

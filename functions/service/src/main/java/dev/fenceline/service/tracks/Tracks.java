@@ -1,0 +1,160 @@
+package dev.fenceline.service.tracks;
+
+import dev.fenceline.engine.corrections.Findings;
+import dev.fenceline.service.codec.Binary;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
+import dev.fenceline.service.stores.RowCursor;
+import dev.fenceline.service.stores.SortKeys;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where tracks are stored. Each asset has one partition, with its chunks in order of time, its chunks of late pings by
+ * their first time, and the findings that a long correction has put off.
+ */
+public final class Tracks {
+    /** No chunk takes pings for longer, so none is kept more than this past its time. */
+    static final long MAX_CHUNK_AGE_MILLIS = Duration.ofDays(1).toMillis();
+
+    private static final String IN_ORDER = "o";
+    private static final String LATE = "l";
+    private static final String PUT_OFF = "p";
+
+    private final RowStore rows;
+    private final long retentionMillis;
+
+    public Tracks(RowStore rows, Duration retention) {
+        this.rows = rows;
+        this.retentionMillis = retention.toMillis();
+    }
+
+    public boolean areKept() {
+        return retentionMillis > 0;
+    }
+
+    public long retentionMillis() {
+        return retentionMillis;
+    }
+
+    /** The track as it is served. */
+    public TrackReader reader(AssetKey key, TrackHead head, long nowMillis) {
+        return new TrackReader(this, key, head, head.erased(), nowMillis);
+    }
+
+    /** With the part that a removal has erased, for the late pings that came before the removal. */
+    public TrackReader readerForCorrection(AssetKey key, TrackHead head, long nowMillis) {
+        return new TrackReader(this, key, head, TrackHead.Erased.NOTHING, nowMillis);
+    }
+
+    public void write(Collection<RowWrite> writes) {
+        rows.writeAll(List.copyOf(writes));
+    }
+
+    public RowWrite putOff(AssetKey key, Unsettled.Job job, Findings findings, long nowMillis) {
+        return RowWrite.put(new Row(
+                pageKey(key, job, job.pages()),
+                1,
+                Binary.encode(findings::write),
+                nowMillis + retentionMillis + MAX_CHUNK_AGE_MILLIS));
+    }
+
+    /** Empty if the job has stood still for as long as a track is kept. */
+    public Optional<Findings> nextPutOff(AssetKey key, Unsettled.Job job) {
+        return rows.get(pageKey(key, job, job.pagesDone()))
+                .map(row -> Binary.decode("a page of findings", row.value(), Findings::read));
+    }
+
+    /** Deletes some rows of the erased part of a track. Returns false if there were none. */
+    public boolean eraseSome(AssetKey key, TrackHead.Erased erased, int maxRows) {
+        List<RowWrite> deletions = RowCursor.stream(rows, RowRange.after(Table.TRACKS, partition(key), null))
+                .filter(row -> isErased(row, erased))
+                .limit(maxRows)
+                .map(row -> RowWrite.delete(row.key()))
+                .toList();
+        rows.writeAll(deletions);
+        return !deletions.isEmpty();
+    }
+
+    /** A checkpoint that knows of more late pings is never replaced by one that knows of fewer. */
+    RowWrite put(AssetKey key, TrackChunk chunk) {
+        String sort = IN_ORDER + SortKeys.of(chunk.afterMillis()) + SortKeys.of(chunk.firstIndex());
+        return RowWrite.putUnlessNewer(
+                new Row(key(key, sort), chunk.knownSerial() + 1, chunk.toBytes(), evictAtMillis(chunk)));
+    }
+
+    RowWrite put(AssetKey key, LateChunk chunk) {
+        String sort = LATE + SortKeys.of(chunk.pings().get(0).ping().timeMillis()) + chunk.lastSerial() + "-"
+                + chunk.pings().size();
+        return RowWrite.put(new Row(key(key, sort), 1, chunk.toBytes(), evictAtMillis(chunk)));
+    }
+
+    long evictAtMillis(TrackChunk chunk) {
+        return chunk.lastArrivalMillis() + retentionMillis;
+    }
+
+    /** Late pings outlive the chunk whose time they fall in, so that whatever follows a checkpoint is whole. */
+    long evictAtMillis(LateChunk chunk) {
+        return chunk.lastArrivalMillis() + retentionMillis + MAX_CHUNK_AGE_MILLIS;
+    }
+
+    /** The sealed chunks whose checkpoint is no later than a time, newest first. */
+    Stream<TrackChunk> chunksBackFrom(AssetKey key, long timeMillis) {
+        return RowCursor.stream(
+                        rows,
+                        new RowRange(
+                                Table.TRACKS, partition(key), IN_ORDER, IN_ORDER + SortKeys.past(timeMillis), true))
+                .map(row -> TrackChunk.fromBytes(row.value()));
+    }
+
+    /** The sealed chunks whose checkpoint is no earlier than a time. */
+    Stream<TrackChunk> chunksFrom(AssetKey key, long timeMillis) {
+        return RowCursor.stream(
+                        rows,
+                        new RowRange(
+                                Table.TRACKS,
+                                partition(key),
+                                IN_ORDER + SortKeys.of(timeMillis),
+                                IN_ORDER + "~",
+                                false))
+                .map(row -> TrackChunk.fromBytes(row.value()));
+    }
+
+    /** The sealed chunks of late pings that start no earlier than a time. */
+    Stream<LateChunk> lateChunksFrom(AssetKey key, long timeMillis) {
+        return RowCursor.stream(
+                        rows,
+                        new RowRange(Table.TRACKS, partition(key), LATE + SortKeys.of(timeMillis), LATE + "~", false))
+                .map(row -> LateChunk.fromBytes(row.value()));
+    }
+
+    private static boolean isErased(Row row, TrackHead.Erased erased) {
+        String sort = row.key().sort();
+        if (sort.startsWith(PUT_OFF)) {
+            return sort.compareTo(PUT_OFF + SortKeys.past(erased.serial())) < 0;
+        }
+        return sort.startsWith(LATE)
+                ? erased.covers(LateChunk.fromBytes(row.value()))
+                : erased.covers(TrackChunk.fromBytes(row.value()));
+    }
+
+    private static RowKey pageKey(AssetKey key, Unsettled.Job job, int page) {
+        return key(key, PUT_OFF + SortKeys.of(job.throughSerial()) + page);
+    }
+
+    private static RowKey key(AssetKey key, String sort) {
+        return new RowKey(Table.TRACKS, partition(key), sort);
+    }
+
+    private static String partition(AssetKey key) {
+        return RowKey.partitionOf(key.owner(), key.asset());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.fenceline.service.visits;
+
+import dev.fenceline.engine.EventType;
+import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.state.TransitionFormat;
+import dev.fenceline.formats.value.Ids;
+import dev.fenceline.service.codec.Binary;
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.Outbox;
+import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
+import dev.fenceline.service.stores.RowCursor;
+import dev.fenceline.service.stores.SortKeys;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** An index of each asset's dwells, crosses and speedings by fence, so that a correction publishes none of them twice. */
+public final class Alerts {
+    private static final Set<EventType> TYPES = Set.of(EventType.DWELL, EventType.CROSS, EventType.SPEEDING);
+
+    private final RowStore rows;
+    private final Duration retention;
+
+    public Alerts(RowStore rows, Duration retention) {
+        this.rows = rows;
+        this.retention = retention;
+    }
+
+    public List<RowWrite> writesFor(Outbox outbox) {
+        long evictAtMillis = outbox.arrivalMillis() + retention.toMillis();
+        return outbox.events().stream()
+                .map(StoredEvent::transition)
+                .filter(transition -> TYPES.contains(transition.type()))
+                .map(alert -> RowWrite.put(new Row(
+                        key(outbox.key(), alert),
+                        outbox.assetVersion(),
+                        Binary.encode(out -> TransitionFormat.write(out, alert)),
+                        evictAtMillis)))
+                .toList();
+    }
+
+    /** Both ends are included. */
+    public List<Transition> within(AssetKey key, String fenceId, EventType type, long fromMillis, long untilMillis) {
+        String prefix = prefix(fenceId, type);
+        return RowCursor.stream(
+                        rows,
+                        new RowRange(
+                                Table.VISITS,
+                                partition(key),
+                                prefix + SortKeys.of(fromMillis),
+                                prefix + SortKeys.past(untilMillis),
+                                false))
+                .map(Alerts::decode)
+                .toList();
+    }
+
+    /** Deletes some of the rows that an erasure covers. Returns false if there were none. */
+    public boolean eraseSome(AssetKey key, Erasure erasure, int maxRows) {
+        List<RowWrite> deletions = RowCursor.stream(rows, RowRange.after(Table.VISITS, partition(key), null))
+                .filter(row -> erasure.covers(decode(row)))
+                .limit(maxRows)
+                .map(row -> RowWrite.delete(row.key()))
+                .toList();
+        rows.writeAll(deletions);
+        return !deletions.isEmpty();
+    }
+
+    private static Transition decode(Row row) {
+        return Binary.decode("an alert", row.value(), TransitionFormat::read);
+    }
+
+    private static RowKey key(AssetKey key, Transition alert) {
+        return new RowKey(
+                Table.VISITS,
+                partition(key),
+                prefix(alert.fenceId(), alert.type()) + SortKeys.of(alert.timeMillis()) + alert.sequence());
+    }
+
+    private static String prefix(String fenceId, EventType type) {
+        return Ids.derive(fenceId, type.name()).substring(0, 16);
+    }
+
+    private static String partition(AssetKey key) {
+        return RowKey.partitionOf("alerts", key.owner(), key.asset());
+    }
+}

@@ -1,0 +1,106 @@
+package dev.fenceline.service.visits;
+
+import dev.fenceline.engine.EventType;
+import dev.fenceline.engine.Visit;
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.Erasures;
+import dev.fenceline.service.history.Outbox;
+import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.stores.RowCursor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The stored visits. A row's version is that of the asset's write that made it, so an outbox can be repeated. */
+public final class Visits {
+    /** {@code sinceMillis} is included and {@code untilMillis} is not. */
+    public record Filter(@Nullable String assetId, @Nullable String fenceId, long sinceMillis, long untilMillis) {
+        public boolean selects(Visit visit) {
+            return (fenceId == null || fenceId.equals(visit.fenceId()))
+                    && visit.arrivalMillis() < untilMillis
+                    && (visit.departureMillis() > sinceMillis || visit.arrivalMillis() >= sinceMillis);
+        }
+    }
+
+    private final RowStore rows;
+    private final Duration retention;
+
+    public Visits(RowStore rows, Duration retention) {
+        this.rows = rows;
+        this.retention = retention;
+    }
+
+    /** In order: of two writes to one row, the later stands. */
+    public List<RowWrite> writesFor(Outbox outbox) {
+        List<RowWrite> writes = new ArrayList<>();
+        for (StoredEvent event : outbox.events()) {
+            if (!event.predatesVisits()) {
+                VisitChange change = VisitChange.of(event.transition());
+                Stream.ofNullable(change.before()).forEach(visit -> writes.addAll(writes(outbox, event, visit, true)));
+                Stream.ofNullable(change.after()).forEach(visit -> writes.addAll(writes(outbox, event, visit, false)));
+            }
+        }
+        return writes;
+    }
+
+    /** The asset's closed visits that overlap or touch a time. */
+    public List<Visit> closed(AssetKey key, @Nullable String fenceId, long fromMillis, long untilMillis) {
+        List<Visit> found = new ArrayList<>();
+        for (RowRange range : VisitKeys.ranges(
+                key.owner(), new Filter(key.asset(), null, fromMillis, untilMillis), VisitKeys.Length.CLOSED)) {
+            RowCursor.stream(rows, range)
+                    .map(row -> StoredVisit.fromBytes(row.value()))
+                    .filter(stored -> !stored.isRemoved()
+                            && (fenceId == null || fenceId.equals(stored.visit().fenceId())))
+                    .map(StoredVisit::visit)
+                    .filter(visit -> visit.departureMillis() >= fromMillis)
+                    .forEach(found::add);
+        }
+        return found;
+    }
+
+    /** Deletes some of the rows that an erasure covers. Returns false if there were none. */
+    public boolean eraseSome(AssetKey key, Erasure erasure, int maxVisits) {
+        List<List<RowWrite>> deletions = new ArrayList<>();
+        for (RowRange range :
+                VisitKeys.ranges(key.owner(), new Filter(key.asset(), null, 0, Long.MAX_VALUE), VisitKeys.Length.ALL)) {
+            RowCursor.stream(rows, range)
+                    .filter(row -> row.version() <= erasure.assetVersion())
+                    .map(row -> StoredVisit.fromBytes(row.value()).visit())
+                    .filter(visit -> visit.departureMillis() <= erasure.untilMillis())
+                    .limit(maxVisits - deletions.size())
+                    .forEach(visit -> deletions.add(VisitKeys.of(key, visit).stream()
+                            .map(row -> RowWrite.deleteUnlessNewer(row, erasure.assetVersion()))
+                            .toList()));
+        }
+        Erasures.deleteIndexLast(rows, deletions);
+        return !deletions.isEmpty();
+    }
+
+    /**
+     * An exit deletes the open visit's rows, since its closed ones overrule any that a repeated outbox brings back. A
+     * correction leaves no such rows, so it marks them as removed.
+     */
+    private List<RowWrite> writes(Outbox outbox, StoredEvent event, Visit visit, boolean isRemoved) {
+        List<RowKey> keys = VisitKeys.of(outbox.key(), visit);
+        if (visit.isOpen() && isRemoved && event.transition().type() == EventType.EXIT) {
+            return keys.stream()
+                    .map(key -> RowWrite.deleteUnlessNewer(key, outbox.assetVersion()))
+                    .toList();
+        }
+        byte[] value =
+                new StoredVisit(outbox.key().asset(), visit, event.fence().name(), isRemoved).toBytes();
+        long evictAtMillis = visit.isOpen() && !isRemoved ? Row.KEEP : outbox.arrivalMillis() + retention.toMillis();
+        return keys.stream()
+                .map(key -> RowWrite.putUnlessNewer(new Row(key, outbox.assetVersion(), value, evictAtMillis)))
+                .toList();
+    }
+}
