@@ -72,7 +72,7 @@ Parameters:
     Default: ""
     AllowedPattern: '[\w./-]{0,256}'
     ConstraintDescription: must be the name of a bus in this account and region, not its ARN
-    Description: An EventBridge bus that gets every event. It must exist.
+    Description: An EventBridge bus of the Classic kind, with rules and targets, that gets every event. It must exist.
   MaxSenders:
     Type: Number
     Default: 5 # A new account may run only ten functions at once.
@@ -123,6 +123,8 @@ Conditions:
   HasAlarmTopic: !Not [!Equals [!Ref AlarmTopicArn, ""]]
   KeepData: !Equals [!Ref DataOnStackDeletion, keep]
 
+# No parameter belongs here. LanguageExtensions resolves none under Globals, so changing it would publish no version
+# and the live functions would keep the old value. Each function therefore lists the settings itself.
 Globals:
   Function:
     CodeUri: functions/aws/target/fenceline-lambda.jar
@@ -139,14 +141,6 @@ Globals:
     Environment:
       Variables:
         FENCELINE_STACK_NAME: !Ref AWS::StackName
-        FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
-        FENCELINE_HISTORY_DAYS: !Ref HistoryDays
-        FENCELINE_TRACK_DAYS: !Ref TrackDays
-        FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
-        FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
-        FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
-        FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
-        FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
 
 # Each function has a role of its own with one policy. A statement whose Sid starts with "Lambda" is used by
 # Lambda on the function's behalf; tests check the others against the calls that the code really makes.
@@ -154,7 +148,8 @@ Globals:
 # Lambda drops the snapshot of a function that is idle for 14 days, so KeepSnapshot gives each an empty task.
 # A function goes live after the one that reads what it writes, so that in an upgrade none meets a newer format.
 Resources:
-  # ---- The API
+  # ---- The API. Every route takes any method, so the functions answer browsers' preflights. With a CorsConfiguration,
+  # the gateway would ignore their headers.
 
   Api:
     Type: AWS::Serverless::HttpApi
@@ -213,8 +208,8 @@ Resources:
       MessageRetentionPeriod: 1209600
       VisibilityTimeout: 360
 
-  # ---- Data at rest. DynamoDB encrypts every table. SSEEnabled would only choose a key of the account's, which may
-  # not exist yet when the first table is created.
+  # ---- Data at rest. DynamoDB encrypts every table. "SSEEnabled: true" would only choose a key of the account's, which
+  # may not exist yet when the first table is created. False is spelt out, since an update that drops the property fails.
 
   AssetsTable:
     Type: AWS::DynamoDB::Table
@@ -239,6 +234,7 @@ Resources:
       StreamSpecification: {StreamViewType: NEW_IMAGE}
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   KeysTable:
     Type: AWS::DynamoDB::Table
@@ -249,6 +245,7 @@ Resources:
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   CataloguesTable:
     Type: AWS::DynamoDB::Table
@@ -259,6 +256,7 @@ Resources:
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   SubscriptionsTable:
     Type: AWS::DynamoDB::Table
@@ -269,6 +267,7 @@ Resources:
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   EventsTable:
     Type: AWS::DynamoDB::Table
@@ -280,6 +279,7 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   OccupancyTable:
     Type: AWS::DynamoDB::Table
@@ -290,6 +290,7 @@ Resources:
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   DeliveriesTable:
     Type: AWS::DynamoDB::Table
@@ -301,6 +302,7 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   VisitsTable:
     Type: AWS::DynamoDB::Table
@@ -312,6 +314,7 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   TracksTable:
     Type: AWS::DynamoDB::Table
@@ -323,6 +326,7 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   ProfilesTable:
     Type: AWS::DynamoDB::Table
@@ -334,6 +338,7 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   # What dispatch puts off while an owner's writes to another table are throttled. It is normally empty.
   HeldOutboxesTable:
@@ -346,6 +351,7 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
 
   # Fence catalogues under fences/, uploads under imports/, very large asset states under states/, and
   # records that cannot be processed under parked/.
@@ -418,6 +424,14 @@ Resources:
         Variables:
           FENCELINE_KEYS_TABLE: !Ref KeysTable
           FENCELINE_PING_STREAM: !Ref PingStream
+          FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
+          FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+          FENCELINE_TRACK_DAYS: !Ref TrackDays
+          FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+          FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+          FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
+          FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
       Events:
         Locations:
           Type: HttpApi
@@ -503,6 +517,14 @@ Resources:
           FENCELINE_EVENTS_TABLE: !Ref EventsTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
+          FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
+          FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+          FENCELINE_TRACK_DAYS: !Ref TrackDays
+          FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+          FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+          FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
+          FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
       Events:
         KeepSnapshot:
           Type: Schedule
@@ -644,6 +666,16 @@ Resources:
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_HELD_OUTBOXES_TABLE: !Ref HeldOutboxesTable
           FENCELINE_PING_STREAM: !Ref PingStream
+          FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
+          FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+          FENCELINE_TRACK_DAYS: !Ref TrackDays
+          FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+          FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+          FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
+          FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
+      # Only the timer invokes it this way, and the next minute's run releases whatever this one missed.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
         ReleaseHeld:
           Type: Schedule
@@ -769,6 +801,14 @@ Resources:
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
+          FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
+          FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+          FENCELINE_TRACK_DAYS: !Ref TrackDays
+          FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+          FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+          FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
+          FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
       Events:
         Deliveries:
           Type: SQS
@@ -876,6 +916,14 @@ Resources:
           FENCELINE_SUBSCRIPTIONS_TABLE: !Ref SubscriptionsTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
+          FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
+          FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+          FENCELINE_TRACK_DAYS: !Ref TrackDays
+          FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+          FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+          FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
+          FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
       # The next sweep finds whatever this one missed.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
@@ -979,6 +1027,14 @@ Resources:
           FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_TRACKS_TABLE: !Ref TracksTable
           FENCELINE_PROFILES_TABLE: !Ref ProfilesTable
+          FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
+          FENCELINE_HISTORY_DAYS: !Ref HistoryDays
+          FENCELINE_TRACK_DAYS: !Ref TrackDays
+          FENCELINE_MAX_SPEED_KPH: !Ref MaxSpeedKph
+          FENCELINE_OFFLINE_AFTER_SECONDS: !Ref OfflineAfterSeconds
+          FENCELINE_EVENT_BUS_NAME: !Ref EventBusName
+          FENCELINE_RETRY_SECONDS: !Ref RetrySeconds
+          FENCELINE_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
       Events:
         EveryOtherRoute:
           Type: HttpApi

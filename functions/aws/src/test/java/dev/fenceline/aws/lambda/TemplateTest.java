@@ -58,7 +58,7 @@ class TemplateTest {
 
     @Test
     void theDefaultsAreTheServices() {
-        JsonNode variables = template.at("/Globals/Function/Environment/Variables");
+        JsonNode variables = Template.function("Evaluate").variables();
 
         Settings settings = Settings.fromEnvironment(name -> template.requiredAt(
                         "/Parameters/" + variables.get(name).get("Ref").asText() + "/Default")
@@ -154,7 +154,8 @@ class TemplateTest {
 
     @Test
     void nothingAsksForWhatAFirstDeployLacks() {
-        assertThat(template.toString()).doesNotContain("RetainExceptOnCreate", "SSEEnabled", "ReservedConcurrent");
+        assertThat(template.toString()).doesNotContain("RetainExceptOnCreate", "ReservedConcurrent");
+        assertThat(template.findValuesAsText("SSEEnabled")).containsOnly("false");
     }
 
     @Test
