@@ -7,6 +7,7 @@ import dev.fenceline.local.files.LocalFile;
 import dev.fenceline.local.output.Words;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,15 +27,41 @@ public final class AssetsCommand {
     @Command(
             name = "list",
             header = "Print each asset, one JSON object a line.",
-            footer = "  fenceline assets list --tag refrigerated")
+            footer = {
+                "  fenceline assets list --tag refrigerated",
+                "  fenceline assets list --near 13.403,52.522 --within-meters 5000"
+            })
     static final class Listing extends ClientCommand {
         @Option(names = "--tag", paramLabel = "TAG", description = "Only those with this tag.")
         @Nullable
         String tag;
 
+        @ArgGroup(exclusive = false)
+        @Nullable
+        Near near;
+
+        static final class Near {
+            @Option(
+                    names = "--near",
+                    required = true,
+                    paramLabel = "LNG,LAT",
+                    description = "Only those near this point, nearest first.")
+            @Nullable
+            String point;
+
+            @Option(names = "--within-meters", required = true, paramLabel = "METERS", description = "How near.")
+            @Nullable
+            String meters;
+        }
+
         @Override
         void execute() {
-            printItems(ServiceClient.with("/assets", "tag", tag), Long.MAX_VALUE);
+            String target = ServiceClient.with("/assets", "tag", tag);
+            if (near != null) {
+                target = ServiceClient.with(
+                        ServiceClient.with(target, "near", near.point), "within_meters", near.meters);
+            }
+            printItems(target, Long.MAX_VALUE);
         }
     }
 

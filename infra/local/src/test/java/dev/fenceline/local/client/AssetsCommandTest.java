@@ -40,6 +40,22 @@ class AssetsCommandTest extends ClientFixture {
     }
 
     @Test
+    void nearListsTheClosestFirstAlsoWestOfGreenwich() {
+        api.ok(
+                "POST",
+                "/locations",
+                "[{'device_id':'a','lat':30.02,'lng':-97},{'device_id':'b','lat':30.01,'lng':-97},{'device_id':'c','lat':31,'lng':-97}]");
+        test.drain();
+
+        assertThat(run("assets", "list", "--near", "-97,30", "--within-meters", "5000")
+                        .lines())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("\"id\":\"b\"", "\"distance_meters\":1108.5"),
+                        second -> assertThat(second).contains("\"id\":\"a\""));
+        run("assets", "list", "--near", "-97,30").assertFailed(2, "--within-meters");
+    }
+
+    @Test
     void oneBadRowSavesNothing() {
         run("assets", "import", file("fleet.csv", "asset_id,max_speed_kph\nvan,90\ncar,fast\n"))
                 .assertFailed(2, "fleet.csv", "line 3", "'fast'");

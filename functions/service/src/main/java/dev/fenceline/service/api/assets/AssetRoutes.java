@@ -10,6 +10,7 @@ import dev.fenceline.formats.value.Tags;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
+import dev.fenceline.service.api.http.NearQuery;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
@@ -41,6 +42,9 @@ public final class AssetRoutes {
 
     /** A page with a narrow filter looks at this many assets. */
     private static final int MAX_ASSETS_EXAMINED = 5_000;
+
+    /** No store indexes assets by place, so each page in order of distance reads them all, within one request's time. */
+    private static final int MAX_ASSETS_SEARCHED_BY_DISTANCE = 50_000;
 
     private record Occupant(String assetId, @Nullable String assetName, String since) {}
 
@@ -75,17 +79,50 @@ public final class AssetRoutes {
     }
 
     private ApiResponse list(Call call) {
-        Query query = call.query().only("tag", "bbox", "q", "expired", "limit", "cursor");
+        Query query = call.query().only("tag", "bbox", "near", "within_meters", "q", "expired", "limit", "cursor");
         Paging paging = Pages.requested(query);
         AssetFilter filter = AssetFilter.of(query);
-        Paging examined = filter.isNarrow() ? new Paging(MAX_ASSETS_EXAMINED, paging.after()) : paging;
         String tag = query.id("tag");
-        Page<String> ids = tag == null
-                ? assets.ids(call.owner(), examined)
-                : profiles.assetIdsTagged(call.owner(), Tags.check("tag", tag), examined);
-        Page<AssetView> page =
-                read(ids, paging, chunk -> views(call.owner(), chunk, filter, tag != null), AssetView::id);
-        return Pages.respond(page, AssetView::id, view -> view);
+        Function<Paging, Page<String>> ids = part -> tag == null
+                ? assets.ids(call.owner(), part)
+                : profiles.assetIdsTagged(call.owner(), Tags.check("tag", tag), part);
+        Function<List<String>, List<AssetView>> show = chunk -> views(call.owner(), chunk, filter, tag != null);
+        NearQuery near = filter.near();
+        if (near != null) {
+            return Pages.respond(
+                    nearest(near, allToSearch(ids), paging, show), NearestAssets.Found::position, found -> found);
+        }
+        Paging examined = filter.isNarrow() ? new Paging(MAX_ASSETS_EXAMINED, paging.after()) : paging;
+        return Pages.respond(read(ids.apply(examined), paging, show, AssetView::id), AssetView::id, view -> view);
+    }
+
+    /** Refuses before any asset's item is read. */
+    private static List<String> allToSearch(Function<Paging, Page<String>> ids) {
+        List<String> all = new ArrayList<>();
+        String after = null;
+        do {
+            Page<String> part = ids.apply(new Paging(MAX_ASSETS_EXAMINED, after));
+            all.addAll(part.items());
+            if (all.size() > MAX_ASSETS_SEARCHED_BY_DISTANCE) {
+                throw new Problem(
+                        AssetSearchProblem.TOO_MANY_TO_SEARCH,
+                        "near",
+                        "near searches at most " + MAX_ASSETS_SEARCHED_BY_DISTANCE
+                                + " assets. Choose fewer with tag, or use bbox, which has no such limit.");
+            }
+            after = part.next();
+        } while (after != null);
+        return all;
+    }
+
+    private static Page<NearestAssets.Found> nearest(
+            NearQuery near, List<String> ids, Paging paging, Function<List<String>, List<AssetView>> show) {
+        var nearest = new NearestAssets(near, paging);
+        for (int from = 0; from < ids.size(); from += READ_CHUNK_ASSETS) {
+            show.apply(ids.subList(from, Math.min(from + READ_CHUNK_ASSETS, ids.size())))
+                    .forEach(nearest::offer);
+        }
+        return nearest.page();
     }
 
     private ApiResponse get(Call call) {
