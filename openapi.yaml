@@ -475,12 +475,14 @@ paths:
     get:
       operationId: listAssets
       tags: [Assets]
-      summary: List assets, in order of id
+      summary: List assets, in order of id or of distance
       security: [{bearer: [read]}]
       parameters:
         - {name: tag, in: query, schema: {type: string}}
         - {name: q, in: query, description: 'Part of a name or id, in any case.', schema: {type: string}}
         - {name: expired, in: query, description: 'True adds the assets that have expired, and may still have a track.', schema: {type: boolean}}
+        - {name: near, in: query, description: '`lng,lat`: sorts by distance from the last position, and adds `distance_meters`.', schema: {type: string}}
+        - {name: within_meters, in: query, description: Needed with `near`., schema: {type: number, minimum: 0, maximum: 1000000}}
         - $ref: '#/components/parameters/Bbox'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
@@ -1566,6 +1568,7 @@ components:
         waiting_pings: {type: integer, format: int64, description: Jumps that later fixes have yet to settle.}
         skipped_enters: {type: integer, format: int64, description: 'Enters that were skipped because it was in 1,000 fences.'}
         last_refusal: {anyOf: [{$ref: '#/components/schemas/Refusal'}, {type: 'null'}]}
+        distance_meters: {type: number, format: double, description: Only in a list with `near`.}
     AssetPosition:
       type: object
       additionalProperties: false

@@ -148,6 +148,7 @@ abstract class OpenApiTour {
 
     void readWhatHappened() {
         expectItems("/assets?tag=cold");
+        expectItems("/assets?near=10,50&within_meters=100000");
         expectItems("/assets/van/track?step_seconds=1");
         expectItems("/assets/van/track/explain?ts=" + service.memory.clock.nowMillis());
         expectItems("/visits");
