@@ -250,6 +250,12 @@ paths:
       parameters:
         - {name: name, in: query, description: The file's name. Needed unless `cursor` is given., schema: {type: string}}
         - {name: dry_run, in: query, description: True saves nothing., schema: {type: boolean}}
+        - name: replace
+          in: query
+          description: >-
+            True replaces each fence whole. Otherwise a stored fence keeps the rules, `consumers` and `event_data` for which
+            the file has no column or property.
+          schema: {type: boolean}
         - {name: shapes, in: query, description: True adds each fence's shape to the answer., schema: {type: boolean}}
         - {name: name_property, in: query, description: The property that names a fence with no `name`., schema: {type: string}}
         - {name: layer, in: query, description: 'The layer or sheet, where there are several.', schema: {type: string}}
@@ -1432,6 +1438,7 @@ components:
         id: {$ref: '#/components/schemas/Id'}
         name: {type: string}
         replaces_name: {type: string, description: The name of the stored fence.}
+        fields: {type: array, items: {type: string}, description: 'Only in `replace`. What changes: `geometry`, and properties by name.'}
         geometry: {$ref: '#/components/schemas/Geometry', description: Only with `shapes`.}
         radius_meters: {type: number}
     SkippedFence:

@@ -34,6 +34,7 @@ import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Warning;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,10 +54,14 @@ public final class FenceProperties {
     private static final long LONGEST_CYCLE_MILLIS = Duration.ofDays(21).toMillis();
 
     private final ObjectNode json = Json.MAPPER.createObjectNode();
+    private final Set<String> namedSettings = new HashSet<>();
 
     FenceProperties(ObjectNode given) {
         given.forEachEntry((name, value) -> {
             FenceProperty property = FenceProperty.named(name);
+            if (property != null) {
+                namedSettings.add(property.key());
+            }
             if (property == null || isOutranked(name, property, given)) {
                 json.set(name, value);
             } else if (isSet(value)) {
@@ -82,6 +87,10 @@ public final class FenceProperties {
 
     ObjectNode json() {
         return json;
+    }
+
+    Set<String> blankSettings() {
+        return namedSettings.stream().filter(name -> !json.has(name)).collect(Collectors.toUnmodifiableSet());
     }
 
     boolean active() {

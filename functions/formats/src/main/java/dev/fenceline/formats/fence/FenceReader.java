@@ -93,6 +93,7 @@ public final class FenceReader {
                     shape,
                     same == null ? geometry.vertexCount() : same.vertexCount,
                     feature,
+                    properties.blankSettings(),
                     List.copyOf(warnings));
         } catch (Problem problem) {
             throw GivenFeature.labelled(label, problem);

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -46,6 +48,27 @@ public record GivenFeature(@Nullable String id, JsonNode geometry, ObjectNode pr
         return FenceProperties.find(properties, "name")
                 .filter(JsonNode::isValueNode)
                 .map(name -> name.asText().strip());
+    }
+
+    /**
+     * Adds a stored fence's rules, consumers and event data, wherever this has no such property. One that is null or
+     * empty here counts as there, and so clears the stored one.
+     */
+    public GivenFeature keepingSettingsOf(ObjectNode storedProperties) {
+        Set<FenceProperty> notKept = EnumSet.of(FenceProperty.NAME, FenceProperty.RADIUS_METERS);
+        properties
+                .propertyStream()
+                .map(given -> FenceProperty.named(given.getKey()))
+                .filter(Objects::nonNull)
+                .forEach(notKept::add);
+        ObjectNode merged = Json.MAPPER.createObjectNode().setAll(properties);
+        storedProperties.forEachEntry((name, value) -> {
+            FenceProperty setting = FenceProperty.named(name);
+            if (setting != null && !notKept.contains(setting)) {
+                merged.set(name, value);
+            }
+        });
+        return new GivenFeature(id, geometry, merged);
     }
 
     /** Says what this is if it was never meant as a fence, as maps are full of such things. */

@@ -1,12 +1,14 @@
 package dev.fenceline.local.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.FenceProperties;
 import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.files.FenceFlags;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
@@ -33,15 +35,17 @@ final class FenceImport {
     private final ServiceClient client;
     private final List<List<FenceDraft>> pieces;
     private final int total;
+    private final boolean replace;
     private final List<String> toDelete = new ArrayList<>();
     private int created;
     private int updated;
     private int sent;
     private int deleted;
 
-    /** Changes nothing yet. */
-    FenceImport(ServiceClient client, List<FenceDraft> drafts, boolean prune) {
+    /** Changes nothing yet. Pruning replaces too, since it makes the service match the file. */
+    FenceImport(ServiceClient client, List<FenceDraft> drafts, boolean replace, boolean prune) {
         this.client = client;
+        this.replace = replace || prune;
         pieces = inPieces(drafts);
         total = drafts.size();
         if (prune) {
@@ -94,15 +98,17 @@ final class FenceImport {
 
     private void send(List<FenceDraft> piece, boolean dryRun, PrintWriter out, PrintWriter err) {
         var features = new ByteArrayOutputStream();
-        piece.forEach(draft -> features.writeBytes(Json.bytes(draft.feature())));
-        JsonNode answer =
-                client.call("POST", "/fences/import?name=fences.geojson&dry_run=" + dryRun, features.toByteArray());
+        piece.forEach(draft -> features.writeBytes(json(draft)));
+        JsonNode answer = client.call(
+                "POST",
+                "/fences/import?name=fences.geojson&dry_run=" + dryRun + "&replace=" + replace,
+                features.toByteArray());
         if (answer.path("done").asInt() != piece.size()) {
             throw client.notTheApi();
         }
         Map<String, String> changes = new HashMap<>();
-        answer.path("create").forEach(fence -> changes.put(fence.path("id").asText(), "create "));
-        answer.path("replace").forEach(fence -> changes.put(fence.path("id").asText(), "update "));
+        answer.path("create").forEach(fence -> changes.put(fence.path("id").asText(), line("create", fence)));
+        answer.path("replace").forEach(fence -> changes.put(fence.path("id").asText(), line("update", fence)));
         created += answer.path("create").size();
         updated += answer.path("replace").size();
         for (JsonNode warning : answer.path("warnings")) {
@@ -118,7 +124,24 @@ final class FenceImport {
         piece.stream()
                 .map(FenceDraft::id)
                 .filter(changes::containsKey)
-                .forEachOrdered(id -> out.println(changes.get(id) + id));
+                .forEachOrdered(id -> out.println(changes.get(id)));
+    }
+
+    private static String line(String verb, JsonNode fence) {
+        String fields = fence.path("fields")
+                .valueStream()
+                .map(field -> Problem.excerpt(field.asText()))
+                .collect(Collectors.joining(", "));
+        return verb + " " + fence.path("id").asText() + (fields.isEmpty() ? "" : " (" + fields + ")");
+    }
+
+    /** A setting that the file leaves blank goes as null, which clears the stored one. */
+    private static byte[] json(FenceDraft draft) {
+        ObjectNode feature = Json.MAPPER.createObjectNode().setAll(draft.feature());
+        ObjectNode properties = feature.putObject("properties");
+        draft.feature().path("properties").forEachEntry(properties::set);
+        draft.blankSettings().forEach(properties::putNull);
+        return Json.bytes(feature);
     }
 
     private String progressSoFar(ServiceFailure failure) {
@@ -147,7 +170,7 @@ final class FenceImport {
         List<FenceDraft> piece = new ArrayList<>();
         long pieceBytes = 0;
         for (FenceDraft draft : drafts) {
-            int bytes = Json.bytes(draft.feature()).length;
+            int bytes = json(draft).length;
             if (bytes > Limits.REQUEST_BYTES) {
                 throw FileProblem.FILE_TOO_LARGE.refusal(
                         "Fence '" + draft.id() + "' alone is larger than the limit of 4 MB per request. Round its"

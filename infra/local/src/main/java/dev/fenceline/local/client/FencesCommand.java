@@ -43,7 +43,13 @@ public final class FencesCommand {
         @Option(names = "--dry-run", description = "Print what would change, and change nothing.")
         boolean dryRun;
 
-        @Option(names = "--prune", description = "Also delete every fence that is not in the file.")
+        @Option(
+                names = "--replace",
+                description =
+                        "Replace each fence whole. Without it, a stored fence keeps the rules, consumers and event_data for which the file has no column or property.")
+        boolean replace;
+
+        @Option(names = "--prune", description = "Also delete every fence that is not in the file. Implies --replace.")
         boolean prune;
 
         @Mixin
@@ -59,7 +65,7 @@ public final class FencesCommand {
             if (prune && file.notes().stream().anyMatch(note -> note.code() == FileNote.LIST_UNFINISHED)) {
                 throw FileProblem.FILE_INCOMPLETE.refusal("--prune would delete the fences of the list's other pages.");
             }
-            var fenceImport = new FenceImport(client, file.drafts(), prune);
+            var fenceImport = new FenceImport(client, file.drafts(), replace, prune);
             fenceImport.run(dryRun, out(), err());
             err().println((dryRun ? "Dry run, nothing changed. An import would give: " : "Imported: ")
                     + fenceImport.summary());

@@ -35,9 +35,22 @@ class FencesCommandTest extends ClientFixture {
         run("fences", "import", jsonFile("a.json", fence("yard", 0, "'serial':" + serial + "1")));
         Path changed = jsonFile("b.json", fence("yard", 0, "'serial':" + serial + "2"));
 
-        assertThat(run("fences", "import", changed).lines()).containsExactly("update yard");
+        assertThat(run("fences", "import", changed).lines()).containsExactly("update yard (serial)");
         assertThat(run("fences", "import", changed).lines()).isEmpty();
         assertThat(run("fences", "export").lines().get(1)).contains(serial + "2");
+    }
+
+    @Test
+    void storedRulesAreKeptUnlessTheFileBlanksOrReplacesThem() {
+        api.ok("POST", "/fences", fence("yard", 0, "'dwell_seconds':600,'consumers':['acme']"));
+        Path bare = jsonFile("bare.json", fence("yard", 0, ""));
+        Path blank = jsonFile("blank.json", fence("yard", 0, "'consumers':null"));
+
+        assertThat(run("fences", "import", bare).lines()).isEmpty();
+        assertThat(run("fences", "import", bare, "--prune", "--dry-run").lines())
+                .containsExactly("update yard (consumers, dwell_seconds)");
+        assertThat(run("fences", "import", blank).lines()).containsExactly("update yard (consumers)");
+        assertThat(run("fences", "import", bare, "--replace").lines()).containsExactly("update yard (dwell_seconds)");
     }
 
     @Test
@@ -48,7 +61,7 @@ class FencesCommandTest extends ClientFixture {
                 collection(Stream.of(fence("same", 0, ""), fence("moved", 1, ""), fence("../a b+%", 2, ""))));
         Path file = jsonFile(
                 "f.geojson", collection(Stream.of(fence("same", 0, ""), fence("moved", 3, ""), fence("new", 4, ""))));
-        List<String> changes = List.of("update moved", "create new", "delete ../a b+%");
+        List<String> changes = List.of("update moved (geometry)", "create new", "delete ../a b+%");
 
         assertThat(run("fences", "import", file, "--dry-run").lines()).isEqualTo(changes.subList(0, 2));
         assertThat(run("fences", "import", file, "--prune", "--dry-run").lines())

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the answer to one request of an import, within what Lambda can return. */
 final class ImportAnswer {
+    /** Room for the usual names of changed fields, which a batch allows for. */
+    static final int FIELD_BYTES_PER_FENCE = 40;
+
+    private static final int SPARE_FIELD_BYTES = 400_000;
     private static final int MAX_LISTED_NOTES = 1_000;
     private static final int MAX_NOTE_BYTES = 500_000;
     private static final int MAX_EXTRA_BYTES = 2_200_000;
@@ -25,6 +29,7 @@ final class ImportAnswer {
             String id,
             String name,
             @Nullable String replacesName,
+            @Nullable List<String> fields,
             @Nullable JsonNode geometry,
             @Nullable JsonNode radiusMeters) {}
 
@@ -52,6 +57,7 @@ final class ImportAnswer {
     private int unlistedWarnings;
     private long noteBytes;
     private long extraBytes;
+    private long fieldBytesLeft = SPARE_FIELD_BYTES;
 
     ImportAnswer(boolean withShapes) {
         this.withShapes = withShapes;
@@ -65,11 +71,12 @@ final class ImportAnswer {
         }
     }
 
-    /** @param formerName of the fence that has this id */
-    void add(Saved saved, String formerName) {
+    /** @param former the fence that had this id */
+    void add(Saved saved, @Nullable FormerFence former) {
+        fieldBytesLeft += FIELD_BYTES_PER_FENCE;
         switch (saved.outcome()) {
             case CREATED -> create.add(change(saved.draft(), null));
-            case REPLACED -> replace.add(change(saved.draft(), formerName));
+            case REPLACED -> replace.add(change(saved.draft(), former));
             case UNCHANGED -> unchanged++;
         }
         if (saved.outcome() != Saved.Outcome.UNCHANGED) {
@@ -89,22 +96,38 @@ final class ImportAnswer {
         return new Body(create, replace, unchanged, skipped, all, total, done, next);
     }
 
-    /** A change that there is no more room for has only its id and name. */
-    private Change change(FenceDraft draft, @Nullable String formerName) {
-        var bare = new Change(draft.id(), draft.routing().name(), null, null, null);
-        if (!withShapes && formerName == null) {
+    /** A change that there is no more room for has only its id, name and fields. */
+    private Change change(FenceDraft draft, @Nullable FormerFence former) {
+        var bare = new Change(
+                draft.id(),
+                draft.routing().name(),
+                null,
+                former == null ? null : ifRoom(former.fieldsChangedBy(draft)),
+                null,
+                null);
+        if (!withShapes && former == null) {
             return bare;
         }
         var full = new Change(
                 bare.id,
                 bare.name,
-                formerName,
+                former == null ? null : former.name(),
+                bare.fields,
                 withShapes ? draft.feature().get("geometry") : null,
                 withShapes ? draft.feature().path("properties").get(FenceProperties.RADIUS) : null);
         int extra = Json.bytes(full).length - Json.bytes(bare).length;
         boolean fits = extraBytes + extra <= MAX_EXTRA_BYTES;
         extraBytes += fits ? extra : 0;
         return fits ? full : bare;
+    }
+
+    private @Nullable List<String> ifRoom(List<String> fields) {
+        int bytes = ",\"fields\":".length() + Json.bytes(fields).length;
+        if (bytes > fieldBytesLeft) {
+            return null;
+        }
+        fieldBytesLeft -= bytes;
+        return fields;
     }
 
     private void warn(@Nullable String fenceId, Warning warning) {

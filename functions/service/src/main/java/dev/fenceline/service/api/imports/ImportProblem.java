@@ -8,6 +8,7 @@ public enum ImportProblem implements Problem.Cause {
     INVALID_UPLOAD(Problem.Kind.INVALID),
     UPLOAD_INCOMPLETE(Problem.Kind.INVALID),
     UPLOAD_TOO_LARGE(Problem.Kind.TOO_LARGE),
+    IMPORT_TOO_LARGE(Problem.Kind.TOO_LARGE),
     IMPORT_GONE(Problem.Kind.NOT_FOUND),
     IMPORTS_BUSY(Problem.Kind.UNAVAILABLE);
 

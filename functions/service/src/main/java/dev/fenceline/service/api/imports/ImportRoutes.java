@@ -58,7 +58,17 @@ public final class ImportRoutes {
             query.only("cursor", "shapes");
             return ApiResponse.json(200, importer.resume(call.owner(), cursor, answer));
         }
-        query.only("name", "dry_run", "shapes", "name_property", "layer", "crs", "list_layers", "upload", "pieces");
+        query.only(
+                "name",
+                "dry_run",
+                "replace",
+                "shapes",
+                "name_property",
+                "layer",
+                "crs",
+                "list_layers",
+                "upload",
+                "pieces");
         boolean dryRun = isDryRun(call);
         Source file = file(call, query);
         if (query.flag("list_layers")) {
@@ -67,7 +77,8 @@ public final class ImportRoutes {
         String layer = query.get("layer");
         var options = new FenceOptions(
                 layer == null ? List.of() : List.of(layer), query.get("name_property"), query.get("crs"));
-        return ApiResponse.json(200, importer.start(call.owner(), file, options, dryRun, answer));
+        var terms = new Importer.Terms(file.name(), dryRun, query.flag("replace"));
+        return ApiResponse.json(200, importer.start(call.owner(), file, options, terms, answer));
     }
 
     /** An empty field counts as absent elsewhere. Here "?dry_run" alone would then save. */

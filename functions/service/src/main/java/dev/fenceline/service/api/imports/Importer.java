@@ -10,6 +10,7 @@ import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.FenceFinder;
 import dev.fenceline.service.catalogue.Saved;
 import dev.fenceline.service.codec.StoredJson;
 import java.util.ArrayList;
@@ -22,14 +23,22 @@ import java.util.regex.Pattern;
  * into stored batches, and each further request takes one step: all are checked, and only then is each saved.
  */
 final class Importer {
-    private static final String PLAN = "plan";
+    private static final String PLAN = "terms-and-batches";
+    private static final int MAX_ATTEMPTS = 10;
     private static final Pattern CURSOR = Pattern.compile("(\\w{8,64})-(\\d{1,4})");
 
+    /**
+     * What the first request asks for, which holds for all later ones.
+     *
+     * @param replace whether a stored fence loses the rules that the file does not name
+     */
+    record Terms(String fileName, boolean dryRun, boolean replace) {}
+
     /** @param ends for each batch, how many fences the file has up to its end */
-    record Plan(String fileName, boolean dryRun, List<Integer> ends) {
+    record Plan(Terms terms, List<Integer> ends) {
         /** A dry run checks each batch as it answers for it. */
         int checkSteps() {
-            return dryRun ? 0 : ends.size();
+            return terms.dryRun ? 0 : ends.size();
         }
 
         int start(int batch) {
@@ -43,15 +52,17 @@ final class Importer {
 
     private final Scratch scratch;
     private final Catalogues catalogues;
+    private final FenceFinder finder;
     private final CatalogueEditor editor;
 
     Importer(Scratch scratch, Catalogues catalogues, CatalogueEditor editor) {
         this.scratch = scratch;
         this.catalogues = catalogues;
+        this.finder = new FenceFinder(catalogues);
         this.editor = editor;
     }
 
-    ImportAnswer.Body start(String owner, Source file, FenceOptions options, boolean dryRun, ImportAnswer answer) {
+    ImportAnswer.Body start(String owner, Source file, FenceOptions options, Terms terms, ImportAnswer answer) {
         String runId = Ids.random("run_");
         var batches = new Batches(scratch.folder(owner, "cursor", runId));
         FenceScan scan;
@@ -64,11 +75,11 @@ final class Importer {
         answer.add(scan);
         int total = scan.ids().size();
         if (batches.ends.isEmpty()) {
-            apply(owner, Batch.check(batches.current.bytes(), scan.ids(), file.name()), dryRun, answer);
+            apply(owner, batches.current.bytes(), scan.ids(), terms, answer);
             return answer.body(total, total, null);
         }
         batches.store();
-        var plan = new Plan(file.name(), dryRun, batches.ends);
+        var plan = new Plan(terms, batches.ends);
         for (int batch = 0; batch < plan.ends.size(); batch++) {
             batches.folder.put(
                     idsName(batch), Json.bytes(scan.ids().subList(plan.start(batch), plan.start(batch + 1))));
@@ -91,15 +102,16 @@ final class Importer {
             throw badCursor();
         }
         List<String> ids = List.of(StoredJson.read(folder.get(idsName(batch)), String[].class));
-        List<FenceDraft> drafts = Batch.check(folder.get(fencesName(batch)), ids, plan.fileName);
+        byte[] fences = folder.get(fencesName(batch));
         String next = step + 1 == steps ? null : parts.group(1) + "-" + (step + 1);
         if (step < plan.checkSteps()) {
+            Batch.check(fences, ids, plan.terms, formers(owner, ids));
             return answer.body(plan.total(), 0, next);
         }
         try {
-            apply(owner, drafts, plan.dryRun, answer);
+            apply(owner, fences, ids, plan.terms, answer);
         } catch (Problem problem) {
-            throw plan.dryRun || batch == 0
+            throw plan.terms.dryRun || batch == 0
                     ? problem
                     : problem.withDetail("The file's first " + plan.start(batch) + " fences are saved. Of the next: "
                             + problem.detail());
@@ -111,16 +123,29 @@ final class Importer {
         return answer.body(plan.total(), plan.start(batch + 1), next);
     }
 
-    private void apply(String owner, List<FenceDraft> drafts, boolean dryRun, ImportAnswer answer) {
-        List<String> formerNames = catalogues.read(
-                owner,
-                catalogue -> drafts.stream()
-                        .map(draft -> catalogue.routing(draft.id()).name())
-                        .toList());
-        List<Saved> saved = dryRun ? editor.preview(owner, drafts) : editor.save(owner, drafts);
-        for (int i = 0; i < saved.size(); i++) {
-            answer.add(saved.get(i), formerNames.get(i));
+    private void apply(String owner, byte[] fences, List<String> ids, Terms terms, ImportAnswer answer) {
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            FormerFences formers = formers(owner, ids);
+            List<FenceDraft> drafts = Batch.check(fences, ids, terms, formers);
+            try {
+                List<Saved> saved = terms.dryRun
+                        ? editor.preview(owner, drafts)
+                        : editor.save(owner, drafts, formers::requireUnchanged);
+                saved.forEach(each -> answer.add(each, formers.get(each.draft().id())));
+                return;
+            } catch (FormerFences.OvertakenException ignored) {
+                // The next attempt reads what the other edit saved.
+            }
         }
+        throw ImportProblem.IMPORTS_BUSY.refusal(null, "Other edits keep changing these fences. Try again shortly.");
+    }
+
+    private FormerFences formers(String owner, List<String> ids) {
+        return new FormerFences(
+                finder,
+                owner,
+                catalogues.read(
+                        owner, catalogue -> ids.stream().filter(catalogue::has).toList()));
     }
 
     private static String fencesName(int batch) {

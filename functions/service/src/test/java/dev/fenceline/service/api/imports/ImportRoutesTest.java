@@ -58,7 +58,7 @@ class ImportRoutesTest {
 
         assertThat(answer.get("unchanged").asInt()).isEqualTo(1);
         assertThat(answer.get("replace").toString().replace('"', '\''))
-                .isEqualTo("[{'id':'a','name':'Pier','replaces_name':'Quay',"
+                .isEqualTo("[{'id':'a','name':'Pier','replaces_name':'Quay','fields':['geometry','name'],"
                         + "'geometry':{'type':'Point','coordinates':[4.0,51.0]},'radius_meters':100}]");
     }
 
