@@ -89,7 +89,7 @@ public final class Dispatcher {
         Map<Boolean, List<Outbox>> byResting = outboxes.stream()
                 .collect(Collectors.partitioningBy(
                         outbox -> restsUntilMillis.containsKey(outbox.key().owner())));
-        held.add(requireNonNull(byResting.get(true)));
+        hold(requireNonNull(byResting.get(true)));
 
         List<Outbox> others = requireNonNull(byResting.get(false));
         Map<AssetKey, Receipts.Stored> receipts = handover.receiptsFor(others);
@@ -97,7 +97,7 @@ public final class Dispatcher {
         List<Outbox> ready =
                 others.stream().filter(outbox -> !behind.contains(outbox.key())).toList();
         Set<String> throttled = handOver(ready, receipts, unreadable);
-        held.add(others.stream()
+        hold(others.stream()
                 .filter(outbox -> behind.contains(outbox.key())
                         || throttled.contains(outbox.key().owner()))
                 .toList());
@@ -112,13 +112,29 @@ public final class Dispatcher {
                 .toList());
     }
 
-    /** Held outboxes are looked for only where an asset's receipt lacks the one that came before. */
+    /**
+     * An outbox that has no event and asks for a receipt goes past the held ones, so that an erasure need not wait for
+     * them. They show as a gap in the receipt, which still holds back a correction.
+     */
+    private void hold(List<Outbox> outboxes) {
+        Map<Boolean, List<Outbox>> byPassing = outboxes.stream()
+                .collect(Collectors.partitioningBy(
+                        outbox -> outbox.wantsReceipt() && outbox.events().isEmpty()));
+        held.add(requireNonNull(byPassing.get(false)));
+        List<Outbox> passing = requireNonNull(byPassing.get(true));
+        Set<String> throttled = handOver(passing, handover.receiptsFor(passing), this::park);
+        held.add(passing.stream()
+                .filter(outbox -> throttled.contains(outbox.key().owner()))
+                .toList());
+    }
+
+    /** Held outboxes are looked for only where an asset's receipt lacks one that came before. */
     private Set<AssetKey> assetsBehindHeld(List<Outbox> outboxes, Map<AssetKey, Receipts.Stored> receipts) {
         Set<AssetKey> seen = new HashSet<>();
         List<AssetKey> afterGap = new ArrayList<>();
         for (Outbox outbox : outboxes) {
             Receipt receipt = requireNonNull(receipts.get(outbox.key())).receipt();
-            if (seen.add(outbox.key()) && !receipt.has(outbox.stamp().previousMillis())) {
+            if (seen.add(outbox.key()) && !receipt.hasAllUntil(outbox.stamp().previousMillis())) {
                 afterGap.add(outbox.key());
             }
         }

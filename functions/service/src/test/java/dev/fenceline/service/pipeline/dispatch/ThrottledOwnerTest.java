@@ -148,6 +148,51 @@ class ThrottledOwnerTest {
                 .startsWith("360");
     }
 
+    @Test
+    void anErasureEndsWhileItsOwnerIsStillThrottled() {
+        for (int visit = 0; visit < 300; visit++) {
+            move("busy", 0);
+            move("busy", NOWHERE);
+        }
+        move("busy", 0);
+        test.drain();
+        ApiClient api = owners.get("busy");
+        assertThat(api.items("/events"))
+                .as("recorded before the throttle was met")
+                .hasSize(601);
+
+        api.ok("DELETE", "/assets/van?erase=true", "");
+        test.pass(Duration.ofMinutes(1), Duration.ofMinutes(1));
+
+        assertThat(api.items("/events")).isEmpty();
+        assertThat(api.items("/visits")).isEmpty();
+        assertThat(test.memory.rows.values(Table.TRACKS)).isEmpty();
+
+        isThrottling = false;
+        test.dispatcher.releaseHeld(Duration.ofMinutes(1));
+        test.drain();
+
+        assertThat(api.items("/events")).isEmpty();
+        assertThat(test.webhooks).isEmpty();
+        assertThat(test.memory.rows.values(Table.HELD_OUTBOXES)).isEmpty();
+    }
+
+    @Test
+    void noEventFollowsARequestForAReceiptPastTheHeldOnes() {
+        move("busy", NOWHERE);
+        move("busy", 0);
+        test.drain();
+        long lateMillis = pingTimeMillis - 60_000;
+        owners.get("busy").ok("POST", "/locations", Samples.updates(Samples.ping("van", NOWHERE, lateMillis)));
+        test.pass(Duration.ofMinutes(1), Duration.ofSeconds(11));
+        isThrottling = false;
+
+        move("busy", NOWHERE);
+        test.drain();
+
+        assertThat(received("busy")).containsExactly(EventType.ENTER, EventType.EXIT);
+    }
+
     private void move(String owner, int plot) {
         pingTimeMillis += Duration.ofMinutes(5).toMillis();
         owners.computeIfAbsent(owner, this::createOwner)
