@@ -2,11 +2,22 @@ package dev.fenceline.local.embedded.sqlite;
 
 import dev.fenceline.service.port.StoreUnavailableException;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
 
 /** The erasures whose bytes may still be in the files. They are noted in the database, so a crash forgets none. */
 public final class Overwrites {
+    /** By then the logs have been trimmed of all but what is stuck. */
+    static final int ROUNDS_OF_PATIENCE = 3;
+
     private final Database database;
     private final UnusedSpace unusedSpace;
+
+    /** The newest request of each of the last rounds, oldest first. */
+    private final Deque<Long> newestIds = new ArrayDeque<>(Collections.nCopies(ROUNDS_OF_PATIENCE, 0L));
+
+    private long overwrittenWhileStuckId;
 
     Overwrites(Database database, UnusedSpace unusedSpace) {
         this.database = database;
@@ -25,20 +36,25 @@ public final class Overwrites {
     }
 
     /**
-     * If any is pending, overwrites all that has been deleted. A request stays pending while either log has a row from
-     * before it, since that may hold the asset's pings or events, or the removal that has yet to replace its state.
+     * One round. A request stays pending while either log has a row from before it, since that may hold the asset's
+     * pings or events, or the removal that has yet to replace its state. Overwriting reads the whole file, so it is done
+     * when a request can end, and once before that for a request that a stuck row holds up.
      */
     public synchronized void carryOut() {
-        if (pending() == 0) {
-            return;
-        }
-        long lastId = database.read(sql -> sql.number("""
+        newestIds.add(database.read(sql -> sql.number("SELECT max(id) FROM overwrites")));
+        long overdueId = newestIds.remove();
+        long stuckId = database.read(sql -> sql.number("SELECT max(id) FROM overwrites WHERE id <= ?", overdueId));
+        long readyId = database.read(sql -> sql.number("""
                 SELECT max(id) FROM overwrites
                 WHERE NOT EXISTS (SELECT 1 FROM stream WHERE stream.id <= stream_id)
                   AND NOT EXISTS (SELECT 1 FROM outboxes WHERE outboxes.id <= outbox_id)"""));
+        if (readyId == 0 && stuckId <= overwrittenWhileStuckId) {
+            return;
+        }
         try {
             if (unusedSpace.overwrite()) {
-                database.write(sql -> sql.update("DELETE FROM overwrites WHERE id <= ?", lastId));
+                overwrittenWhileStuckId = stuckId;
+                database.write(sql -> sql.update("DELETE FROM overwrites WHERE id <= ?", readyId));
             }
         } catch (IOException e) {
             throw new StoreUnavailableException("Erased data could not be overwritten: " + e.getMessage(), e);

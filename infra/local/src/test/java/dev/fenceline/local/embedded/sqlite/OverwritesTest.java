@@ -81,6 +81,32 @@ class OverwritesTest extends ScratchStore {
         assertThat(store.overwrites().pending()).isZero();
     }
 
+    /** Each reading of the file empties the write-ahead log first, which is how the test counts them. */
+    @Test
+    void aStuckRowOfALogCostsOneReadingOfTheFileAndHoldsUpNoOtherBytes() throws IOException {
+        store.backend().stream().append(List.of(new RecordStream.Entry(VAN, new byte[1])));
+        RowWrite put = rows(1, SECRET).get(0);
+        store.backend().rows().write(put);
+        store.backend().rows().write(RowWrite.delete(put.key()));
+        store.backend().rows().overwriteDeleted();
+
+        List<Integer> roundsThatRead = new ArrayList<>();
+        for (int round = 0; round < 20; round++) {
+            store.backend().rows().writeAll(rows(1, "public"));
+            store.overwrites().carryOut();
+            if (store.database().writeAheadLogBytes() == 0) {
+                roundsThatRead.add(round);
+            }
+        }
+
+        assertThat(roundsThatRead).containsExactly(Overwrites.ROUNDS_OF_PATIENCE);
+        assertThat(secretIsOnDisk()).isFalse();
+        assertThat(store.overwrites().pending()).isOne();
+        store.stream().drop(store.stream().after(0));
+        store.overwrites().carryOut();
+        assertThat(store.overwrites().pending()).isZero();
+    }
+
     @Test
     void aBackupUnderWayOnlyPutsItOff() throws IOException, SQLException {
         RowWrite put = rows(1, SECRET).get(0);
