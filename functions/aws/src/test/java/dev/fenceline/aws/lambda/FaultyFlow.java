@@ -13,7 +13,6 @@ import dev.fenceline.aws.testing.Faults;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Invoker;
 import dev.fenceline.aws.testing.Pipeline;
-import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Backend;
@@ -76,7 +75,7 @@ abstract class FaultyFlow extends TimedFlow {
         JsonNode pings = Events.batch(pipeline.pings.take());
         var overtaken = new AtomicBoolean();
 
-        try (Invoker rival = new InProcessFunction(stack, Template.function("Evaluate"))) {
+        try (Invoker rival = new InProcessFunction(stack, stack.deployment().function("Evaluate"))) {
             // The rival runs between this one's read and its write.
             faults.before(PutItemRequest.class, write -> {
                 if (!overtaken.getAndSet(true)) {
@@ -106,7 +105,7 @@ abstract class FaultyFlow extends TimedFlow {
         pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
         JsonNode erasure = Events.batch(pipeline.pings.take());
 
-        try (Invoker evaluator = new InProcessFunction(stack, Template.function("Evaluate"))) {
+        try (Invoker evaluator = new InProcessFunction(stack, stack.deployment().function("Evaluate"))) {
             var overtaken = new AtomicBoolean();
             faults.before(PutItemRequest.class, put -> {
                 synchronized (overtaken) {
@@ -212,6 +211,28 @@ abstract class FaultyFlow extends TimedFlow {
         faults.clear();
 
         assertThat(awaitWebhooks(2)).containsExactly("enter bus yard", "exit bus yard");
+    }
+
+    @Test
+    void anOutageThatOutlastsAMappingLeavesItsRecordsInTheFailedBatchBucket() {
+        saveFence("yard", 0, "");
+        visit("bus", 0);
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        visit("van", 0);
+        faults.refuse(PutItemRequest.class, request -> true);
+        pipeline.step();
+
+        stack.clock().skip(Duration.ofHours(23));
+        pipeline.drain();
+
+        BlobStore failedBatches = new S3BlobStore(stack.access(), Resource.FAILED_BATCH_BUCKET);
+        List<String> names = failedBatches.list(S3BlobStore.FAILED_BATCH_PREFIX);
+        assertThat(names)
+                .map(name -> new String(failedBatches.get(name).orElseThrow(), UTF_8))
+                .anyMatch(document -> document.contains("aws:kinesis"))
+                .anyMatch(document -> document.contains("aws:dynamodb"));
+        assertThat(received()).isEmpty();
+        names.forEach(failedBatches::delete);
     }
 
     @Test

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.testing.CallLog;
+import dev.fenceline.aws.testing.DeployedFunction;
 import dev.fenceline.aws.testing.Events;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.ItemSize;
-import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.testing.Samples;
@@ -111,14 +111,15 @@ class PipelineTest extends FaultyFlow {
 
     @Test
     void everyFunctionIsInvokedWithinItsSnapshotsLife() {
-        for (Template.Function function : Template.functions()) {
-            JsonNode schedule = function.events("Schedule").get(0);
-            assertThat(schedule.get("Schedule").asText()).isIn("rate(1 minute)", "rate(1 day)");
-            if (schedule.has("Input")) {
+        for (DeployedFunction function : stack.deployment().functions()) {
+            JsonNode schedule = function.schedules().get(0);
+            assertThat(schedule.get("ScheduleExpression").asText()).isIn("rate(1 minute)", "rate(1 day)");
+            JsonNode target = schedule.at("/Targets/0");
+            if (target.has("Input")) {
                 int before = calls.calls().size();
 
                 JsonNode response = pipeline.function(function.name())
-                        .invoke(Json.parseObject(schedule.get("Input").asText().getBytes(UTF_8)));
+                        .invoke(Json.parseObject(target.get("Input").asText().getBytes(UTF_8)));
 
                 assertThat(response.path("statusCode").asInt()).isLessThan(500);
                 assertThat(calls.calls().subList(before, calls.calls().size()))
@@ -166,7 +167,7 @@ class PipelineTest extends FaultyFlow {
     @Order(Integer.MAX_VALUE)
     void noFunctionHasAGrantOrVariableThatItNeverUsed() {
         assertThat(new PolicyCheck(stack, calls.calls()).unused()).isEmpty();
-        for (Template.Function function : Template.functions()) {
+        for (DeployedFunction function : stack.deployment().functions()) {
             assertThat(((InProcessFunction) pipeline.function(function.name())).variablesRead())
                     .as(function.name())
                     .isEqualTo(stack.variables(function).keySet());

@@ -1,19 +1,19 @@
 package dev.fenceline.aws.lambda;
 
 import dev.fenceline.aws.testing.CallLog;
+import dev.fenceline.aws.testing.DeployedFunction;
 import dev.fenceline.aws.testing.EmulatedStack;
-import dev.fenceline.aws.testing.Template;
 import java.util.List;
 import java.util.Set;
 
-/** Holds recorded calls against the template's policies. */
+/** Holds recorded calls against the deployed roles' policies. */
 record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
     private static final Set<String> READS_BY_KEY =
             Set.of("dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query");
 
     /** What a function asked for, and its policy does not allow. */
     List<String> denied() {
-        return Template.functions().stream()
+        return stack.deployment().functions().stream()
                 .flatMap(function -> needs(function).stream()
                         .filter(need -> function.grants().stream().noneMatch(grant -> allows(grant, need)))
                         .map(need -> function.name() + " " + need))
@@ -22,7 +22,7 @@ record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
 
     /** What a policy allows the code, and the code never asked for. One way to read a table stands for the others. */
     List<String> unused() {
-        return Template.functions().stream()
+        return stack.deployment().functions().stream()
                 .flatMap(function -> function.grants().stream()
                         .filter(grant -> !grant.forLambdaItself()
                                 && needs(function).stream()
@@ -33,7 +33,7 @@ record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
                 .toList();
     }
 
-    private List<CallLog.Permission> needs(Template.Function function) {
+    private List<CallLog.Permission> needs(DeployedFunction function) {
         return calls.stream()
                 .filter(call -> call.function().equals(function.name()))
                 .flatMap(call -> call.permissions().stream())
@@ -41,11 +41,11 @@ record PolicyCheck(EmulatedStack stack, List<CallLog.Call> calls) {
                 .toList();
     }
 
-    private boolean allows(Template.Grant grant, CallLog.Permission need) {
+    private boolean allows(DeployedFunction.Grant grant, CallLog.Permission need) {
         return grant.action().equals(need.action()) && covers(grant, need);
     }
 
-    private boolean covers(Template.Grant grant, CallLog.Permission need) {
+    private boolean covers(DeployedFunction.Grant grant, CallLog.Permission need) {
         String granted = CallLog.afterAccount(stack.resolve(grant.resource()));
         return need.resource() == null
                 || (granted.endsWith("*")

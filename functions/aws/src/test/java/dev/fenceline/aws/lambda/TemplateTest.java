@@ -6,13 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.store.LargeStates;
 import dev.fenceline.aws.testing.Checkout;
-import dev.fenceline.aws.testing.Pipeline;
+import dev.fenceline.aws.testing.DeployedFunction;
+import dev.fenceline.aws.testing.Deployment;
 import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.Service;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.settings.Settings;
-import dev.fenceline.service.testing.MemoryBackend;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -28,6 +27,7 @@ import org.junit.jupiter.api.Test;
 /** What the template and the code must agree on, as far as it shows without running them. PipelineTest has the rest. */
 class TemplateTest {
     private final JsonNode template = Template.json();
+    private final Deployment deployment = Deployment.DEFAULT;
 
     @Test
     void everyHandlerIsDeployedAndTheReverse() throws Exception {
@@ -42,7 +42,7 @@ class TemplateTest {
                 }
             }
         }
-        assertThat(Template.functions()).map(Template.Function::handler).containsExactlyInAnyOrderElementsOf(inCode);
+        assertThat(deployment.functions()).map(DeployedFunction::handler).containsExactlyInAnyOrderElementsOf(inCode);
     }
 
     @Test
@@ -58,35 +58,18 @@ class TemplateTest {
 
     @Test
     void theDefaultsAreTheServices() {
-        JsonNode variables = Template.function("Evaluate").variables();
-
-        Settings settings = Settings.fromEnvironment(name -> template.requiredAt(
-                        "/Parameters/" + variables.get(name).get("Ref").asText() + "/Default")
-                .asText());
-
-        assertThat(settings).isEqualTo(Settings.DEFAULTS);
-    }
-
-    @Test
-    void eachRouteReachesTheFunctionThatServesIt() {
-        var service = new Service(new MemoryBackend().backend(Settings.DEFAULTS), null);
-
-        assertThat(service.ingestApi().routes())
-                .isNotEmpty()
-                .allMatch(route -> Pipeline.routeOf(route.path()).equals("Ingest"))
-                .allMatch(route -> Pipeline.routeOf(route.path() + "/").equals("Ingest"));
-        assertThat(service.adminApi().routes())
-                .allMatch(route -> Pipeline.routeOf(route.path()).equals("Admin"));
-        assertThat(Template.function("Admin").events("HttpApi"))
-                .as("the default route")
-                .singleElement()
-                .matches(event -> !event.has("Path"));
+        for (DeployedFunction function : deployment.functions()) {
+            assertThat(Settings.fromEnvironment(
+                            name -> function.variables().required(name).asText()))
+                    .as(function.name())
+                    .isEqualTo(Settings.DEFAULTS);
+        }
     }
 
     @Test
     void eachFunctionHasOneNarrowPolicy() {
-        assertThat(Template.functions()).map(Template.Function::role).doesNotHaveDuplicates();
-        for (Template.Function function : Template.functions()) {
+        assertThat(deployment.functions()).map(DeployedFunction::role).doesNotHaveDuplicates();
+        for (DeployedFunction function : deployment.functions()) {
             assertThat(function.role().get("Policies")).hasSize(1);
             assertThat(function.role().has("ManagedPolicyArns")).isFalse();
             assertThat(function.grants())
@@ -98,34 +81,40 @@ class TemplateTest {
 
     @Test
     void timeoutsFitTheirEventSources() {
-        Template.Function send = Template.function("Send");
+        DeployedFunction send = deployment.function("Send");
         assertThat(send.timeoutSeconds()).isGreaterThanOrEqualTo(2 * (int) FifoBatch.TIME_PER_MESSAGE.toSeconds());
-        assertThat(send.events("SQS"))
+        assertThat(deployment.mappings())
+                .filteredOn(mapping -> send.isNamedBy(mapping.get("FunctionName")))
+                .map(mapping -> deployment.target(mapping.get("EventSourceArn")))
                 .hasSize(2)
-                .allMatch(event -> Template.target(event.get("Queue"))
-                                .get("VisibilityTimeout")
-                                .asInt()
-                        >= 6 * send.timeoutSeconds());
-        JsonNode queue = Template.resources("AWS::SQS::Queue").get("DeliveryQueue");
-        assertThat(queue.get("VisibilityTimeout").asInt()
-                        * queue.at("/RedrivePolicy/maxReceiveCount").asInt())
+                .allMatch(queue -> queue.get("VisibilityTimeout").asInt() >= 6 * send.timeoutSeconds());
+        JsonNode deliveries = Template.resources("AWS::SQS::Queue").get("DeliveryQueue");
+        assertThat(deliveries.get("VisibilityTimeout").asInt()
+                        * deliveries.at("/RedrivePolicy/maxReceiveCount").asInt())
                 .as("a message that always crashes is dead-lettered before it expires")
-                .isLessThan(queue.get("MessageRetentionPeriod").asInt());
-        assertThat(Template.functions())
-                .filteredOn(function -> !function.events("HttpApi").isEmpty())
+                .isLessThan(deliveries.get("MessageRetentionPeriod").asInt());
+        assertThat(Stream.of("Ingest", "Admin").map(deployment::function))
                 .allMatch(function -> function.timeoutSeconds() < 30);
     }
 
     @Test
+    void aThrottledTimerDoesNotPileUp() {
+        assertThat(deployment.functions())
+                .filteredOn(function -> function.schedules().stream()
+                        .anyMatch(
+                                rule -> rule.get("ScheduleExpression").asText().equals("rate(1 minute)")))
+                .isNotEmpty()
+                .allSatisfy(function -> assertThat(function.maxEventAgeSeconds())
+                        .as(function.name())
+                        .contains(60));
+    }
+
+    @Test
     void mappingsSkipNothingAndReportPartialFailures() {
-        List<JsonNode> streams = List.of(
-                Template.function("Evaluate").streamMapping(),
-                Template.function("Dispatch").streamMapping());
-        assertThat(streams)
-                .map(mapping -> mapping.at("/EventSourceArn/Fn::GetAtt/0").asText() + " "
-                        + mapping.at("/FunctionName/Fn::Sub").asText())
-                .containsExactly("PingStream ${EvaluateFunction.Arn}:live", "AssetsTable ${DispatchFunction.Arn}:live");
-        assertThat(streams).hasSize(2).allSatisfy(mapping -> {
+        List<JsonNode> streams = deployment.mappings().stream()
+                .filter(mapping -> mapping.has("StartingPosition"))
+                .toList();
+        assertThat(streams).isNotEmpty().allSatisfy(mapping -> {
             assertThat(mapping.get("StartingPosition").asText()).isEqualTo("TRIM_HORIZON");
             assertThat(mapping.has("MaximumRetryAttempts")).isFalse();
             assertThat(mapping.get("MaximumRecordAgeInSeconds").asInt()).isBetween(20 * 3600, 23 * 3600);
@@ -133,7 +122,7 @@ class TemplateTest {
                             .asText())
                     .isEqualTo(Resource.FAILED_BATCH_BUCKET.output());
         });
-        assertThat(Stream.concat(streams.stream(), Template.function("Send").events("SQS").stream()))
+        assertThat(deployment.mappings())
                 .allMatch(mapping ->
                         mapping.at("/FunctionResponseTypes/0").asText().equals("ReportBatchItemFailures"));
     }
@@ -155,7 +144,15 @@ class TemplateTest {
     @Test
     void nothingAsksForWhatAFirstDeployLacks() {
         assertThat(template.toString()).doesNotContain("RetainExceptOnCreate", "ReservedConcurrent");
-        assertThat(template.findValuesAsText("SSEEnabled")).containsOnly("false");
+    }
+
+    @Test
+    void everyTableSpellsOutThatItUsesDynamoDbsOwnKey() {
+        Template.resources("AWS::DynamoDB::Table")
+                .forEach((id, table) -> assertThat(
+                                table.at("/SSESpecification/SSEEnabled").asText())
+                        .as("%s needs SSESpecification: {SSEEnabled: false}", id)
+                        .isEqualTo("false"));
     }
 
     @Test
@@ -186,7 +183,7 @@ class TemplateTest {
     @Test
     void aStateIsCollectedOnlyWhenItsWriterMustHaveEnded() {
         assertThat(LargeStates.GRACE.toSeconds())
-                .isGreaterThan(2L * Template.function("Evaluate").timeoutSeconds());
+                .isGreaterThan(2L * deployment.function("Evaluate").timeoutSeconds());
     }
 
     @Test

@@ -7,7 +7,8 @@ import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.aws.testing.Checkout;
 import dev.fenceline.aws.testing.Emulator;
-import dev.fenceline.aws.testing.StreamMapping;
+import dev.fenceline.aws.testing.Events;
+import dev.fenceline.aws.testing.ShardReader;
 import dev.fenceline.aws.testing.Template;
 import dev.fenceline.service.contract.AssetStoreContract;
 import dev.fenceline.service.contract.RecordStreamContract;
@@ -133,7 +134,8 @@ class SecondEmulatorCheck {
 
     @Nested
     class Records extends RecordStreamContract {
-        private final StreamMapping pings = StreamMapping.ofPings(kinesalite);
+        private final List<ShardReader> shards =
+                ShardReader.ofKinesis(kinesalite.clients(), kinesalite.name(Resource.PING_STREAM));
 
         @Override
         protected RecordStream stream() {
@@ -142,7 +144,10 @@ class SecondEmulatorCheck {
 
         @Override
         protected List<byte[]> consume() {
-            return pings.takeBytes("/kinesis/data");
+            return shards.stream()
+                    .flatMap(shard -> shard.readNew().stream())
+                    .map(record -> Events.bytesAt(record, "/kinesis/data"))
+                    .toList();
         }
     }
 }

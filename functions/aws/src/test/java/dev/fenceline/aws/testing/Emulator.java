@@ -1,13 +1,7 @@
 package dev.fenceline.aws.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fenceline.aws.sdk.Clients;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +17,7 @@ public record Emulator(URI endpoint) {
     private static final Region REGION = Region.US_EAST_1;
 
     /** Held because moto ends when its standard input closes, as it does when this JVM ends. */
-    private static Process moto;
+    private static PythonScript moto;
 
     private static Emulator shared;
 
@@ -70,21 +64,7 @@ public record Emulator(URI endpoint) {
     }
 
     private static int startMoto() {
-        try {
-            Path log = Files.createDirectories(Checkout.file(".tools")).resolve("moto.log");
-            moto = new ProcessBuilder(
-                            Checkout.file("infra/emulator/python").toString(),
-                            Checkout.file("infra/emulator/moto_server.py").toString())
-                    .redirectError(log.toFile())
-                    .start();
-            String port = moto.inputReader(UTF_8).readLine();
-            if (port == null) {
-                throw new IOException("moto did not start. Mend this, or set AWS_ENDPOINT_URL to an emulator:\n"
-                        + Files.readString(log));
-            }
-            return Integer.parseInt(port);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        moto = new PythonScript("moto_server");
+        return Integer.parseInt(moto.readLine());
     }
 }

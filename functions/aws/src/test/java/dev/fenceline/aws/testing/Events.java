@@ -109,6 +109,11 @@ public final class Events {
         return item;
     }
 
+    /** The bytes that a record has, in base64, at a JSON pointer. */
+    public static byte[] bytesAt(JsonNode record, String pointer) {
+        return Base64.getDecoder().decode(record.requiredAt(pointer).asText());
+    }
+
     private static String percentDecode(String text) {
         return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }

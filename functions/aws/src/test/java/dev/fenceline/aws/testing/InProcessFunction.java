@@ -23,13 +23,13 @@ import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 
 /** The template's handler in this JVM, with the template's variables and no others, behind the serializer that Lambda would use. */
 public final class InProcessFunction implements Invoker {
-    private final Template.Function function;
+    private final DeployedFunction function;
     private final Clients clients;
     private final Object handler;
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final Set<String> variablesRead = ConcurrentHashMap.newKeySet();
 
-    public InProcessFunction(EmulatedStack stack, Template.Function function, ExecutionInterceptor... interceptors) {
+    public InProcessFunction(EmulatedStack stack, DeployedFunction function, ExecutionInterceptor... interceptors) {
         this.function = function;
         this.clients = stack.emulator().clients(interceptors);
         Map<String, String> variables = stack.variables(function);

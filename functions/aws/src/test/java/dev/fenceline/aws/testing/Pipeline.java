@@ -7,11 +7,12 @@ import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.formats.value.Json;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The template's functions on an emulated stack, with stand-ins for API Gateway, the schedule and the mappings. */
+/** A deployment's functions on an emulated stack, with stand-ins for API Gateway, the schedule and the mappings. */
 public final class Pipeline implements AutoCloseable {
     private static final int MAX_ROUNDS = 40;
 
@@ -42,7 +43,9 @@ public final class Pipeline implements AutoCloseable {
     public final QueueMapping deliveries;
     public final QueueMapping deadLetters;
 
-    private final Function<Template.Function, Invoker> launch;
+    private final Deployment deployment;
+    private final Map<JsonNode, Mapping> mappingsByProperties = new LinkedHashMap<>();
+    private final Function<DeployedFunction, Invoker> launch;
     private final Map<String, Invoker> running = new ConcurrentHashMap<>();
 
     /**
@@ -50,34 +53,37 @@ public final class Pipeline implements AutoCloseable {
      * @param pollersClients by function name; Lambda polls under the function's role
      */
     public Pipeline(
-            EmulatedStack stack,
-            Function<Template.Function, Invoker> launch,
-            Function<String, Clients> pollersClients) {
+            EmulatedStack stack, Function<DeployedFunction, Invoker> launch, Function<String, Clients> pollersClients) {
         this.launch = launch;
-        pings = StreamMapping.ofPings(stack, pollersClients.apply("Evaluate"));
-        outboxes = StreamMapping.ofOutboxes(stack, pollersClients.apply("Dispatch"));
-        deliveries = new QueueMapping(stack, pollersClients.apply("Send"), Resource.DELIVERY_QUEUE);
-        deadLetters = new QueueMapping(stack, pollersClients.apply("Send"), Resource.DEAD_LETTER_QUEUE);
+        this.deployment = stack.deployment();
+        for (JsonNode properties : deployment.mappings()) {
+            Clients clients = pollersClients.apply(functionOf(properties));
+            boolean isQueue = stack.resolve(properties.get("EventSourceArn")).contains(":sqs:");
+            mappingsByProperties.put(
+                    properties,
+                    isQueue
+                            ? new QueueMapping(stack, clients, properties)
+                            : new StreamMapping(stack, clients, properties));
+        }
+        pings = (StreamMapping) mappingOf(Resource.PING_STREAM);
+        outboxes = (StreamMapping) mappingOf(Resource.ASSETS_TABLE);
+        deliveries = (QueueMapping) mappingOf(Resource.DELIVERY_QUEUE);
+        deadLetters = (QueueMapping) mappingOf(Resource.DEAD_LETTER_QUEUE);
     }
 
-    public Pipeline(EmulatedStack stack, Function<Template.Function, Invoker> launch) {
+    public Pipeline(EmulatedStack stack, Function<DeployedFunction, Invoker> launch) {
         this(stack, launch, name -> stack.emulator().clients());
     }
 
-    /** The function that the template's routes give a path to. */
-    public static String routeOf(String path) {
-        boolean takesPings = Template.function("Ingest").events("HttpApi").stream()
-                .anyMatch(route -> path.matches(route.get("Path").asText().replaceAll("\\{\\w+\\+}", ".*")));
-        return takesPings ? "Ingest" : "Admin";
-    }
-
     public Invoker function(String name) {
-        return running.computeIfAbsent(name, key -> launch.apply(Template.function(name)));
+        return running.computeIfAbsent(name, key -> launch.apply(deployment.function(name)));
     }
 
     public Reply http(String method, String target, Map<String, String> headers, byte[] body) {
         JsonNode event = Events.http(method, target, headers, body);
-        return Reply.of(function(routeOf(event.get("rawPath").asText())).invoke(event));
+        DeployedFunction routed =
+                deployment.routeOf(method, event.get("rawPath").asText());
+        return Reply.of(function(routed.name()).invoke(event));
     }
 
     /** A single quote in {@code json} stands for a double one. */
@@ -96,10 +102,11 @@ public final class Pipeline implements AutoCloseable {
 
     /** Polls every source once. Returns whether any had something. */
     public boolean step() {
-        boolean any = pings.deliver(event -> function("Evaluate").invoke(event));
-        any |= outboxes.deliver(event -> function("Dispatch").invoke(event));
-        any |= deliveries.deliver(event -> function("Send").invoke(event));
-        any |= deadLetters.deliver(event -> function("Send").invoke(event));
+        boolean any = false;
+        for (Mapping mapping : mappingsByProperties.values()) {
+            any |= mapping.deliver(
+                    event -> function(functionOf(mapping.properties)).invoke(event));
+        }
         return any;
     }
 
@@ -119,5 +126,13 @@ public final class Pipeline implements AutoCloseable {
     @Override
     public void close() {
         running.values().forEach(Invoker::close);
+    }
+
+    private Mapping mappingOf(Resource source) {
+        return mappingsByProperties.get(deployment.mappingOf(source.output()));
+    }
+
+    private String functionOf(JsonNode mapping) {
+        return deployment.invokedBy(mapping.get("FunctionName")).name();
     }
 }

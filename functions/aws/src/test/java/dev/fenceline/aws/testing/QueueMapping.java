@@ -2,7 +2,6 @@ package dev.fenceline.aws.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Clients;
-import dev.fenceline.aws.sdk.Resource;
 import java.util.List;
 import java.util.function.Function;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -10,37 +9,33 @@ import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
-/** Stands in for a queue's event source mapping. */
-public final class QueueMapping {
+/** A queue's mapping. A batch whose function crashes stays in the queue. */
+public final class QueueMapping extends Mapping {
     private final SqsClient sqs;
     private final String url;
     private final String arn;
-    private final int batchSize;
 
-    public QueueMapping(EmulatedStack stack, Clients clients, Resource queue) {
-        JsonNode properties = Template.function("Send").events("SQS").stream()
-                .filter(event -> event.at("/Queue/Fn::GetAtt/0").asText().equals(queue.output()))
-                .findFirst()
-                .orElseThrow();
+    QueueMapping(EmulatedStack stack, Clients clients, JsonNode properties) {
+        super(properties);
         sqs = clients.sqs();
-        url = stack.name(queue);
-        arn = stack.resolve(properties.get("Queue"));
-        batchSize = properties.get("BatchSize").asInt();
+        JsonNode queue = properties.get("EventSourceArn");
+        url = stack.output(queue.at("/Fn::GetAtt/0").asText());
+        arn = stack.resolve(queue);
     }
 
-    /** Gives the function one batch, and deletes what it does not report as failed. Returns whether there was one. */
+    /** Gives the function one batch, and deletes what it does not report as failed. */
+    @Override
     public boolean deliver(Function<JsonNode, JsonNode> function) {
         List<Message> messages = sqs.receiveMessage(request -> request.queueUrl(url)
-                        .maxNumberOfMessages(batchSize)
+                        .maxNumberOfMessages(batchSize())
                         .messageSystemAttributeNames(MessageSystemAttributeName.ALL))
                 .messages();
         if (messages.isEmpty()) {
             return false;
         }
-        List<String> failed = function.apply(Events.batch(messages.stream()
-                        .map(message -> Events.queueRecord(arn, message))
-                        .toList()))
-                .findValuesAsText("itemIdentifier");
+        List<String> failed = failuresIn(function.apply(Events.batch(messages.stream()
+                .map(message -> Events.queueRecord(arn, message))
+                .toList())));
         List<DeleteMessageBatchRequestEntry> done = messages.stream()
                 .filter(message -> !failed.contains(message.messageId()))
                 .map(message -> DeleteMessageBatchRequestEntry.builder()

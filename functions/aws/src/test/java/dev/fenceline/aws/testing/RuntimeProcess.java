@@ -32,8 +32,8 @@ public final class RuntimeProcess implements Invoker {
      * @param classPath after the runtime's own
      */
     public record Launch(
-            String handler, Template.Function like, boolean snapStart, List<String> jvmOptions, List<Path> classPath) {
-        public static Launch of(Template.Function function, boolean snapStart) {
+            String handler, DeployedFunction like, boolean snapStart, List<String> jvmOptions, List<Path> classPath) {
+        public static Launch of(DeployedFunction function, boolean snapStart) {
             return new Launch(function.handler(), function, snapStart, List.of(), List.of(jar()));
         }
     }

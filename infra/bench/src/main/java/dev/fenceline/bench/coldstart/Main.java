@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.amazonaws.services.lambda.runtime.CustomPojoSerializer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.aws.testing.DeployedFunction;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Emulator;
 import dev.fenceline.aws.testing.Events;
@@ -11,7 +12,6 @@ import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.aws.testing.RuntimeProcess;
 import dev.fenceline.aws.testing.Subscriber;
-import dev.fenceline.aws.testing.Template;
 import dev.fenceline.bench.stack.Customer;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
@@ -82,7 +82,7 @@ public final class Main implements Callable<Integer> {
                 Timings.BASELINE,
                 new RuntimeProcess.Launch(
                         OnePutItem.class.getName(),
-                        Template.function("Ingest"),
+                        stack.deployment().function("Ingest"),
                         primed,
                         jvmOptions,
                         List.of(plainJar, RuntimeProcess.jarOf(OnePutItem.class))),
@@ -112,7 +112,7 @@ public final class Main implements Callable<Integer> {
     }
 
     private JsonNode launch(String label, String name, JsonNode event) {
-        Template.Function function = Template.function(name);
+        DeployedFunction function = stack.deployment().function(name);
         return timings.invoke(
                 label,
                 new RuntimeProcess.Launch(

@@ -3,6 +3,7 @@ package dev.fenceline.bench.cost;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.testing.CallLog;
+import dev.fenceline.aws.testing.DeployedFunction;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Invoker;
@@ -67,7 +68,7 @@ final class Meter {
         return taken;
     }
 
-    Invoker launch(Template.Function function) {
+    Invoker launch(DeployedFunction function) {
         var handler = new InProcessFunction(stack, function, calls.recorder(function.name()));
         return new Invoker() {
             @Override
@@ -96,7 +97,7 @@ final class Meter {
         };
     }
 
-    private static void chargeTime(Bill bill, Template.Function function, double cpuMillis, List<CallLog.Call> made) {
+    private static void chargeTime(Bill bill, DeployedFunction function, double cpuMillis, List<CallLog.Call> made) {
         double millis = cpuMillis * Math.max(1, MEGABYTES_PER_CORE / function.memoryMegabytes());
         // Only dispatch and evaluate make many calls of one kind side by side.
         double atOnce = function.name().matches("Evaluate|Dispatch") ? CALLS_AT_ONCE : 1;

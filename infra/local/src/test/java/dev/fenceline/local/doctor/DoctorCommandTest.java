@@ -117,7 +117,11 @@ class DoctorCommandTest {
 
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
-            if (Pipeline.routeOf(exchange.getRequestURI().getPath()).equals(broken)) {
+            String path = exchange.getRequestURI().getPath();
+            if (stack.deployment()
+                    .routeOf(exchange.getRequestMethod(), path)
+                    .name()
+                    .equals(broken)) {
                 exchange.sendResponseHeaders(500, -1);
                 return;
             }

@@ -2,6 +2,8 @@ package dev.fenceline.local.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchIllegalStateException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,18 +13,23 @@ import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Events;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Pipeline;
-import dev.fenceline.aws.testing.Template;
+import dev.fenceline.aws.testing.StreamMapping;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.testing.Samples;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code keys create --stack} and {@code redrive --stack}, against the emulator. */
 @ExtendWith(OperatorsAws.class)
@@ -86,8 +93,49 @@ class StackCommandsTest {
 
         assertThat(run.status()).as(run.err()).isZero();
         assertThat(run.err()).contains("5 records");
-        assertThat(pipeline.call(key, "GET", "/events", "").ok().findValuesAsText("event_type"))
-                .containsExactly("enter", "exit", "enter", "exit", "enter");
+        assertThat(eventTypes()).containsExactly("enter", "exit", "enter", "exit", "enter");
+        assertThat(failedBatches.list("")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Evaluate", "Dispatch"})
+    void aRecordThatCrashesItsFunctionIsSetAsideAloneAndComesBackByRedrive(String function) {
+        pipeline.call(key, "POST", "/fences", Samples.fence("yard", 0, "")).ok();
+        boolean isOutboxes = function.equals("Dispatch");
+        StreamMapping mapping = isOutboxes ? pipeline.outboxes : pipeline.pings;
+        for (int step = 1; step <= 4; step++) {
+            ping(step % 2 == 1 ? 0 : Samples.NOWHERE, step);
+            if (isOutboxes) {
+                pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+            }
+        }
+        List<JsonNode> batches = new ArrayList<>();
+        Function<JsonNode, JsonNode> crashingOnTheFourth = event -> {
+            batches.add(event.get("Records"));
+            if (event.get("Records").valueStream().anyMatch(batches.get(0).get(3)::equals)) {
+                throw new IllegalStateException("Out of memory");
+            }
+            return pipeline.function(function).invoke(event);
+        };
+
+        for (int poll = 0; poll < 6; poll++) {
+            catchIllegalStateException(() -> mapping.deliver(crashingOnTheFourth));
+        }
+        assertThat(batches).map(JsonNode::size).containsExactly(4, 2, 2, 1, 1, 1);
+        stack.clock().skip(Duration.ofHours(22));
+        assertThatIllegalStateException().isThrownBy(() -> mapping.deliver(crashingOnTheFourth));
+        assertThat(failedBatches.list("")).isEmpty();
+
+        stack.clock().skip(Duration.ofHours(1));
+        mapping.deliver(crashingOnTheFourth);
+        pipeline.drain();
+        assertThat(eventTypes()).containsExactly("enter", "exit", "enter");
+
+        Run run = Run.of("redrive", "--stack", stack.name());
+        pipeline.drain();
+
+        assertThat(run.err()).isEqualToIgnoringNewLines("Put back 1 record.");
+        assertThat(eventTypes()).containsExactly("enter", "exit", "enter", "exit");
         assertThat(failedBatches.list("")).isEmpty();
     }
 
@@ -111,13 +159,11 @@ class StackCommandsTest {
         for (int step = 1; step <= 2; step++) {
             ping(step == 1 ? 0 : Samples.NOWHERE, step).pings.deliver(pipeline.function("Evaluate")::invoke);
         }
-        String tableStream =
-                stack.resolve(Template.function("Dispatch").streamMapping().get("EventSourceArn"));
         List<JsonNode> outboxes = pipeline.outboxes.take();
         givePlace(
                 "table/a",
                 "DDBStreamBatchInfo",
-                tableStream,
+                pipeline.outboxes.streamArn(),
                 pipeline.outboxes.shards().get(0),
                 Events.batch(outboxes).findValuesAsText("SequenceNumber"));
         ObjectNode asObject = Json.MAPPER
@@ -135,8 +181,7 @@ class StackCommandsTest {
         pipeline.drain();
 
         assertThat(run.err()).isEqualToIgnoringNewLines("Put back 5 records.");
-        assertThat(pipeline.call(key, "GET", "/events", "").ok().findValuesAsText("event_type"))
-                .containsExactly("enter", "exit", "enter", "exit", "enter");
+        assertThat(eventTypes()).containsExactly("enter", "exit", "enter", "exit", "enter");
         assertThat(failedBatches.list("")).isEmpty();
     }
 
@@ -170,6 +215,10 @@ class StackCommandsTest {
                 .put("startSequenceNumber", sequenceNumbers.get(0))
                 .put("endSequenceNumber", sequenceNumbers.get(sequenceNumbers.size() - 1));
         failedBatches.put("aws/lambda/" + name, Json.bytes(document));
+    }
+
+    private List<String> eventTypes() {
+        return pipeline.call(key, "GET", "/events", "").ok().findValuesAsText("event_type");
     }
 
     private Pipeline ping(int plot, int step) {
