@@ -4,7 +4,9 @@ import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.service.port.EventBus;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
+import dev.fenceline.service.port.ThrottledException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
@@ -14,12 +16,14 @@ import software.amazon.awssdk.services.eventbridge.model.PutEventsResultEntry;
 public final class EventBridgeBus implements EventBus {
     private static final String SOURCE = "fenceline";
     private static final long RECHECK_MILLIS = 10_000;
+    private static final long RECHECK_AFTER_FAILURE_MILLIS = 1_000;
 
     private final Clients clients;
     private final String name;
     private final ServiceClock clock;
     private final Telemetry telemetry;
-    private volatile long trustedUntilMillis;
+    private long nextCheckMillis;
+    private @Nullable RuntimeException checkFailure;
 
     public EventBridgeBus(Clients clients, String name, ServiceClock clock, Telemetry telemetry) {
         this.clients = clients;
@@ -28,6 +32,7 @@ public final class EventBridgeBus implements EventBus {
         this.telemetry = telemetry;
     }
 
+    /** @throws ThrottledException if the bus could not be checked for now, which is no attempt at a delivery */
     @Override
     public void publish(String action, String json) throws RefusedException {
         PutEventsRequestEntry entry = PutEventsRequestEntry.builder()
@@ -54,12 +59,30 @@ public final class EventBridgeBus implements EventBus {
         }
     }
 
-    /** EventBridge answers an event for a bus that does not exist with success, and drops it. */
-    private void requireBus() {
-        long nowMillis = clock.nowMillis();
-        if (nowMillis >= trustedUntilMillis) {
+    /**
+     * EventBridge answers an event for a bus that does not exist with success, and drops it. The check counts against a
+     * quota of the control plane, so one thread makes it, and all share its outcome.
+     */
+    private synchronized void requireBus() {
+        if (clock.nowMillis() >= nextCheckMillis) {
+            checkFailure = check();
+            nextCheckMillis =
+                    clock.nowMillis() + (checkFailure == null ? RECHECK_MILLIS : RECHECK_AFTER_FAILURE_MILLIS);
+        }
+        if (checkFailure != null) {
+            throw checkFailure;
+        }
+    }
+
+    /** Returns null if the bus is there. */
+    private @Nullable RuntimeException check() {
+        try {
             clients.eventBridge().describeEventBus(request -> request.name(name));
-            trustedUntilMillis = nowMillis + RECHECK_MILLIS;
+            return null;
+        } catch (SdkException | UncheckedIOException e) {
+            return e instanceof AwsServiceException refusal && refusal.isThrottlingException()
+                    ? new ThrottledException("EventBridge throttled the check of the bus.", e)
+                    : e;
         }
     }
 

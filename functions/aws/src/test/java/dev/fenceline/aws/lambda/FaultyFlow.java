@@ -26,12 +26,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
-import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
+import software.amazon.awssdk.services.eventbridge.model.DescribeEventBusRequest;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequest;
 
@@ -126,16 +125,7 @@ abstract class FaultyFlow extends TimedFlow {
     @Test
     void aThrottledOwnersOutboxesAreHeldAndFollowInOrder() {
         saveFence("yard", 0, "");
-        faults.before(PutItemRequest.class, put -> {
-            if (put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE))) {
-                throw DynamoDbException.builder()
-                        .statusCode(400)
-                        .awsErrorDetails(AwsErrorDetails.builder()
-                                .errorCode("ThrottlingException")
-                                .build())
-                        .build();
-            }
-        });
+        faults.throttle(PutItemRequest.class, put -> put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE)));
         for (int plot : List.of(0, NOWHERE)) {
             visit("bus", plot);
             pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
@@ -151,6 +141,25 @@ abstract class FaultyFlow extends TimedFlow {
         pipeline.function("Dispatch").invoke(Events.batch(List.of()));
 
         assertThat(awaitWebhooks(2)).containsExactly("enter bus yard", "exit bus yard");
+    }
+
+    @Test
+    void aThrottledCheckOfTheBusCostsNoAttempt() {
+        saveFence("yard", 0, "");
+        stack.clock().skip(Duration.ofMinutes(1));
+        faults.throttle(DescribeEventBusRequest.class, request -> true);
+        visit("bus", 0);
+        awaitWebhooks(1);
+        String onTheBus = "/deliveries?subscription_id=eventbridge&status=";
+        assertThat(items(onTheBus + "pending").findValues("attempts"))
+                .singleElement()
+                .matches(JsonNode::isEmpty);
+
+        faults.clear();
+        runUntil(() -> !items(onTheBus + "delivered").isEmpty());
+
+        assertThat(items(onTheBus + "delivered").findValuesAsText("status_code"))
+                .containsExactly("200");
     }
 
     @Test

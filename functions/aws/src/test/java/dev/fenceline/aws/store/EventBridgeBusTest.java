@@ -2,21 +2,28 @@ package dev.fenceline.aws.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.testing.Emulator;
 import dev.fenceline.aws.testing.Faults;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.port.EventBus;
+import dev.fenceline.service.port.ThrottledException;
 import dev.fenceline.service.testing.FakeClock;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.eventbridge.model.DescribeEventBusRequest;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequest;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsResponse;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -83,6 +90,33 @@ class EventBridgeBusTest {
         assertThatThrownBy(() -> bus.publish("geofence_enter", "{}"))
                 .isInstanceOf(EventBus.RefusedException.class)
                 .hasMessage("EventBridge refused the event (ResourceNotFoundException).");
+    }
+
+    @Test
+    void threadsThatPublishAtOnceShareOneCheck() {
+        var checks = new AtomicInteger();
+        faults.before(DescribeEventBusRequest.class, request -> checks.incrementAndGet());
+        var allStarted = new Phaser(10);
+
+        Calls.inParallel(Collections.nCopies(10, "{}"), json -> {
+            allStarted.arriveAndAwaitAdvance();
+            assertThatCode(() -> bus.publish("geofence_enter", json)).doesNotThrowAnyException();
+            return json;
+        });
+
+        assertThat(checks).hasValue(1);
+    }
+
+    @Test
+    void aThrottledCheckIsNoRefusalAndIsNotRepeatedAtOnce() throws Exception {
+        faults.throttle(DescribeEventBusRequest.class, request -> true);
+        assertThatThrownBy(() -> bus.publish("geofence_enter", "{}")).isInstanceOf(ThrottledException.class);
+
+        faults.clear();
+        assertThatThrownBy(() -> bus.publish("geofence_enter", "{}")).isInstanceOf(ThrottledException.class);
+
+        clock.advance(Duration.ofSeconds(1));
+        bus.publish("geofence_enter", "{}");
     }
 
     private String routeToQueue(String pattern) {

@@ -3,6 +3,9 @@ package dev.fenceline.aws.testing;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.SdkRequest;
 import software.amazon.awssdk.core.SdkResponse;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -33,11 +36,19 @@ public final class Faults implements ExecutionInterceptor {
     }
 
     public <T extends SdkRequest> void refuse(Class<T> type, Predicate<T> when) {
-        before(type, request -> {
-            if (when.test(request)) {
-                throw SdkClientException.create("Refused by the test.");
-            }
-        });
+        fail(type, when, () -> SdkClientException.create("Refused by the test."));
+    }
+
+    public <T extends SdkRequest> void throttle(Class<T> type, Predicate<T> when) {
+        fail(
+                type,
+                when,
+                () -> AwsServiceException.builder()
+                        .statusCode(400)
+                        .awsErrorDetails(AwsErrorDetails.builder()
+                                .errorCode("ThrottlingException")
+                                .build())
+                        .build());
     }
 
     public <T extends SdkRequest> void answer(Class<T> type, BiFunction<T, SdkResponse, SdkResponse> change) {
@@ -52,5 +63,13 @@ public final class Faults implements ExecutionInterceptor {
     @Override
     public SdkResponse modifyResponse(Context.ModifyResponse context, ExecutionAttributes attributes) {
         return after.apply(context.request(), context.response());
+    }
+
+    private <T extends SdkRequest> void fail(Class<T> type, Predicate<T> when, Supplier<RuntimeException> failure) {
+        before(type, request -> {
+            if (when.test(request)) {
+                throw failure.get();
+            }
+        });
     }
 }

@@ -7,8 +7,6 @@ import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.formats.value.Json;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,9 +21,6 @@ import software.amazon.awssdk.core.sync.RequestBody;
  * the stack's clock.
  */
 public final class StreamMapping extends Mapping {
-    private static final DateTimeFormatter TIME_IN_KEY =
-            DateTimeFormatter.ofPattern("yyyy/MM/dd/yyyy-MM-dd'T'HH.mm.ss").withZone(ZoneOffset.UTC);
-
     private record Waiting(JsonNode record, long sinceMillis) {}
 
     private final EmulatedStack stack;
@@ -163,8 +158,11 @@ public final class StreamMapping extends Mapping {
 
         private void giveUp(List<JsonNode> records) {
             String bucketArn = stack.resolve(properties.requiredAt("/DestinationConfig/OnFailure/Destination"));
-            String time = TIME_IN_KEY.format(Instant.ofEpochMilli(stack.clock().nowMillis()));
-            String key = String.join("/", "aws/lambda", id, reader.shard(), time + "-" + UUID.randomUUID());
+            String time =
+                    Instant.ofEpochSecond(stack.clock().nowMillis() / 1000).toString();
+            String day = time.substring(0, time.indexOf('T')).replace('-', '/');
+            String name = time.replace(':', '.').replace("Z", "-" + UUID.randomUUID());
+            String key = String.join("/", "aws/lambda", id, reader.shard(), day, name);
             clients.s3()
                     .putObject(
                             request -> request.bucket(CallLog.afterAccount(bucketArn))

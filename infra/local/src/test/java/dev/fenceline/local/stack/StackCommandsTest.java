@@ -118,8 +118,9 @@ class StackCommandsTest {
             return pipeline.function(function).invoke(event);
         };
 
-        for (int poll = 0; poll < 6; poll++) {
-            catchIllegalStateException(() -> mapping.deliver(crashingOnTheFourth));
+        for (boolean crashes : List.of(true, false, true, false, true, true)) {
+            assertThat(catchIllegalStateException(() -> mapping.deliver(crashingOnTheFourth)) != null)
+                    .isEqualTo(crashes);
         }
         assertThat(batches).map(JsonNode::size).containsExactly(4, 2, 2, 1, 1, 1);
         stack.clock().skip(Duration.ofHours(22));
