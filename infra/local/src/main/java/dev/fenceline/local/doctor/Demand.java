@@ -24,6 +24,10 @@ record Demand(
             "ApiBurstRequests", "1250");
 
     private static final int FIRST_ON_DEMAND_SHARDS = 4;
+    private static final int DEAD_LETTER_READERS = 2;
+
+    /** The sweep, and dispatch's release of held outboxes. */
+    private static final int TIMERS = 2;
 
     /** Other parameters are ignored, so that the list given to {@code sam deploy} can be used as it is. */
     static Demand of(Map<String, String> given) {
@@ -43,9 +47,11 @@ record Demand(
                 number(parameters, "ApiBurstRequests"));
     }
 
-    /** Evaluate and dispatch, if the table's stream has as many shards as the pings', and the sweep. */
+    /** The most functions that run at once beside the API's, if the table's stream has as many shards as the pings'. */
     long pipelineConcurrency() {
-        return 2L * shards * batchesPerShard + 1;
+        long evaluators = (long) shards * batchesPerShard;
+        long dispatchers = evaluators;
+        return evaluators + dispatchers + maxSenders + DEAD_LETTER_READERS + TIMERS;
     }
 
     private static int number(Map<String, String> parameters, String name) {

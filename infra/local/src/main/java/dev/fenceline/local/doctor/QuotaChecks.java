@@ -25,13 +25,20 @@ record QuotaChecks(Demand demand) {
 
     private static final int AMPLE_SENDERS = 200;
 
+    private static final Finding NO_KINESIS = new Finding(
+            FAILED,
+            KINESIS,
+            "The account has no subscription for Kinesis, so a deploy would fail. AWS's Free plan leaves it out: "
+                    + "upgrade to the Paid plan. An account that is still being activated gets the same answer.");
+
     /** @param deployed whether the stack's stream exists, and so is counted as used already */
     List<Finding> against(AccountQuotas quotas, boolean deployed) {
         List<Finding> findings = new ArrayList<>();
         findings.add(ifReadable(LAMBDA, () -> lambda(quotas.lambdaConcurrency())));
         findings.add(ifReadable(GATEWAY, () -> gateway(quotas.gateway())));
         if (!deployed) {
-            findings.add(ifReadable(KINESIS, () -> kinesis(quotas.streams())));
+            findings.add(ifReadable(
+                    KINESIS, () -> quotas.streams().map(this::kinesis).orElse(NO_KINESIS)));
         }
         return findings;
     }
@@ -53,11 +60,12 @@ record QuotaChecks(Demand demand) {
                     allows + "If that is because it is new, it also refuses a FenceMemoryMegabytes over "
                             + NEW_ACCOUNT_MEGABYTES + ".");
         }
-        if (demand.maxSenders() + demand.pipelineConcurrency() >= concurrency) {
+        if (demand.pipelineConcurrency() >= concurrency) {
             return new Finding(
                     WARNING,
                     LAMBDA,
-                    allows + "Under load the pipeline can use them all, and the API would answer 5xx. "
+                    allows + "Under load the pipeline runs up to " + demand.pipelineConcurrency()
+                            + ", which leaves none for the API, so it would answer 5xx. "
                             + "Ask Service Quotas for more 'Concurrent executions'.");
         }
         if (2L * demand.maxSenders() < advisedSenders) {

@@ -2,9 +2,12 @@ package dev.fenceline.local.stack;
 
 import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.sdk.Clients;
+import java.util.Optional;
+import java.util.Set;
 import software.amazon.awssdk.services.apigateway.ApiGatewayClient;
 import software.amazon.awssdk.services.apigateway.model.ThrottleSettings;
 import software.amazon.awssdk.services.kinesis.model.DescribeLimitsResponse;
+import software.amazon.awssdk.services.kinesis.model.KinesisException;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 
 /** What the operator's account allows in their region. Any method may throw {@link StoreUnavailableException}. */
@@ -13,6 +16,8 @@ public final class AccountQuotas implements AutoCloseable {
 
     /** What is still free. */
     public record Streams(int onDemandStreams, int shards) {}
+
+    private static final Set<String> NOT_SUBSCRIBED = Set.of("SubscriptionRequiredException", "OptInRequired");
 
     private final Clients clients = new Clients();
 
@@ -34,12 +39,21 @@ public final class AccountQuotas implements AutoCloseable {
         });
     }
 
-    public Streams streams() {
-        DescribeLimitsResponse limits =
-                Calls.orUnavailable(() -> clients.kinesis().describeLimits());
-        return new Streams(
-                limits.onDemandStreamCountLimit() - limits.onDemandStreamCount(),
-                limits.shardLimit() - limits.openShardCount());
+    /** Empty if the account may not use Kinesis at all. */
+    public Optional<Streams> streams() {
+        return Calls.orUnavailable(() -> {
+            try {
+                DescribeLimitsResponse limits = clients.kinesis().describeLimits();
+                return Optional.of(new Streams(
+                        limits.onDemandStreamCountLimit() - limits.onDemandStreamCount(),
+                        limits.shardLimit() - limits.openShardCount()));
+            } catch (KinesisException e) {
+                if (NOT_SUBSCRIBED.contains(String.valueOf(e.awsErrorDetails().errorCode()))) {
+                    return Optional.empty();
+                }
+                throw e;
+            }
+        });
     }
 
     @Override

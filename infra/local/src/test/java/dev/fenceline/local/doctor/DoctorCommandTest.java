@@ -3,12 +3,14 @@ package dev.fenceline.local.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.fenceline.aws.testing.EmulatedStack;
 import dev.fenceline.aws.testing.Emulator;
 import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Invoker;
 import dev.fenceline.aws.testing.Pipeline;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.stack.OperatorsAws;
 import dev.fenceline.service.Service;
@@ -24,11 +26,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against the real handlers on the emulator, behind a stand-in for API Gateway that runs the pipeline before each read. */
 @ExtendWith(OperatorsAws.class)
 class DoctorCommandTest {
+    private static final String KINESIS_ENDPOINT = "aws.endpointUrlKinesis";
+
     private EmulatedStack stack;
     private Pipeline pipeline;
     private volatile String broken = "";
@@ -45,6 +50,32 @@ class DoctorCommandTest {
         Run tooMuch = Run.of("doctor", "--parameter-overrides", "ApiRequestsPerSecond=20000");
         assertThat(tooMuch.status()).isEqualTo(1);
         assertThat(tooMuch.out()).contains("failed  API Gateway", "ApiRequestsPerSecond=10000");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "SubscriptionRequiredException, Free plan",
+        "OptInRequired, Free plan",
+        "AccessDeniedException, could not be read"
+    })
+    void theCauseOfARefusalByKinesisIsNamed(String errorCode, String cause) throws IOException {
+        HttpServer kinesis = serve(exchange -> {
+            try (exchange) {
+                byte[] body = Json.bytes(Map.of("__type", errorCode, "message", "Refused."));
+                exchange.sendResponseHeaders(400, body.length);
+                exchange.getResponseBody().write(body);
+            }
+        });
+        System.setProperty(KINESIS_ENDPOINT, urlOf(kinesis));
+        try {
+            Run run = Run.of("doctor");
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.out()).contains("failed  Kinesis", cause);
+        } finally {
+            System.clearProperty(KINESIS_ENDPOINT);
+            kinesis.stop(0);
+        }
     }
 
     @Test
@@ -104,15 +135,23 @@ class DoctorCommandTest {
     private Run examine(int waitSeconds) throws IOException {
         stack = new EmulatedStack(Emulator.shared(), Map.of("MaxSenders", "200"));
         pipeline = new Pipeline(stack, function -> new InProcessFunction(stack, function));
-        HttpServer gateway = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        gateway.createContext("/", this::answer);
-        gateway.start();
+        HttpServer gateway = serve(this::answer);
         try {
-            String url = "http://127.0.0.1:" + gateway.getAddress().getPort();
-            return Run.of("doctor", "--stack", stack.name(), "--url", url, "--wait", waitSeconds);
+            return Run.of("doctor", "--stack", stack.name(), "--url", urlOf(gateway), "--wait", waitSeconds);
         } finally {
             gateway.stop(0);
         }
+    }
+
+    private static HttpServer serve(HttpHandler handler) throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", handler);
+        server.start();
+        return server;
+    }
+
+    private static String urlOf(HttpServer server) {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
     private void answer(HttpExchange exchange) throws IOException {

@@ -2,6 +2,7 @@ package dev.fenceline.local.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.aws.testing.Deployment;
 import dev.fenceline.aws.testing.Template;
 import dev.fenceline.local.stack.AccountQuotas;
 import java.util.Map;
@@ -17,12 +18,37 @@ class QuotaChecksTest {
     }
 
     @Test
-    void theDefaultsFitANewAccountInTheRegionsThatAllowLeast() {
+    void theDefaultsDeployToANewAccountInTheRegionsThatAllowLeast() {
         QuotaChecks defaults = checks(Map.of());
 
         assertThat(defaults.gateway(new AccountQuotas.Gateway(2500, 1250)).line())
                 .startsWith("ok");
         assertThat(defaults.lambda(10).line()).startsWith("warning").contains("Concurrent executions");
+    }
+
+    @Test
+    void theDemandCountsEveryMappingAndTimerOfTheTemplate() {
+        Map<String, String> parameters =
+                Map.of("StreamMode", "PROVISIONED", "StreamShards", "3", "BatchesPerShard", "5", "MaxSenders", "7");
+        Deployment deployment = Deployment.of(parameters);
+
+        int ofMappings = deployment.mappings().stream()
+                .mapToInt(mapping -> mapping.has("ParallelizationFactor")
+                        ? 3 * mapping.get("ParallelizationFactor").asInt()
+                        : mapping.requiredAt("/ScalingConfig/MaximumConcurrency")
+                                .asInt())
+                .sum();
+        long timers = deployment.resources("AWS::Events::Rule").values().stream()
+                .filter(rule -> rule.get("ScheduleExpression").asText().equals("rate(1 minute)"))
+                .count();
+
+        assertThat(Demand.of(parameters).pipelineConcurrency()).isEqualTo(ofMappings + timers);
+    }
+
+    @Test
+    void thePipelineMustLeaveRoomForTheApi() {
+        assertThat(checks(Map.of()).lambda(17).line()).startsWith("warning").contains("up to 17");
+        assertThat(checks(Map.of()).lambda(18).line()).startsWith("ok");
     }
 
     @Test
