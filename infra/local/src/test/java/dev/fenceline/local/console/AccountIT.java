@@ -89,6 +89,7 @@ class AccountIT extends OnEmbeddedServer {
         String created = field("New key").inputValue();
         assertThat(rows("Keys")).hasCount(2);
         expectText("only van");
+        expectText("No tracked asset has the id “van”, so this key matches nothing");
 
         agrees = false;
         Locator revokeAdmin = page.locator("li:has-text('admin') button");

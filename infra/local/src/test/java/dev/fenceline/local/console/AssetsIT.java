@@ -2,6 +2,7 @@ package dev.fenceline.local.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.fenceline.service.testing.Samples.fence;
+import static dev.fenceline.service.testing.Samples.ping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -87,6 +88,49 @@ class AssetsIT extends OnEmbeddedServer {
         expectMarkupAsText(".timeline");
         button("Totals for this day").click();
         expectMarkupAsText(".chart");
+    }
+
+    @Test
+    void aNewAssetReplacesNoOtherAndItsTagsMayBeTypedWithCommas() {
+        api("PATCH", "/assets/v7", "{'tags':['cold']}");
+        open("edit-asset");
+        field("Id").fill("v7");
+        field("Tags").fill("reefer, north");
+        button("Save").click();
+        expectText("An asset with no name already has this id.");
+        assertThat(get("/assets/v7").get("tags").toString()).isEqualTo("[\"cold\"]");
+
+        field("Id").fill("v8");
+        loseNextAnswer("PATCH", "**/assets/-?*");
+        button("Save").click();
+        expectText("The service cannot be reached.");
+        button("Save").click();
+        expectText("Saved.");
+        assertThat(get("/assets/v8").get("tags").toString()).isEqualTo("[\"reefer\",\"north\"]");
+    }
+
+    @Test
+    void anAssetThatIsErasedElsewhereLeavesTheOpenPages() {
+        save(fence("yard", 0, ""));
+        api("PATCH", "/assets", "{'items':[{'id':'v7','name':'Blue van'},{'id':'v8','name':'Red van'}]}");
+        send(ping("v7", 0, at("08:00")), ping("v7", 0, at("08:01")), ping("v8", 0, at("08:00")));
+        awaitItems("/visits", 2);
+        open("day?asset=v7");
+        rows("What happened").first().click();
+        expectText("The ping at 08:00:00");
+        api("DELETE", "/assets/v7?erase=true", "");
+        expectText("Nothing is recorded");
+        assertThat(title()).hasText("v7’s day");
+        assertThat(field("Chosen ping")).isEmpty();
+        assertThat(field("Timeline")).isHidden();
+
+        tab("Assets").click();
+        assertThat(rows("Assets")).hasCount(1);
+        rows("Assets").click();
+        assertThat(rows("Recent events")).hasCount(1);
+        api("DELETE", "/assets/v8?erase=true", "");
+        assertThat(title()).hasText("v8");
+        assertThat(page.locator("#console")).not().containsText("Red van");
     }
 
     private void expectMarkupAsText(String part) {

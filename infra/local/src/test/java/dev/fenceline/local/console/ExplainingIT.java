@@ -88,6 +88,22 @@ class ExplainingIT extends OnEmbeddedServer {
         }
     }
 
+    @Test
+    void aClosedFenceIsSaidToBeClosedWhateverItsDebounce() {
+        save(fence("yard", 0, "'debounce_seconds':30,'active_from':'2999-01-01T00:00:00Z'"));
+        open("test-ping");
+        typePing(50.005, 10.005);
+        assertThat(page.locator(".card")).containsText("outside its active time");
+        assertThat(page.locator(".card")).not().containsText("pending");
+    }
+
+    @Test
+    void theLegendGivesTheEnterMarginOnce() {
+        save(fence("yard", 0, "'enter_margin_meters':7.5"));
+        open("fence?id=yard");
+        expectText("Enter band, 7.5 m.");
+    }
+
     /** Reads the colour under the ping's mark, and looks it up in the legend. */
     private void expectBand(int bearing, double depthMeters, String band) {
         GeodesicData place = Geodesic.WGS84.Direct(60, 10, bearing, 2000 - depthMeters);

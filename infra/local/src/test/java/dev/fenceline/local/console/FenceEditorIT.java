@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.options.BoundingBox;
 import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.keys.Scope;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -207,6 +209,94 @@ class FenceEditorIT extends OnEmbeddedServer {
         button("Save").click();
         expectText("Saved.");
         assertThat(get("/fences/yard").get("properties").toString()).isEqualTo(saved.toString());
+    }
+
+    @Test
+    void aCircleReplacesThePolygonThatAnotherMadeOfIt() {
+        api(
+                "PUT",
+                "/fences/gate",
+                "{'type':'circle','name':'Gate','center_lat':50,'center_lng':10,'radius_meters':100}");
+        open("edit-fence?id=gate");
+        save(fence("gate", 0, "'name':'Gate'"));
+        field("Points").fill("50.001, 10");
+        button("Save").click();
+        expectText("someone else changed “Shape”");
+        button("Save").click();
+        expectText("circle, radius 100 m");
+    }
+
+    @Test
+    void anEditOutlastsTheFencesDeletionAndTheKeysRevocation() {
+        save(fence("yard", 0, "'name':'Yard','colour':'red','debounce_seconds':30"));
+        String firstKey = get("/keys").at("/items/0/id").asText();
+        open("edit-fence?id=yard");
+        field("Name").fill("North yard");
+        api("DELETE", "/fences/yard", "");
+        button("Save").click();
+        expectText("this fence was deleted");
+
+        adminKey = key(Scope.ADMIN);
+        api("DELETE", "/keys/" + firstKey, "");
+        expectText("Sign in again to go on where you were.");
+        screenshot("signInAgain");
+        field("API key").fill(adminKey);
+        button("Open the console").click();
+        button("Save as new").click();
+        assertThat(title()).hasText("North yard");
+        assertThat(get("/fences/yard").get("properties").toString())
+                .contains("\"colour\":\"red\"", "\"debounce_seconds\":30");
+    }
+
+    @Test
+    void aWindowWithoutDaysIsRefusedAndADeletionThatIsDueAsksFirst() {
+        save(fence(
+                "yard",
+                0,
+                "'active_hours':{'timezone':'UTC','windows':[{'days':['mon'],'from':'08:00','to':'17:00'}]}"));
+        open("edit-fence?id=yard");
+        button("Monday").click();
+        button("Save").click();
+        expectText("A window of “Active hours” has no day.");
+        button("Tuesday").click();
+
+        agrees = false;
+        field("Delete on").fill(LocalDate.now(ZONE).toString());
+        button("Save").click();
+        expectText("Nothing was saved.");
+        assertThat(questions).singleElement().asString().contains("deleted at once");
+        assertThat(get("/fences/yard").get("properties").toString()).doesNotContain("delete_at", "tue");
+    }
+
+    @Test
+    void onlyNamedAssetsAreSaidToBeExpectedAndTaggedOnesCanBeNamed() {
+        api("PATCH", "/assets/v7", "{'name':'Blue van','tags':['cold']}");
+        save(fence(
+                "yard",
+                0,
+                "'assets':['v1'],'asset_tags':['cold'],'expect_visit':true,'active_until':'2090-01-01T00:00:00Z'"));
+        open("fence?id=yard");
+        expectText("Only named assets are expected.");
+        screenshot("expectedByTag");
+        button("Name them in the editor").click();
+        button("Remove v1").click();
+        button("Save").click();
+        assertThat(page.locator("#panel .note.error")).containsText("“Expect a visit” needs “These assets”");
+        button("Name the tagged assets").click();
+        expectText("Named 1 tagged asset.");
+        screenshot("namingTagged");
+        button("Save").click();
+        expectText("Blue van, assets tagged cold");
+    }
+
+    @Test
+    void aFenceThatStartsAsACircleCanBeDrawnAsAPolygon() {
+        open("edit-fence?at=50.005,10.005&map=16/50.005/10.005");
+        field("Shape").selectOption("corridor");
+        field("Shape").selectOption("circle");
+        assertThat(field("Points")).hasValue("50.005000, 10.005000");
+        draw("yard", "polygon", () -> List.of(-150, 0, 150).forEach(right -> clickMap(right, right == 0 ? 0 : 75)));
+        assertThat(get("/fences/yard").at("/geometry/coordinates/0").size()).isEqualTo(4);
     }
 
     private double radiusDrawn(String id, Runnable drawing) {

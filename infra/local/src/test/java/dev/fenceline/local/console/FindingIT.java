@@ -5,6 +5,7 @@ import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.Geolocation;
 import java.util.List;
@@ -67,6 +68,9 @@ class FindingIT extends OnEmbeddedServer {
                         "geo:-33.925,-18.425;u=30",
                         "https://maps.example/maps/@-33.925,-18.425,15z",
                         "https://maps.example/place/@1.5,2.5,17z/data=!3d-33.925!4d-18.425",
+                        "https://maps.example/maps/place/-33.925,-18.425",
+                        "https://maps.example/maps/search/-33.925,+-18.425/@1.5,2.5,17z?entry=tts",
+                        "https://maps.example/place?coordinate=-33.925%2C-18.425&name=Pin",
                         "https://maps.example/#map=15/-33.925/-18.425")
                 .forEach(text -> assertThat(placeIn(text)).as(text).isEqualTo("-33.9250 -18.4250"));
         Stream.of("", "van 7", "52.5", "52,5,13,4,1", "91, 10", "52 N 13 S", "52°61' N 13 E", "2024-05-20")
@@ -201,6 +205,38 @@ class FindingIT extends OnEmbeddedServer {
         expectAddress("map=16/50\\.005\\d+/10\\.02[45]");
         assertThat(page.locator(".mark")).isInViewport();
         assertThat(page.locator(".leaflet-bands-pane canvas").first()).isAttached();
+    }
+
+    @Test
+    void theExactNameComesFirstAndWordsMatchInAnyOrder() {
+        save(IntStream.range(0, 8)
+                .mapToObj(i -> fence("w" + i, i, "'name':'Warehouse" + (i < 7 ? " " + i : "") + "'"))
+                .toArray(String[]::new));
+        save(fence("z", 9, "'name':'Park, Zilker Metro'"), fence("g", 10, "'name':'Zilker gate'"));
+        open("fences");
+        search("warehouse");
+        assertThat(title()).hasText("Warehouse");
+        field("Search").fill("zilker park");
+        assertThat(suggestions()).containsText("Park, Zilker Metro");
+    }
+
+    @Test
+    void aLatitudeOutOfRangeIsToldTheRangeAndTheOrderWhereverItIsTyped() {
+        String advice = "A latitude is from -90 to 90, not 120. Put the latitude before the longitude.";
+        open("test-ping");
+        field("Search").fill("120, 30");
+        assertThat(page.locator("#search")).containsText(advice);
+        Locator panel = page.locator("#panel");
+        field("Place").fill("120, 30");
+        button("Explain").click();
+        assertThat(panel).containsText(advice);
+        page.navigate("/#/edit-fence");
+        field("Points").fill("120, 30");
+        assertThat(panel).containsText("Line 1: " + advice);
+        field("Points").fill("{\"type\": \"Point\", \"coordinates\": [30, 120]}");
+        assertThat(panel).containsText("-90 to 90, not 120. GeoJSON has the longitude first.");
+        page.navigate("/#/place?at=120,30");
+        assertThat(panel).containsText(advice);
     }
 
     private void search(String text) {

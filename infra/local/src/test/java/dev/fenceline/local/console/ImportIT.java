@@ -2,6 +2,7 @@ package dev.fenceline.local.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.fenceline.service.testing.Samples.collection;
+import static dev.fenceline.service.testing.Samples.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -123,5 +124,29 @@ class ImportIT extends OnEmbeddedServer {
         page.reload();
         page.waitForFileChooser(() -> button("Import file").click()).setFiles(file);
         expectText("Nothing to import");
+    }
+
+    @Test
+    void anImportDoesWhatItsPreviewShowedOrPreviewsAgain() {
+        save(fence("old", 3, "'name':'south YARD'"));
+        open("fences");
+        drop(
+                "yards.csv",
+                "id,name,site,lat,lng,radius_meters\np1,One,North yard,50,10,100\np2,Two,South yard,51,10,80\n");
+        expectText("These are new:OneTwo");
+        unfold("How to read it");
+        field("Column of names").fill("site");
+        button("Import: add 2").click();
+        expectText("Nothing was imported, because you changed how to read it.");
+        expectText("may be there twice:South yard");
+        screenshot("importAgain");
+
+        save(fence("p1", 0, "'name':'Theirs'"));
+        button("Import: add 2").click();
+        expectText("your fences have changed since the preview");
+        assertThat(get("/fences").findValuesAsText("name")).containsExactly("south YARD", "Theirs");
+        button("Import: add 1 and replace 1").click();
+        expectText("Saved 2 fences.");
+        assertThat(get("/fences").findValuesAsText("name")).containsExactly("south YARD", "North yard", "South yard");
     }
 }

@@ -200,6 +200,10 @@ abstract class InBrowser {
         assertThat(page.locator("main:visible")).containsText(text);
     }
 
+    void expectFocusInPanel() {
+        assertThat(page.locator("#panel:focus-within")).hasCount(1);
+    }
+
     /** In pixels right of and below the map's centre. */
     void clickMap(int right, int down) {
         BoundingBox map = page.locator("#map").boundingBox();

@@ -179,6 +179,40 @@ class WebhooksIT extends OnEmbeddedServer {
         assertThat(rows("Recent events")).hasCount(2);
     }
 
+    @Test
+    void headersThatAnotherChangedAreAConflictAndADeletedSubscriptionCanBeSavedAsNew() {
+        String id = subscribe("hook");
+        open("edit-subscription?id=" + id);
+        api("PATCH", "/subscriptions/" + id, "{'headers':{'X-Theirs':'1'}}");
+        button("Add a header").click();
+        field("Header name").fill("X-Mine");
+        field("Header value").fill("2");
+        button("Save").click();
+        expectText("someone else changed “Headers” to X-Theirs");
+
+        api("DELETE", "/subscriptions/" + id, "");
+        button("Save").click();
+        button("Save as new").click();
+        expectText("HeadersX-Mine");
+    }
+
+    @Test
+    void aSubscriptionForAMistypedAssetOrTagWarns() {
+        api("PATCH", "/assets/v7", "{'tags':['cold']}");
+        open("edit-subscription");
+        field("Receiver’s URL").fill(receiver.url() + "/hook");
+        field("Asset").fill("v77");
+        field("Tag").fill("Cold");
+        button("Save").click();
+        assertThat(page.locator("#panel .note.warning")).containsText(new String[] {"the id “v77”", "the tag “Cold”"});
+        button("Edit").click();
+        field("Asset").fill("v7");
+        field("Tag").fill("cold");
+        button("Save").click();
+        expectText("all events of v7 tagged cold");
+        assertThat(page.locator("#panel .note.warning")).hasCount(0);
+    }
+
     private String subscribe(String path) {
         return api("POST", "/subscriptions", "{'callback_url':'" + receiver.url() + "/" + path + "'}")
                 .get("id")

@@ -9,8 +9,10 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.options.BoundingBox;
+import dev.fenceline.service.keys.Scope;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -131,6 +133,38 @@ class WithoutAMouseIT extends OnEmbeddedServer {
         screenshot("phone-sideways");
         button("Save").tap();
         expectText("circle, radius 150 m");
+    }
+
+    @Test
+    void theKeyboardKeepsItsPlaceWhenItsButtonGoes() {
+        key(Scope.INGEST);
+        save(IntStream.range(0, 51).mapToObj(i -> fence("f" + i, i, "")).toArray(String[]::new));
+        open("fences");
+        button("Next page").press("Enter");
+        assertThat(rows("Fences in view")).hasCount(1);
+        expectFocusInPanel();
+
+        tab("Keys").tap();
+        page.locator("li:has-text('ingest') button").press("Enter");
+        expectText("is revoked.");
+        assertThat(rows("Keys")).hasCount(1);
+        expectFocusInPanel();
+    }
+
+    @Test
+    void aDaysLanesAndRemarksAreNotCut() {
+        save(fence("yard", 0, "'name':'Zilker Metropolitan Park, north gate'"));
+        send(ping("van", 0, at("08:00")), ping("van", 0, at("08:01")));
+        awaitItems("/visits", 1);
+        open("day?asset=van");
+        for (Locator text : List.of(
+                page.locator(".lanes .lane-name").last(), rows("What happened").locator("small"))) {
+            assertThat(text).containsText(Pattern.compile("north gate|still inside"));
+            assertThat(text.evaluate(
+                            "(text) => text.scrollWidth <= text.clientWidth && text.scrollHeight <= text.clientHeight"))
+                    .isEqualTo(true);
+        }
+        rows("What happened").scrollIntoViewIfNeeded();
     }
 
     private void tapMap(int right, int down) {

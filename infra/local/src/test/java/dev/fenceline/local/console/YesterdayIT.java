@@ -8,11 +8,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -45,7 +48,7 @@ class YesterdayIT extends OnEmbeddedServer {
             "strayA ping that was not believed08:30",
             "correctedTunnel dockfrom late pings09:21 – 09:5130 min",
             "gapNo pings10:00 – 11:001 h",
-            "visitQuarry12 h inferred, still inside11:00 – 00:00"
+            "visitQuarry12 h inferred (in no total until it ends), still inside11:00 – 00:00"
         });
         assertThat(rows("Legend"))
                 .hasText(new String[] {"Visit", "Corrected by late pings", "Inferred", "No pings", "Stray"});
@@ -145,6 +148,94 @@ class YesterdayIT extends OnEmbeddedServer {
                         "2024-09-08T04:00",
                         "2024-10-27T00:30",
                         "2024-05-19T18:15"));
+    }
+
+    @Test
+    void everyActionOfAReportUsesWhatIsTypedAndNoneRunsOnAnInvalidForm() throws IOException {
+        save(fence("p0", 0, "'name':'North yard'"), fence("p1", 1, "'name':'Quarry'"));
+        send(ping("van", 0, at("08:00")), ping("van", 1, at("08:10")), ping("van", 5, at("08:20")));
+        awaitItems("/events", 4);
+        open("report?from=" + day + "&to=" + day);
+        field("Time zone").fill("europe/london");
+        field("Fence").fill("quarry");
+        Download file = page.waitForDownload(() -> button("Download CSV").click());
+        assertThat(Files.readString(file.path())).contains("Quarry").doesNotContain("North yard");
+        assertThat(file.suggestedFilename()).isEqualTo("totals-" + day + "-to-" + day + "-Europe-London.csv");
+
+        List<String> downloads = new ArrayList<>();
+        page.onRequest(request -> {
+            if (request.url().contains("format=csv")) {
+                downloads.add(request.url());
+            }
+        });
+        field("Time zone").fill("Mars");
+        button("Download CSV").click();
+        expectText("“Mars” is no time zone.");
+        button("Last month").click();
+        assertThat(field("From")).hasValue(day.toString());
+
+        // It is already the next day there.
+        page.clock().setFixedTime("2030-03-31T12:00:00Z");
+        field("Time zone").fill("Pacific/Kiritimati");
+        field("Fence").fill("north yard");
+        button("Today").click();
+        assertThat(field("From")).hasValue("2030-04-01");
+        expectAddress("fence_id=p0");
+        assertThat(downloads).isEmpty();
+    }
+
+    @Test
+    void anOpenReportSaysWhichAssetsAreUnsettledAndRefreshes() {
+        save(fence("yard", 0, ""));
+        send(ping("van", 0, at("08:00")), ping("van", 5, at("08:10")));
+        awaitItems("/events", 2);
+        // The real state lasts for too short a time to be sure of seeing it.
+        var isUnsettled = new AtomicBoolean(true);
+        page.route(
+                "**/assets?expired=*",
+                route -> route.fulfill(new Route.FulfillOptions()
+                        .setContentType("application/json")
+                        .setBody("{\"items\":[{\"id\":\"van\",\"settled\":" + !isUnsettled.get()
+                                + "}],\"next\":null}")));
+        open("report?by=asset");
+        Locator total = field("Totals").locator("tfoot");
+        assertThat(total).hasText("Total10:10:00–");
+        expectText("1 asset is unsettled: van.");
+        screenshot("reportUnsettled");
+
+        send(ping("van", 0, at("09:00")), ping("van", 5, at("09:05")));
+        awaitItems("/events", 4);
+        isUnsettled.set(false);
+        assertThat(total).hasText("Total20:15:00–");
+        assertThat(field("Report")).not().containsText("unsettled");
+    }
+
+    @Test
+    void aChartSaysThatItLeavesDaysOutAndADeadTrackersTotalsSayWhyTheyLackItsTime() {
+        save(fence("yard", 0, ""));
+        send(ping("van", 0, at("08:00")), ping("van", 0, at("09:00")));
+        awaitItems("/visits", 1);
+        open("report?from=" + day.minusDays(499) + "&to=" + day);
+        expectText("Time inside, by day: the last 400 of 500 days");
+
+        page.navigate("/#/day?asset=van&date=" + day);
+        assertThat(rows("What happened").first()).containsText("15 h inferred (in no total until it ends)");
+        button("Day after").click();
+        button("Totals for this day").click();
+        expectText("One that is still open counts only up to its last ping.");
+    }
+
+    @Test
+    void aCorrectionGivesSecondsAndWhatChanged() {
+        save(fence("yard", 0, ""));
+        send(ping("van", 1, at("08:00")), ping("van", 0, at("08:05:30")), ping("van", 1, at("08:15")));
+        awaitItems("/events", 2);
+        send(ping("van", 0, at("08:05:15")));
+        open("events?event_type=correction");
+        rows("Events").click();
+        assertThat(page.locator("dl"))
+                .containsText(
+                        Pattern.compile("Before.*08:05:30.*After.*08:05:15.*Changedthe arrival is 15.s earlier$"));
     }
 
     /** A ping a minute, both ends included. */

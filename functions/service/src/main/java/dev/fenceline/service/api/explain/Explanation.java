@@ -46,10 +46,12 @@ record Explanation(
         Fence fence = catalogue.fence(fenceId);
         FenceRules rules = fence.rules();
         double depthMeters = fence.shape().depthMeters(ping.lon(), ping.lat(), REACH_METERS);
+        // The engine debounces a stay at any hour, but while the fence is closed no event follows from it.
+        boolean isClosed = !rules.schedule().isActiveAt(ping.timeMillis());
         return new Explanation(
                 fenceId,
                 catalogue.routing(fenceId).name(),
-                explained.decision(),
+                isClosed && explained.decision() == Decision.PENDING ? Decision.CLOSED_WINDOW : explained.decision(),
                 before.fencesStayedIn().contains(fenceId),
                 depthMeters,
                 Math.abs(depthMeters) >= REACH_METERS,

@@ -6,6 +6,7 @@ import { FenceLayer } from './map/fence-layer.js';
 import { Stage } from './map/stage.js';
 import { currentAddress } from './shell/address.js';
 import { ignoreSecondClicks } from './shell/clicks.js';
+import { keepFocus } from './shell/focus.js';
 import { Panel } from './shell/panel.js';
 import { searchBox } from './shell/search.js';
 import { signIn } from './shell/sign-in.js';
@@ -36,6 +37,7 @@ const app = {
 const panel = new Panel(app, SECTIONS);
 
 ignoreSecondClicks();
+keepFocus();
 fill(document.getElementById('search'), searchBox(app));
 fill(document.getElementById('alerts'), staleNotice, failingReceivers(app));
 if (canEdit) acceptDroppedFiles(app);

@@ -28,7 +28,12 @@ export async function assetDay(app, page) {
   const { params, lifetime } = page;
   const id = params.asset ?? '';
   const asset = await find(path`assets/${id}`, { signal: lifetime });
-  const name = asset ? ASSETS.learn([asset])[0].name : id;
+  const title = el('div');
+  const showName = (latest) => {
+    const [{ name }] = ASSETS.learn([latest ?? { id }]);
+    update(title, heading(`${name}’s day`, { label: name, href: href('asset', { id }) }));
+  };
+  showName(asset);
   const zone = (params.zone && zoneNamed(params.zone)) ?? BROWSER_ZONE;
   if (!isDay(params.date))
     page.remember({ date: dayOf(asset?.position?.ts ?? (await lastKnownTime(id, lifetime)), zone) });
@@ -40,7 +45,7 @@ export async function assetDay(app, page) {
   const open = (keepMap) => {
     shown?.abort();
     shown = new AbortController();
-    body.replaceChildren(oneDay(app, { ...page, keepMap, lifetime: shown.signal }, id, zone));
+    body.replaceChildren(oneDay(app, { ...page, keepMap, lifetime: shown.signal }, id, zone, showName));
   };
   const turnTo = (date) => {
     if (!isDay(date) || date === params.date || lifetime.aborted) return;
@@ -57,7 +62,7 @@ export async function assetDay(app, page) {
   lifetime.throwIfAborted();
   open(page.keepMap);
   return [
-    heading(`${name}’s day`, { label: name, href: href('asset', { id }) }),
+    title,
     el('div', { class: 'inline day-picker' }, step('‹', 'Day before', -1), dateBox, step('›', 'Day after', 1)),
     body,
   ];
@@ -69,7 +74,8 @@ async function lastKnownTime(id, signal) {
   return event?.last_ping_at ?? event?.occurred_at ?? Date.now();
 }
 
-function oneDay(app, page, id, zone) {
+/** `onAsset(asset)` is told of the asset each time that it is loaded. */
+function oneDay(app, page, id, zone, onAsset) {
   const { params, lifetime } = page;
   const { stage } = app;
   const span = spanOfDays(params.date, params.date, zone);
@@ -100,6 +106,12 @@ function oneDay(app, page, id, zone) {
     chosen = ping;
     ring(ping);
     explainer.show(ping);
+  };
+  const unchoose = () => {
+    chosen = null;
+    timeline.point(null);
+    ring(null);
+    explainer.clear();
   };
   const pick = (ping) => {
     choose(ping, { keepMap: false });
@@ -145,6 +157,8 @@ function oneDay(app, page, id, zone) {
     const wantedMillis = isFirst && Date.parse(params.at);
     if (wantedMillis) await track.include(wantedMillis, signal);
     signal.throwIfAborted();
+    onAsset(asset);
+    if (chosen && track.pings.length === 0) unchoose();
     story = storyOf(ledger, track, span);
     if (isFirst || trackRequests > 0) layer.show(track);
     timeline.show(story, track.pings);

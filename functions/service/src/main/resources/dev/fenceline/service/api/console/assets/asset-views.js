@@ -43,7 +43,7 @@ export function assetList(app, page) {
   return [
     heading('Assets'),
     app.canEdit && actions(link('New asset', href('edit-asset'), { kind: 'button' })),
-    filterForm(page, { controls, onChange: assets.restart }, pair(controls.map(({ element }) => element))),
+    filterForm(page, { controls, onChange: assets.restart }, pair(controls.map(({ element }) => element))).element,
     assets.element,
   ];
 }
@@ -69,7 +69,7 @@ export async function assetDetail(app, page) {
       app.canEdit && actions(link('Give it a profile', href('edit-asset', { id }), { kind: 'button' })),
     ];
   }
-  const name = first ? ASSETS.learn([first])[0].name : id;
+  const title = el('span');
   const result = outcome();
   const summary = el('div');
   const stays = rows('Fences that it is in');
@@ -79,6 +79,7 @@ export async function assetDetail(app, page) {
   if (first?.position && !page.keepMap) app.stage.closeIn(first.position);
 
   const remove = async (erase) => {
+    const name = ASSETS.nameFor(id);
     const question = erase
       ? `Erase “${name}”? Its profile, track, events, visits and deliveries are deleted for good, and subscribers are not told.`
       : `Remove “${name}”? It leaves all its fences, which causes real exit events, and its profile and track are erased.`;
@@ -89,9 +90,10 @@ export async function assetDetail(app, page) {
   const remover = button('Remove asset', () => result.run(() => remove(null)), 'danger');
 
   const show = (asset) => {
+    update(title, ASSETS.learn([asset ?? { id }])[0].name);
     update(
       summary,
-      asset ? describe(asset) : note('advice', 'This asset is not tracked: it has expired or was removed.'),
+      asset ? describe(asset) : note('advice', 'This asset is not tracked: it has expired, or was removed or erased.'),
     );
     refill(
       stays,
@@ -116,7 +118,7 @@ export async function assetDetail(app, page) {
   );
 
   return [
-    heading(name, back),
+    heading(title, back),
     given.isSaved && note('ok', 'Saved.'),
     actions(
       link('See its day', href('day', { asset: id }), { kind: 'button primary' }),

@@ -42,6 +42,7 @@ export class DayTrack {
     let requests = 0;
     if (past !== this.#loaded?.past) requests = await this.#load(latestMillis, signal);
     else if (latestMillis !== this.#loaded.latestMillis) requests = await this.#extend(latestMillis, signal);
+    else if (!asset?.position && this.pings.length > 0) requests = await this.#dropIfErased(signal);
     this.#loaded = { past, latestMillis };
     return requests;
   }
@@ -85,9 +86,16 @@ export class DayTrack {
       requests += found.requests;
     }
     [this.#overview, this.stepSeconds] = [found.pings, stepSeconds];
+    if (found.pings.length === 0) [this.#detail, this.#included] = [[], []];
     this.#findGaps();
     this.#merge();
     return requests;
+  }
+
+  /** An asset that is no longer tracked shows no sign of its track's being erased. */
+  async #dropIfErased(signal) {
+    const { pings } = await this.#ask(this.#span, 1, signal);
+    return pings.length > 0 ? 0 : this.#load(Infinity, signal);
   }
 
   /** Where only newer pings can have come. */

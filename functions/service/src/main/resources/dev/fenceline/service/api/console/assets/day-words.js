@@ -35,7 +35,8 @@ export function wordsFor(entry, zone) {
 function remarkOn({ visit, from, to, seenUntil, isGoingOn, isCorrected }) {
   return [
     isCorrected && 'from late pings',
-    seenUntil < to && `${duration((to - seenUntil) / 1000)} inferred`,
+    seenUntil < to &&
+      `${duration((to - seenUntil) / 1000)} inferred${visit.departure ? '' : ' (in no total until it ends)'}`,
     Date.parse(visit.arrival) < from && 'began earlier',
     Date.parse(visit.departure) > to && 'ended later',
     !visit.departure && !isGoingOn && 'still inside',

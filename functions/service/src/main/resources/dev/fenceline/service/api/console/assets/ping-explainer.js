@@ -10,14 +10,14 @@ import { hint, note, trouble } from '../ui/widgets.js';
 /** While the slider moves, only the ping that it rests on is asked about. */
 const REST_MILLIS = 200;
 
-/** Gives its `element`, and `show(ping)`. `onRest(ping)` is called for a ping that stays chosen. */
+/** Gives its `element`, `show(ping)` and `clear()`. `onRest(ping)` is called for a ping that stays chosen. */
 export function pingExplainer(assetId, zone, lifetime, onRest) {
   const cards = el('div', { role: 'status' });
   const element = el('section', { class: 'chosen-ping', 'aria-label': 'Chosen ping' });
   let chosen;
 
   const ask = settled(REST_MILLIS, async () => {
-    if (lifetime.aborted) return;
+    if (lifetime.aborted || !chosen) return;
     const ping = chosen;
     onRest(ping);
     let content;
@@ -55,5 +55,9 @@ export function pingExplainer(assetId, zone, lifetime, onRest) {
     );
     ask();
   };
-  return { element, show };
+  const clear = () => {
+    chosen = null;
+    fill(element);
+  };
+  return { element, show, clear };
 }

@@ -35,22 +35,18 @@ export async function profileEditor(app, page) {
     jsonControl('event_data', asset?.event_data, 'A JSON object, which each event of this asset carries.'),
   ];
   const [name, tags, maxSpeed, offlineAfter, eventData] = controls.map(({ element }) => element);
+  const currentId = () => id ?? idBox.value.trim();
   const patch = asset && patcher(path`assets/${id}`, asset);
-
-  const save = async (changes) => {
-    const savedId = id ?? idBox.value.trim();
-    if (!asset && Object.keys(changes).length === 0) throw new FieldError('name', 'Give the asset a name.');
-    if (!id) await refuseOtherProfile(savedId, changes);
-    await (patch ? patch(changes) : call('PATCH', path`assets/${savedId}`, { body: changes }));
-    return () => app.go('asset', { id: savedId }, { keepMap: true, replace: true, given: { isSaved: true } });
-  };
+  const update = patch && ((changes) => patch(changes));
+  const create = creator(currentId, { isIdTyped: !id });
+  const leave = () => app.go('asset', { id: currentId() }, { keepMap: true, replace: true, given: { isSaved: true } });
   const cancel = () => app.go(id ? 'asset' : 'assets', { id }, { keepMap: true, replace: true });
   return [
     heading(id ? `Edit ${asset?.name ?? id}` : 'New asset'),
     await editorForm(
       page,
       outcome(),
-      { noun: 'profile', controls, save, cancel },
+      { noun: 'profile', controls, update, create, leave, cancel },
       !id && field('Id', idBox, 'Exactly as its device sends it.'),
       name,
       tags,
@@ -60,8 +56,23 @@ export async function profileEditor(app, page) {
   ];
 }
 
-async function refuseOtherProfile(id, changes) {
-  const other = await find(path`assets/${id}`);
-  if (other?.name && other.name !== changes.name)
-    throw new FieldError('id', `The asset “${other.name}” already has this id.`);
+/** It replaces no profile, except its own after a lost answer. */
+function creator(currentId, { isIdTyped }) {
+  let unanswered = null;
+  return async (changes, values) => {
+    if (Object.values(values).every((value) => value === null)) throw new FieldError('name', 'Give the asset a name.');
+    const id = currentId();
+    const target = path`assets/${id}`;
+    const other = isIdTyped && id !== unanswered && (await find(target));
+    if (other) {
+      const which = other.name ? `The asset “${other.name}”` : 'An asset with no name';
+      throw new FieldError('id', `${which} already has this id. Open it under Assets to edit its profile.`);
+    }
+    try {
+      return await call('PATCH', target, { body: values, headers: id === unanswered ? {} : { 'If-None-Match': '*' } });
+    } catch (error) {
+      if (error.isPassing) unanswered = id;
+      throw error;
+    }
+  };
 }

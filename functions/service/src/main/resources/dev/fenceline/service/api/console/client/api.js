@@ -23,7 +23,11 @@ export const key = {
   get: () => sessionStorage.getItem(KEY_ITEM),
   set: (value) => sessionStorage.setItem(KEY_ITEM, value),
   clear: () => sessionStorage.removeItem(KEY_ITEM),
+  /** Resolves once the user has given another key in place of one that was refused. Signing in sets it. */
+  renew: null,
 };
+/** Requests wait for this. */
+let renewal = null;
 
 /** A template tag for a path with one id. The id goes in the query, since browsers and API Gateway alter some in a path. */
 export function path([before, after], id) {
@@ -46,8 +50,25 @@ export function parseJson(text) {
   return JSON.parse(text, JSON.rawJSON && /[:,[]\s*-?\d{16}/.test(text) ? keepDigits : undefined);
 }
 
-/** Resolves with the answer's `headers` and `body`. A body, sent or received, is either JSON or a Blob. */
-export async function request(
+/**
+ * Resolves with the answer's `headers` and `body`. A body, sent or received, is either JSON or a Blob. If the key is
+ * refused, the request is made again once the user has signed in again.
+ */
+export async function request(method, target, options) {
+  for (;;) {
+    await renewal;
+    const used = key.get();
+    try {
+      return await requestWith(used, method, target, options);
+    } catch (error) {
+      if (error.status !== 401) throw error;
+      if (used === key.get()) renewal ??= key.renew(error).then(() => (renewal = null));
+    }
+  }
+}
+
+export async function requestWith(
+  usedKey,
   method,
   target,
   { query = {}, body, headers, signal, timeoutMillis = TIMEOUT_MILLIS } = {},
@@ -62,7 +83,7 @@ export async function request(
       method,
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
       headers: {
-        Authorization: `Bearer ${key.get()}`,
+        Authorization: `Bearer ${usedKey}`,
         ...(body && { 'Content-Type': isBytes ? 'application/octet-stream' : 'application/json' }),
         ...headers,
       },
@@ -76,7 +97,6 @@ export async function request(
   }
   const { status } = response;
   if (response.ok) return { body: answer, headers: response.headers };
-  if (status === 401) window.dispatchEvent(new Event('keyrefused'));
   throw new ApiError(answer.detail ?? `The service answered with status ${status}.`, { ...answer, status });
 }
 

@@ -3,7 +3,12 @@
 import { ApiError, find, list, path } from './api.js';
 
 const FRESH_MILLIS = 300_000;
-const MAX_NAMESAKES = 1000;
+const MAX_CANDIDATES = 1000;
+
+/** As the service compares names. */
+export function caseless(text) {
+  return text.normalize().toUpperCase();
+}
 
 class Directory {
   /** By id: the `name`, and when it was `learnt`. */
@@ -36,21 +41,39 @@ class Directory {
     const isStale = (id) => !(Date.now() - this.#known.get(id)?.learnt < FRESH_MILLIS);
     const ask = async (id) => {
       const thing = await find(this.#pathOf(id), { signal });
-      this.#keep(id, thing ? this.#nameIn(thing) : this.nameFor(id));
+      this.#keep(id, thing && this.#nameIn(thing));
     };
     await Promise.allSettled([...new Set(ids)].filter(Boolean).filter(isStale).map(ask));
   }
 
-  /** Each `{id, name}` whose name or id holds the text. */
+  /** Each `{id, name, isExact}` whose name and id hold the text's words, in any order. Exact ones come first. */
   async search(text, count, signal) {
-    return this.learn((await list(this.#target, count, { query: { ...this.#query, q: text }, signal })).items);
+    const ask = async (q, wanted) =>
+      this.learn((await list(this.#target, wanted, { query: { ...this.#query, q }, signal })).items);
+    if (text === '') return ask('', count);
+    // The service finds one piece of text, and lists by id.
+    const words = text.split(/\s+/);
+    const found = await ask(text, MAX_CANDIDATES);
+    if (words.length > 1 && found.length < count) {
+      const longest = words.reduce((a, b) => (b.length > a.length ? b : a));
+      const holdsAll = ({ id, name }) => words.every((word) => caseless(`${name} ${id}`).includes(caseless(word)));
+      found.push(...(await ask(longest, MAX_CANDIDATES)).filter(holdsAll));
+    }
+    return [...new Map(found.map((each) => [each.id, each])).values()]
+      .map(({ id, name }) => ({ id, name, isExact: id === text || caseless(name) === caseless(text) }))
+      .sort((a, b) => b.isExact - a.isExact)
+      .slice(0, count);
+  }
+
+  /** Each that has just this name or id. */
+  async named(text, signal) {
+    return (await this.search(text, MAX_CANDIDATES, signal)).filter(({ isExact }) => isExact);
   }
 
   /** The id of the one that has this id or name, or null if none has. Refuses a name that several have. */
   async identify(text, field) {
-    const found = await this.search(text, MAX_NAMESAKES);
-    if (found.some(({ id }) => id === text)) return text;
-    const named = found.filter(({ name }) => name.toLowerCase() === text.toLowerCase());
+    const named = await this.named(text);
+    if (named.some(({ id }) => id === text)) return text;
     if (named.length <= 1) return named[0]?.id ?? null;
     throw new ApiError(`${named.length} ${this.noun}s are named “${text}”. Choose one from the list.`, {
       status: 400,

@@ -10,7 +10,7 @@ export function sleep(millis) {
 
 /**
  * Calls `load(signal)` now and then again and again until `lifetime` aborts, resting while the tab is hidden. If `load`
- * resolves with the number of requests that it made, the wait is that many times as long, which keeps the cost level.
+ * or `onError` gives the number of requests made, the wait is that many times as long, which keeps the cost level.
  * Returns a function that loads at once and abandons the load under way, so an old answer never replaces a new one.
  */
 export function poll(lifetime, everyMillis, load, onError) {
@@ -30,7 +30,7 @@ export function poll(lifetime, everyMillis, load, onError) {
     try {
       requests = await load(signal);
     } catch (error) {
-      if (!signal.aborted) onError(error);
+      if (!signal.aborted) requests = onError(error);
     }
     if (signal.aborted) return;
     timer = setTimeout(() => (document.hidden ? (isResting = true) : run()), everyMillis * (requests ?? 1));

@@ -13,7 +13,7 @@ import { FieldError, group, pair } from '../ui/forms.js';
 import { liveList } from '../ui/live-list.js';
 import { picker } from '../ui/pickers.js';
 import { actions, badge, facts, heading, json, link, row, when } from '../ui/widgets.js';
-import { EVENT_TYPES, figureOf, stretchOf, why } from './event-words.js';
+import { differences, EVENT_TYPES, figureOf, stretchOf, why } from './event-words.js';
 
 const RECENT_EVENTS = 10;
 const FILTERS = ['asset_id', 'fence_id', 'event_type', 'since', 'until'];
@@ -52,7 +52,7 @@ export async function eventFeed(app, page) {
     pair(asset, fence, type),
     group('Time', params.since || params.until, since, until),
   );
-  return [heading('Events'), filters, feed.element];
+  return [heading('Events'), filters.element, feed.element];
 }
 
 export function recentEvents(page, filter, title = 'Recent events') {
@@ -107,6 +107,7 @@ export async function eventDetail(app, { params, keepMap, lifetime }) {
       Stayed: event.event_type === 'exit' && duration(event.duration_seconds),
       Before: event.before && stretchOf(event.before),
       After: event.after && stretchOf(event.after),
+      Changed: event.before && event.after && differences(event),
     }),
     actions(link('See the asset’s day', day, { kind: 'button' })),
     legend,

@@ -1,6 +1,6 @@
 // What an event says, in words.
 
-import { duration, speed, time } from '../ui/format.js';
+import { duration, exactTime, listed, speed } from '../ui/format.js';
 
 export const EVENT_TYPES = ['enter', 'exit', 'dwell', 'cross', 'speeding', 'missed', 'offline', 'online', 'correction'];
 
@@ -12,7 +12,8 @@ const BY_TYPE = {
   missed: () => 'The fence’s active time ended without the visit that it expects.',
   offline: () => 'The asset had been silent for too long.',
   online: () => 'The asset was heard again.',
-  correction: (event) => `Pings that came late ${corrected(event)}.`,
+  correction: (event) =>
+    `${event.reason === 'fence_changed' ? 'A change to the fence’s past' : 'Pings that came late'} ${corrected(event)}.`,
 };
 
 const BY_REASON = {
@@ -52,5 +53,18 @@ export function figureOf(event) {
 }
 
 export function stretchOf({ arrival, departure, duration_seconds: seconds }) {
-  return departure ? `${time(arrival)} to ${time(departure)}, ${duration(seconds)}` : `inside since ${time(arrival)}`;
+  const from = exactTime(arrival);
+  return departure ? `${from} to ${exactTime(departure)}, ${duration(seconds)}` : `inside since ${from}`;
+}
+
+/** What a correction changed in a visit. */
+export function differences({ before, after }) {
+  const difference = ([field, noun]) => {
+    const [old, now] = [before[field], after[field]];
+    if (!old || !now) return (old || now) && `${noun} ${now ? `is now ${exactTime(now)}` : 'is no longer set'}`;
+    const seconds = (Date.parse(now) - Date.parse(old)) / 1000;
+    return seconds !== 0 && `${noun} is ${duration(Math.abs(seconds))} ${seconds > 0 ? 'later' : 'earlier'}`;
+  };
+  const times = { arrival: 'the arrival', departure: 'the departure', last_ping_at: 'the last ping' };
+  return listed(Object.entries(times).map(difference).filter(Boolean)) || 'only why it began or ended';
 }

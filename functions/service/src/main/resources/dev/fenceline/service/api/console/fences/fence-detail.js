@@ -12,6 +12,7 @@ import { outcome } from '../ui/forms.js';
 import { liveList } from '../ui/live-list.js';
 import { actions, button, facts, heading, json, link, note, row, when } from '../ui/widgets.js';
 import { inScreenWords, LABELS } from '../ui/wording.js';
+import { onlyNamedAreExpected } from './expected.js';
 import { describeWindow } from './week.js';
 
 const PUBLISHES = { enter: 'enters only', exit: 'exits only' };
@@ -46,6 +47,13 @@ export async function fenceDetail(app, page) {
     warnings && note('ok', 'Saved.'),
     warnings?.map(({ message }) => note('warning', inScreenWords(message, names))),
     properties.active === false && note('warning', 'This fence is inactive, so no asset enters it.'),
+    properties.expect_visit === true &&
+      Array.isArray(properties.asset_tags) &&
+      properties.asset_tags.length > 0 &&
+      onlyNamedAreExpected(
+        properties.asset_tags,
+        app.canEdit && link('Name them in the editor', href('edit-fence', { id }), { keepMap: true }),
+      ),
     actions(
       link('Test ping', href('test-ping', { fence: id }), { kind: 'button primary', keepMap: true }),
       link('Report', href('report', { fence_id: id, by: 'asset' }), { kind: 'button' }),
@@ -92,7 +100,7 @@ function describe({ id, geometry, properties }) {
       [...hours.windows.map(describeWindow), hours.timezone].map((line) => el('div', {}, line)),
     [LABELS.active_from]: instant(from),
     [LABELS.active_until]: instant(until),
-    Expects: properties.expect_visit === true && 'a visit from each of its assets',
+    Expects: properties.expect_visit === true && 'a visit from each of its named assets',
     [LABELS.delete_at]: instant(deletion),
     [LABELS.consumers]: properties.consumers?.join(', '),
     'Only for': audience(properties),

@@ -5,9 +5,10 @@ import { readPlace } from '../map/coordinates.js';
 import { nameOf } from '../map/fence-shape.js';
 import { textControl } from '../ui/controls.js';
 import { editorForm, patcher } from '../ui/editor.js';
+import { dateAndTime } from '../ui/format.js';
 import { field, FieldError, input, outcome, pair } from '../ui/forms.js';
 import { heading } from '../ui/widgets.js';
-import { inScreenWords } from '../ui/wording.js';
+import { inScreenWords, LABELS } from '../ui/wording.js';
 import { ruleControls } from './rule-controls.js';
 import { ShapeEditor } from './shape-editor.js';
 
@@ -30,22 +31,30 @@ export async function fenceEditor(app, page) {
   const spareId = randomId('fence_');
   const currentId = () => fence?.id ?? (id.value.trim() || spareId);
   const result = outcome((message) => inScreenWords(message, new Map([[currentId(), name.read()]])));
-  const write = fence ? updater(target, fence) : creator(id, currentId);
+  const refreshing = (write) => async (changes, values) => {
+    const saved = await write(changes, values);
+    await app.fences.refresh();
+    return saved;
+  };
+  const update = fence && refreshing(updater(target, fence));
+  const create = refreshing(creator(id, currentId, fence?.properties));
 
-  const save = async (changes) => {
+  const check = (changes) => {
     if (!name.read() && (!fence || 'name' in changes)) {
       throw new FieldError('name', 'Give the fence a name. Events and reports show it.');
     }
-    const { warnings } = await write(changes);
-    await app.fences.refresh();
-    return () => app.go('fence', { id: currentId() }, { keepMap: true, replace: true, given: { warnings } });
+    if (Date.parse(changes.delete_at) <= Date.now() && !confirm(askToDeleteNow(changes.delete_at))) {
+      throw new FieldError('delete_at', `Nothing was saved. Move “${LABELS.delete_at}” later, or give it a time.`);
+    }
   };
+  const leave = ({ warnings }) =>
+    app.go('fence', { id: currentId() }, { keepMap: true, replace: true, given: { warnings } });
   const cancel = () => app.go(fence ? 'fence' : 'fences', { id: fence?.id }, { keepMap: true, replace: true });
 
   const editor = await editorForm(
     page,
     result,
-    { noun: 'fence', controls: [name, ...shape.controls, ...rules.controls], save, cancel },
+    { noun: 'fence', controls: [name, ...shape.controls, ...rules.controls], check, update, create, leave, cancel },
     fence ? name.element : pair(name.element, field('Id', id)),
     shape.element,
     rules.element,
@@ -55,23 +64,34 @@ export async function fenceEditor(app, page) {
   return [heading(fence ? `Edit ${nameOf(fence)}` : 'New fence'), editor];
 }
 
+function askToDeleteNow(instant) {
+  return `“${LABELS.delete_at}” is ${dateAndTime(instant)}, which has passed. Save, and have the fence deleted at once?`;
+}
+
+/** The geometry and the radius are one shape, so a change to either sends both. */
 function updater(target, fence) {
   const patch = patcher(target, fence, ({ geometry, properties }) => ({ ...properties, geometry }));
-  return (changes) => {
-    const { geometry, ...properties } = changes;
-    return patch(changes, { geometry, properties });
+  return (changes, values) => {
+    const isReshaped = 'geometry' in changes || 'radius_meters' in changes;
+    const shape = isReshaped && { geometry: values.geometry, radius_meters: values.radius_meters };
+    const { geometry, ...properties } = { ...changes, ...shape };
+    return patch({ ...changes, ...shape }, { geometry, properties });
   };
 }
 
-/** The id is settled before the first request, so that saving again after a lost answer makes no second fence. */
-function creator(idBox, currentId) {
-  return async ({ geometry, ...changes }) => {
+/**
+ * The id is settled before the first request, so that saving again after a lost answer makes no second fence. `kept`
+ * are the properties of a fence that was deleted under its editor.
+ */
+function creator(idBox, currentId, kept) {
+  return async (changes, { geometry }) => {
     if (!geometry) throw new FieldError('geometry', 'Draw the fence on the map, or type its points.');
     const target = path`fences/${currentId()}`;
     const mayBeSaved = idBox.readOnly;
     const other = !mayBeSaved && idBox.value.trim() !== '' && (await find(target));
     if (other) throw new FieldError('id', `The fence “${nameOf(other)}” already has this id.`);
-    const properties = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== null));
+    const given = Object.entries({ ...kept, ...changes, geometry: null });
+    const properties = Object.fromEntries(given.filter(([, value]) => value !== null));
     try {
       return await call('PUT', target, {
         body: { type: 'Feature', geometry, properties },

@@ -6,7 +6,16 @@ import { count } from '../ui/format.js';
 import { form, group, outcome, pair } from '../ui/forms.js';
 import { actions, button, empty, heading, hint, note } from '../ui/widgets.js';
 import { ImportFile } from './import-file.js';
-import { describePlan, drawPlan, inImportWords, MAX_PREVIEWED, OPTION_LABELS, remarks } from './import-plan.js';
+import {
+  describePlan,
+  drawPlan,
+  inImportWords,
+  isSamePlan,
+  MAX_PREVIEWED,
+  OPTION_LABELS,
+  remarks,
+} from './import-plan.js';
+import { namesakesOf } from './namesakes.js';
 
 export function acceptDroppedFiles(app) {
   const hasFiles = (event) => event.dataTransfer.types.includes('Files');
@@ -73,7 +82,8 @@ export function fenceImport(app, page) {
     controls.push(control);
     fill(layerChoice, control.element).onchange = () => options.requestSubmit();
   };
-  const preview = async () => {
+  /** `changed` says why an earlier preview no longer holds. */
+  const preview = async (changed) => {
     clearMap();
     progress('Reading');
     if (!layers) await offerLayers();
@@ -85,13 +95,22 @@ export function fenceImport(app, page) {
       if (error.code !== 'layer_needed') fail(error);
       return result.show(note('advice', 'The file has several layers or sheets. Choose the one with the fences.'));
     }
+    const namesakes = await namesakesOf(plan, lifetime);
     lifetime.throwIfAborted();
     previewed = new AbortController();
     const drawn = drawPlan(app, previewed.signal, plan);
     result.show(
-      describePlan(plan, drawn, () => result.run(() => save(chosen))),
-      remarks(plan),
+      changed && note('warning', `Nothing was imported, because ${changed}. This is what it would do now.`),
+      describePlan(plan, drawn, () => result.run(() => saveAsPreviewed(chosen, plan))),
+      remarks(plan, namesakes),
     );
+  };
+  const saveAsPreviewed = async (chosen, plan) => {
+    if (JSON.stringify(await readAll(controls)) !== JSON.stringify(chosen))
+      return preview('you changed how to read it');
+    progress('Checking');
+    if (!isSamePlan(await file.preview(chosen, 0), plan)) return preview('your fences have changed since the preview');
+    return save(chosen);
   };
   const save = async (chosen) => {
     page.askBeforeLeaving('Stop the import? What has been saved stays.');

@@ -2,7 +2,7 @@
 
 import { zoneControl } from '../ui/controls.js';
 import { el, fill } from '../ui/dom.js';
-import { input } from '../ui/forms.js';
+import { FieldError, input } from '../ui/forms.js';
 import { button, hint } from '../ui/widgets.js';
 import { LABELS } from '../ui/wording.js';
 import { weekGrid } from './week-grid.js';
@@ -11,7 +11,7 @@ import { DAY_CODES, DAYS, minutesOf, tidied, windowsOf } from './week.js';
 const WORKING_WEEK = { days: DAY_CODES.slice(0, 5), from: '08:00', to: '17:00' };
 
 export function hoursControl(name, value) {
-  let windows = Array.isArray(value?.windows) ? value.windows.map(tidied) : [];
+  let windows = Array.isArray(value?.windows) ? value.windows.map(tidied).filter(hasDays) : [];
   const zone = zoneControl(name, value?.timezone);
   const lines = el('ul', { class: 'windows', 'aria-label': 'Windows' });
   const always = hint(
@@ -82,8 +82,14 @@ export function hoursControl(name, value) {
   showLines();
   showGrid();
   const read = () => {
-    const used = windows.filter(({ days }) => days.length > 0);
-    return used.length === 0 ? null : { timezone: zone.read(), windows: structuredClone(used) };
+    if (!windows.every(hasDays)) {
+      throw new FieldError(name, `A window of “${LABELS[name]}” has no day. Switch one on, or remove the window.`);
+    }
+    return windows.length === 0 ? null : { timezone: zone.read(), windows: structuredClone(windows) };
   };
   return { name, element, read };
+}
+
+function hasDays({ days }) {
+  return days.length > 0;
 }

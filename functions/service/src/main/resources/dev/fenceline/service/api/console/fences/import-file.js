@@ -31,7 +31,7 @@ export class ImportFile {
 
   /** What saving would do. Shapes come with about the first `wantedShapes` fences. */
   preview(options, wantedShapes) {
-    return this.#run('Reading', { ...options, dry_run: true, shapes: true }, wantedShapes);
+    return this.#run('Reading', { ...options, dry_run: true, shapes: wantedShapes > 0 }, wantedShapes);
   }
 
   save(options) {

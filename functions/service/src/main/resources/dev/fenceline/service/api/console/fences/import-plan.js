@@ -87,11 +87,24 @@ export function describePlan({ create, replace, unchanged }, drawn, start) {
   ];
 }
 
-export function remarks({ create, replace, skipped, warnings }) {
+/** Whether two previews add and replace the same fences, in the same way. */
+export function isSamePlan(one, other) {
+  const gist = ({ create, replace }) =>
+    JSON.stringify([create.map(({ id }) => id), replace.map(({ id, fields }) => [id, fields])]);
+  return gist(one) === gist(other);
+}
+
+export function remarks({ create, replace, skipped, warnings }, namesakes = []) {
   const names = new Map([...create, ...replace].map(({ id, name }) => [id, name ?? id]));
   const text = ({ fence_id: id, message }) =>
     (id ? `${names.get(id) ?? FENCES.nameFor(id)}: ` : '') + inImportWords(message, names);
   return [
+    listing(
+      'warning',
+      'You already have fences with these names, under other ids. They stay, so the same place may be there twice:',
+      namesakes,
+      ({ name }) => name,
+    ),
     listing(
       'advice',
       'How it was read:',

@@ -1,7 +1,7 @@
 // A place that was searched for, and the fences around it.
 
 import { list } from '../client/api.js';
-import { readPlace } from '../map/coordinates.js';
+import { readPlace, whyNoPlace } from '../map/coordinates.js';
 import { href } from '../shell/address.js';
 import { el } from '../ui/dom.js';
 import { meters, place } from '../ui/format.js';
@@ -13,7 +13,7 @@ const MAX_FENCES = 20;
 
 export async function placeDetail(app, { params: { at = '' }, keepMap, lifetime }) {
   const position = readPlace(at);
-  if (!position) throw new Error(`“${at}” is not a latitude and a longitude.`);
+  if (!position) throw new Error(whyNoPlace(at));
   if (!keepMap) app.stage.closeIn(position);
   app.stage.ring(lifetime)(position);
   const query = { near: `${position.lng},${position.lat}`, within_meters: NEARBY_METERS };

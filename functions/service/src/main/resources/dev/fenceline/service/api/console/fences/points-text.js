@@ -1,6 +1,6 @@
 // A shape as text, for typing and pasting: one "latitude, longitude" a line, or a GeoJSON geometry.
 
-import { readPlace } from '../map/coordinates.js';
+import { readPlace, whyNoPlace } from '../map/coordinates.js';
 
 const SHAPES = {
   circle: { type: 'Point', needs: 'A circle needs exactly one point, its centre.', fits: (points) => points === 1 },
@@ -38,14 +38,19 @@ export function toGeometry(text, kind) {
   return { type, coordinates: { circle: points[0], corridor: points, polygon: [[...points, points[0]]] }[kind] };
 }
 
+/** Whether the text is points, but too few or too many for this kind. */
+export function isMisfit(text, kind) {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  return lines.length > 0 && lines.every((line) => readPlace(line.trim())) && !SHAPES[kind].fits(lines.length);
+}
+
 /** As [lng, lat]. */
 export function toPoints(text) {
   return text.split('\n').flatMap((line, index) => {
     if (line.trim() === '') return [];
     const point = readPlace(line.trim());
-    if (!point)
-      throw new ShapeError(`Line ${index + 1} must be a latitude and then a longitude, such as 52.52, 13.405.`);
-    return [[point.lng, point.lat]];
+    if (point) return [[point.lng, point.lat]];
+    throw new ShapeError(`Line ${index + 1}: ${whyNoPlace(line.trim())}`);
   });
 }
 
@@ -60,6 +65,8 @@ function parseGeoJson(text) {
   if (!Object.hasOwn(DEPTHS, type) || !isNested(coordinates, DEPTHS[type])) {
     throw new ShapeError(`The GeoJSON must be one ${Object.keys(DEPTHS).join(', ')}, with its coordinates.`);
   }
+  const stray = [coordinates].flat(DEPTHS[type] - 1).find(([, lat]) => Math.abs(lat) > 90);
+  if (stray) throw new ShapeError(`A latitude is from -90 to 90, not ${stray[1]}. GeoJSON has the longitude first.`);
   return { type, coordinates };
 }
 

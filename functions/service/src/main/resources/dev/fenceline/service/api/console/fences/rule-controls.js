@@ -6,6 +6,7 @@ import { el } from '../ui/dom.js';
 import { group, pair } from '../ui/forms.js';
 import { listPicker } from '../ui/pickers.js';
 import { hint } from '../ui/widgets.js';
+import { offerToName } from './expected.js';
 import { hoursControl } from './hours-control.js';
 
 /** Gives the `controls` and their `element`. `defaults` are the service's. A group is open if the fence uses it. */
@@ -19,14 +20,24 @@ export function ruleControls(properties, defaults) {
   const choice = (name, options) => add(choiceControl(name, properties[name] ?? defaults[name], options));
   const box = (name, explanation) => add(boxControl(name, properties[name] ?? defaults[name], explanation));
   const instant = (name, options) => add(instantControl(name, properties[name], options));
-  const several = (name, options) =>
-    add(listPicker(name, Array.isArray(properties[name]) ? properties[name] : [], options));
+  const several = (name, options) => listPicker(name, Array.isArray(properties[name]) ? properties[name] : [], options);
   const uses = (...names) =>
     names.some((name) => properties[name] !== undefined && properties[name] !== defaults[name]);
 
+  const assets = several('assets', { directory: ASSETS, placeholder: 'Add by name or id' });
+  const tags = several('asset_tags', { words: () => knownTags, placeholder: 'Add a tag' });
+  const expects = boxControl(
+    'expect_visit',
+    properties.expect_visit ?? defaults.expect_visit,
+    'Publishes “missed” for each of its named assets that has not come when its active time ends.',
+  );
+  const naming = offerToName(assets, tags);
+  const showNaming = () => naming.show(expects.read());
+  showNaming();
+
   const element = el(
     'div',
-    {},
+    { onchange: showNaming },
     box('active'),
     group(
       'Entering and leaving',
@@ -42,8 +53,8 @@ export function ruleControls(properties, defaults) {
       'Which assets',
       uses('assets', 'asset_tags'),
       hint('With neither, the fence is for every asset.'),
-      several('assets', { directory: ASSETS, placeholder: 'Add by name or id' }),
-      several('asset_tags', { words: () => knownTags, placeholder: 'Add a tag' }),
+      add(assets),
+      add(tags),
     ),
     group(
       'When it is active',
@@ -58,13 +69,14 @@ export function ruleControls(properties, defaults) {
       'Alerts',
       uses('speed_limit_kph', 'expect_visit', 'detect_cross'),
       number('speed_limit_kph', 'none'),
-      box('expect_visit', 'Publishes “missed” for each of its assets that has not come when its active time ends.'),
+      add(expects),
+      naming.element,
       box('detect_cross', 'Publishes “cross” when the straight path between two pings goes through it.'),
     ),
     group(
       'For subscribers',
       uses('consumers', 'event_data'),
-      several('consumers', { placeholder: 'Add a consumer' }),
+      add(several('consumers', { placeholder: 'Add a consumer' })),
       add(jsonControl('event_data', properties.event_data, 'A JSON object, which each event of this fence carries.')),
     ),
   );

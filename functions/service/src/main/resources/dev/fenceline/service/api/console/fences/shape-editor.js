@@ -7,7 +7,7 @@ import { place } from '../ui/format.js';
 import { field, numberInput, pair, select } from '../ui/forms.js';
 import { button } from '../ui/widgets.js';
 import { labelOf } from '../ui/wording.js';
-import { isGeoJson, toGeometry, toPoints, toText } from './points-text.js';
+import { isGeoJson, isMisfit, toGeometry, toPoints, toText } from './points-text.js';
 
 const STYLE = { color: '#2350c8', weight: 2.5, fillOpacity: 0.12 };
 const DEFAULT_RADIUS_METERS = 50;
@@ -35,6 +35,8 @@ export class ShapeEditor {
   #isRadiusTyped = false;
   /** After a click for a circle's centre, the next may give its edge. */
   #awaitsEdge = false;
+  /** Points that made no shape of the kind chosen since. */
+  #setAside = '';
 
   /** `fence` is undefined for a new one. */
   constructor(stage, lifetime, fence) {
@@ -45,7 +47,7 @@ export class ShapeEditor {
       circle: 'Circle',
       corridor: 'Corridor',
     });
-    this.#kind.addEventListener('change', () => this.#redraw());
+    this.#kind.addEventListener('change', () => this.#changeKind());
     this.#radius = numberInput('radius_meters', fence?.properties.radius_meters ?? DEFAULT_RADIUS_METERS, {
       required: true,
       min: 0,
@@ -115,6 +117,15 @@ export class ShapeEditor {
 
   #radiusMeters() {
     return this.#kind.value === 'polygon' ? null : this.#radius.valueAsNumber;
+  }
+
+  /** Points that cannot make the new kind would block drawing it. They come back with a kind that they can make. */
+  #changeKind() {
+    const [text, kind] = [this.#text.value, this.#kind.value];
+    if (isMisfit(text, kind)) [this.#setAside, this.#text.value] = [text, ''];
+    else if (text.trim() === '' && !isMisfit(this.#setAside, kind))
+      [this.#setAside, this.#text.value] = ['', this.#setAside];
+    this.#redraw();
   }
 
   /** Geoman draws the other shapes. Its circles cannot take a radius that is typed. */

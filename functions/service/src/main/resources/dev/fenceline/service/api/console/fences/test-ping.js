@@ -5,7 +5,7 @@ import { ASSETS } from '../client/names.js';
 import { sleep } from '../client/poll.js';
 import { recentEvents } from '../events/event-views.js';
 import { showBands } from '../map/bands.js';
-import { readPlace } from '../map/coordinates.js';
+import { readPlace, whyNoPlace } from '../map/coordinates.js';
 import { nameOf } from '../map/fence-shape.js';
 import { href } from '../shell/address.js';
 import { el } from '../ui/dom.js';
@@ -38,7 +38,7 @@ export async function testPing(app, page) {
 
   const explain = async () => {
     const position = readPlace(at.value.trim());
-    if (!position) throw new FieldError('at', 'The place must be a latitude and a longitude, such as 52.52, 13.405.');
+    if (!position) throw new FieldError('at', whyNoPlace(at.value.trim()));
     const assetId = await asset.read();
     const ping = { asset_id: assetId ?? TEST_ASSET, ...position, accuracy: accuracy.valueAsNumber || null };
     page.remember({ at: at.value.trim(), accuracy: ping.accuracy, asset: assetId });

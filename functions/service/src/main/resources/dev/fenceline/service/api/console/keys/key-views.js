@@ -1,8 +1,9 @@
 // API keys: create, list and revoke.
 
+import { unmatchedNotes } from '../assets/unmatched.js';
 import { call, path } from '../client/api.js';
 import { assetNameIn, ASSETS } from '../client/names.js';
-import { el } from '../ui/dom.js';
+import { el, fill } from '../ui/dom.js';
 import { field, form, outcome, pair, select, shownOnce } from '../ui/forms.js';
 import { liveList } from '../ui/live-list.js';
 import { picker } from '../ui/pickers.js';
@@ -29,11 +30,13 @@ export function keyList(app, page) {
       creator.hidden = false;
       submit.focus();
     };
+    const warnings = el('div');
     creator.hidden = true;
-    fresh.append(shownOnce('New key', created.key), actions(button('Done', done)));
+    fresh.append(shownOnce('New key', created.key), warnings, actions(button('Done', done)));
     fresh.querySelector('input').focus();
     page.askBeforeLeaving('Leave? The new key is not shown again.');
     keys.restart();
+    fill(warnings, await unmatchedNotes('key', body, page.lifetime));
   };
   const revoke = async (id) => {
     if (!confirm(`Revoke ${id}? Whatever uses it, this console included, stops working within a minute.`)) return;

@@ -38,7 +38,7 @@ export async function showBands(app, lifetime, fence) {
 
 function legend({ parts, enter_margin_meters: asked, exit_margin_meters: exit }) {
   const used = parts.map((part) => part.enter_margin_meters).sort((a, b) => a - b);
-  const range = [...new Set([used[0], used.at(-1)].map(meters))].join(' to ');
+  const range = [...new Set([used[0], used.at(-1)].map((margin) => meters(margin)))].join(' to ');
   const shrunk =
     used[0] < asked ? ` That is less than the ${meters(asked)} set, so that a narrow fence can still be entered.` : '';
   const entry = (colour, name, text) => {

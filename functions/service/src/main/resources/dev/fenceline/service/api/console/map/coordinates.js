@@ -15,7 +15,8 @@ const PAIRS = [
 const LINKS = [
   /!3d(-?[\d.]+)!4d(-?[\d.]+)/,
   /[?&]mlat=(-?[\d.]+)&mlon=(-?[\d.]+)/,
-  /[?&](?:q|ll|query|destination)=(-?[\d.]+)(?:,|%2C)(?:\+|%20)?(-?[\d.]+)/i,
+  /[?&](?:q|ll|query|destination|coordinate)=(-?[\d.]+)(?:,|%2C)(?:\+|%20)?(-?[\d.]+)/i,
+  /\/(?:place|search)\/(-?[\d.]+)(?:,|%2C)(?:\+|%20)?(-?[\d.]+)(?=$|[/?#])/i,
   /(?:@|^geo:)(-?[\d.]+),(-?[\d.]+)/,
   /map=[\d.]+\/(-?[\d.]+)\/(-?[\d.]+)/,
 ];
@@ -26,8 +27,24 @@ const MAX_CHARACTERS = 100;
  * degrees with points or commas, degrees with minutes and seconds, and links to the common web maps.
  */
 export function readPlace(text) {
+  const place = parse(text);
+  return place && !rangeFaultOf(place) ? place : null;
+}
+
+/** For text that `readPlace` refuses. `otherwise` is said if it is not two coordinates at all. */
+export function whyNoPlace(text, otherwise = 'A place is a latitude and then a longitude, such as 52.52, 13.405.') {
+  const place = parse(text);
+  return (place && rangeFaultOf(place)) || otherwise;
+}
+
+function rangeFaultOf({ lat, lng }) {
+  if (Math.abs(lat) > 90) return `A latitude is from -90 to 90, not ${lat}. Put the latitude before the longitude.`;
+  return Math.abs(lng) > 180 && `A longitude is from -180 to 180, not ${lng}.`;
+}
+
+function parse(text) {
   const place = /^(https?|geo):/.test(text) ? fromLink(text) : fromPair(text);
-  return place && Math.abs(place.lat) <= 90 && Math.abs(place.lng) <= 180 ? place : null;
+  return place && Number.isFinite(place.lat + place.lng) ? place : null;
 }
 
 function fromLink(text) {

@@ -2,13 +2,14 @@
 
 import { list, LONG_TIMEOUT_MILLIS } from '../client/api.js';
 import { assetNameIn, fenceNameIn, loadNamesIn } from '../client/names.js';
+import { poll } from '../client/poll.js';
 import { href } from '../shell/address.js';
 import { dayOf } from '../ui/calendar.js';
-import { el, fill } from '../ui/dom.js';
-import { dateAndTime, duration, hours, number } from '../ui/format.js';
+import { el, fill, update } from '../ui/dom.js';
+import { count, dateAndTime, duration, hours, number } from '../ui/format.js';
 import { liveList } from '../ui/live-list.js';
 import { pager } from '../ui/pager.js';
-import { badge, empty, link, row, table } from '../ui/widgets.js';
+import { actions, badge, button, empty, hint, link, row, table, trouble } from '../ui/widgets.js';
 import { columnChart, rowChart } from './chart.js';
 import { daysOf, grouped, GROUPINGS, isPeriod, periodName, sumOf, withIdlePeriods } from './totals.js';
 
@@ -16,62 +17,79 @@ const PAGE_ITEMS = 50;
 const MAX_TOTALS = 50_000;
 const MAX_CHART_ROWS = 12;
 const MAX_CHART_COLUMNS = 400;
+const REFRESH_MILLIS = 10_000;
+const VISITS_PER_USUAL_REQUEST = 1000;
 const NOTHING = 'No visits match in this time.';
+const NO_TOTALS = 'No visit counts in this time. One that is still open counts only up to its last ping.';
+const TOO_MANY =
+  'There are too many totals to add up here. Choose fewer days, one asset or one fence, or download them.';
 
-/** `choice` is the report's parameters, and `query` the same for the API. */
-export async function totalsTable(page, choice, query) {
-  const { by, from, to } = choice;
-  const { noun, nameOf } = GROUPINGS[by];
-  const { items, next } = await list('visits/totals', MAX_TOTALS, {
-    query,
-    signal: page.lifetime,
-    timeoutMillis: LONG_TIMEOUT_MILLIS,
-  });
-  if (next)
-    throw new Error(
-      'There are too many totals to add up here. Choose fewer days, one asset or one fence, or download them.',
-    );
-  if (items.length === 0) return empty(NOTHING);
-  const groups = grouped(items, by);
-  const loadNames = (shown) =>
-    isPeriod(by) ||
-    loadNamesIn(
-      shown.map(({ sample }) => (by === 'asset' ? { ...sample, fence_id: null } : { ...sample, asset_id: null })),
-      page.lifetime,
-    );
+/** `choice` is the report's parameters, and `query` the same for the API. Gives its `element`, and `reload`. */
+export function totalsTable(page, choice, query) {
+  const { by } = choice;
+  const [message, chart, body] = [el('div', {}, hint('Adding up…')), el('div'), el('div')];
+  let totals = [];
+
+  const render = async () => {
+    const groups = grouped(totals, by);
+    const shown = pages.cut(groups);
+    if (!isPeriod(by)) {
+      const samples = [...shown, ...groups.slice(0, MAX_CHART_ROWS)].map(({ sample }) => sample);
+      await loadNamesIn(by === 'asset' ? samples : [], page.lifetime);
+    }
+    update(chart, totals.length > 0 && chartOf(groups, choice));
+    update(body, totals.length > 0 ? tableOf(shown, sumOf(totals), choice) : empty(NO_TOTALS));
+  };
+  const pages = pager(page, PAGE_ITEMS, body, render);
+  pages.element.hidden = true;
+
+  const load = async (signal) => {
+    const found = await list('visits/totals', MAX_TOTALS, { query, signal, timeoutMillis: LONG_TIMEOUT_MILLIS });
+    if (found.next) throw new Error(TOO_MANY);
+    totals = found.items;
+    await render();
+    update(message);
+    pages.element.hidden = false;
+    // Each request has the service add up all the visits again.
+    return found.requests * Math.max(1, sumOf(totals).visits / VISITS_PER_USUAL_REQUEST);
+  };
+  const fail = (error) => {
+    update(message, trouble(error), actions(button('Try again', () => reload())));
+    [chart, body].forEach((part) => fill(part));
+    pages.element.hidden = true;
+    return error.isPassing ? 1 : MAX_TOTALS / VISITS_PER_USUAL_REQUEST;
+  };
+  const reload = poll(page.lifetime, REFRESH_MILLIS, load, fail);
+  return { element: el('div', {}, message, chart, body, pages.element), reload };
+}
+
+function tableOf(groups, total, choice) {
+  const { noun, nameOf } = GROUPINGS[choice.by];
   const figures = (sum) => [
     number(sum.visits),
     hours(sum.seconds),
     sum.inferred_seconds > 0 ? hours(sum.inferred_seconds) : '–',
   ];
   const columns = { [noun]: 'words', Visits: 'figure', 'Time inside': 'figure', Inferred: 'figure' };
+  const lines = groups.map((group) => [
+    link(nameOf(group.sample), href('report', narrowed(choice, group.key))),
+    ...figures(group),
+  ]);
+  return table('Totals', columns, lines, ['Total', ...figures(total)]);
+}
 
-  const body = el('div');
-  const render = async () => {
-    const shown = pages.cut(groups);
-    await loadNames(shown);
-    const lines = shown.map((group) => [
-      link(nameOf(group.sample), href('report', narrowed(choice, group.key))),
-      ...figures(group),
-    ]);
-    fill(body, table('Totals', columns, lines, ['Total', ...figures(sumOf(items))]));
-  };
-  const pages = pager(page, PAGE_ITEMS, body, render);
-  await Promise.all([render(), loadNames(groups.slice(0, MAX_CHART_ROWS))]);
-
+/** Its title says so if it shows only some of the groups. */
+function chartOf(groups, { by, from, to }) {
   const named = (group) => ({
     ...group,
-    name: nameOf(group.sample),
+    name: GROUPINGS[by].nameOf(group.sample),
     shortName: isPeriod(by) && periodName(group.key, { isShort: true }),
   });
-  const title = `Time inside, by ${by}`;
-  const chart = isPeriod(by)
-    ? columnChart(title, withIdlePeriods(groups, by, from, to).slice(-MAX_CHART_COLUMNS).map(named))
-    : rowChart(
-        groups.length > MAX_CHART_ROWS ? `${title}: the longest ${MAX_CHART_ROWS}` : title,
-        groups.slice(0, MAX_CHART_ROWS).map(named),
-      );
-  return [chart, body, pages.element];
+  const all = isPeriod(by) ? withIdlePeriods(groups, by, from, to) : groups;
+  const [draw, bars, part] = isPeriod(by)
+    ? [columnChart, all.slice(-MAX_CHART_COLUMNS), `the last ${MAX_CHART_COLUMNS} of ${count(all.length, by)}`]
+    : [rowChart, all.slice(0, MAX_CHART_ROWS), `the longest ${MAX_CHART_ROWS}`];
+  return draw(`Time inside, by ${by}${bars.length < all.length ? `: ${part}` : ''}`, bars.map(named));
 }
 
 /** A row's link keeps that row alone, and splits it along what is still open. */
@@ -99,6 +117,5 @@ export function visitsTable(page, { timezone: zone }, query) {
         isInferred && `${duration((Date.parse(visit.departure) - Date.parse(visit.last_ping_at)) / 1000)} inferred`,
     });
   };
-  return liveList(page, { label: 'Visits', target: 'visits', query: () => query, render, whenEmpty: () => NOTHING })
-    .element;
+  return liveList(page, { label: 'Visits', target: 'visits', query: () => query, render, whenEmpty: () => NOTHING });
 }

@@ -2,7 +2,6 @@
 
 import { LONG_TIMEOUT_MILLIS, request } from '../client/api.js';
 import { ASSETS, FENCES, loadNamesIn } from '../client/names.js';
-import { href } from '../shell/address.js';
 import { dock } from '../shell/dock.js';
 import { addDays, BROWSER_ZONE, dayOf, isDay, iso, spanOfDays, zoneNamed } from '../ui/calendar.js';
 import { choiceControl, dayControl, zoneControl } from '../ui/controls.js';
@@ -10,9 +9,10 @@ import { el, fill } from '../ui/dom.js';
 import { filterForm } from '../ui/filters.js';
 import { FieldError, outcome, pair } from '../ui/forms.js';
 import { picker } from '../ui/pickers.js';
-import { actions, button, heading, hint, link, trouble } from '../ui/widgets.js';
+import { actions, button, heading, hint } from '../ui/widgets.js';
 import { totalsTable, visitsTable } from './report-tables.js';
 import { daysOf, GROUPINGS, periodName } from './totals.js';
+import { unsettledNotice } from './unsettled.js';
 
 const SHOWS = {
   day: 'Totals by day',
@@ -20,6 +20,13 @@ const SHOWS = {
   asset: 'Totals by asset',
   fence: 'Totals by fence',
   visit: 'Each visit',
+};
+/** Each gives its first and last day. */
+const RANGES = {
+  Today: (today) => [today, today],
+  Yesterday: (today) => [addDays(today, -1), addDays(today, -1)],
+  'This month': (today) => [`${today.slice(0, 7)}-01`, today],
+  'Last month': (today) => daysOf(addDays(`${today.slice(0, 7)}-01`, -1).slice(0, 7)),
 };
 
 export async function report(app, page) {
@@ -35,28 +42,23 @@ export async function report(app, page) {
   await loadNamesIn([params], lifetime);
 
   const sheet = el('section', { class: 'sheet', 'aria-label': 'Report' });
-  const ranges = el('p', { class: 'ranges' });
   let shown = null;
+  let table = null;
   lifetime.addEventListener('abort', () => shown?.abort());
-  const show = async () => {
+  const unsettled = unsettledNotice(page, () => table?.reload());
+  const show = () => {
     shown?.abort();
-    const { signal } = (shown = new AbortController());
+    shown = new AbortController();
     const choice = { ...params, page: null };
-    const title = el(
-      'div',
-      {},
+    const showTable = choice.by === 'visit' ? visitsTable : totalsTable;
+    table = showTable({ ...page, lifetime: shown.signal }, choice, queryFor(choice));
+    fill(
+      sheet,
       el('h2', {}, subjectOf(choice)),
       hint(`${periodName(choice.from)} to ${periodName(choice.to)}, ${choice.timezone} time`),
+      unsettled.element,
+      table.element,
     );
-    fill(ranges, quickRanges(choice, today));
-    fill(sheet, title, hint('Adding up…'));
-    const showTable = choice.by === 'visit' ? visitsTable : totalsTable;
-    try {
-      const content = await showTable({ ...page, lifetime: signal }, choice, queryFor(choice));
-      if (!signal.aborted) fill(sheet, title, content);
-    } catch (error) {
-      if (!signal.aborted) fill(sheet, title, trouble(error), actions(button('Try again', show)));
-    }
   };
 
   const controls = [
@@ -73,20 +75,34 @@ export async function report(app, page) {
   };
   const onChange = () => {
     page.remember({ page: null });
+    unsettled.reload();
     show();
   };
+  const filters = filterForm(page, { controls, check, onChange }, pair(by, zone), pair(asset, fence), pair(from, to));
   const result = outcome();
+  const downloadShown = () => {
+    table.reload();
+    return download({ ...params }, lifetime);
+  };
+  const range = ([label, daysAround]) => {
+    const go = () => {
+      const [first, last] = daysAround(dayOf(Date.now(), params.timezone));
+      app.go('report', { ...params, page: null, from: first, to: last });
+    };
+    return button(label, () => filters.whenApplied(go), 'link');
+  };
   lifetime.throwIfAborted();
   show();
   return [
     heading('Reports'),
-    filterForm(page, { controls, check, onChange }, pair(by, zone), pair(asset, fence), pair(from, to)),
-    ranges,
-    actions(button('Download CSV', () => result.run(() => download(params, lifetime)), 'primary')),
+    filters.element,
+    el('p', { class: 'ranges' }, Object.entries(RANGES).map(range)),
+    actions(button('Download CSV', () => result.run(() => filters.whenApplied(downloadShown)), 'primary')),
     result.element,
     dock(lifetime, sheet, { coversMap: true }),
     hint(
-      'Time inside stops at a visit’s last ping, so a tracker that dies runs up no bill. What follows until the visit ends is inferred. A visit is counted on the day of its arrival.',
+      'Time inside stops at a visit’s last ping, so a tracker that dies runs up no bill. What follows is inferred, ',
+      'and is added up only once the visit has ended. A visit is counted on the day of its arrival.',
     ),
   ];
 }
@@ -101,17 +117,6 @@ function subjectOf({ asset_id: assetId, fence_id: fenceId }) {
   return `${assetId ? ASSETS.nameFor(assetId) : 'All assets'} at ${fenceId ? FENCES.nameFor(fenceId) : 'all fences'}`;
 }
 
-function quickRanges(choice, today) {
-  const [firstOfMonth] = daysOf(today.slice(0, 7));
-  const ranges = {
-    Today: [today, today],
-    Yesterday: [addDays(today, -1), addDays(today, -1)],
-    'This month': [firstOfMonth, today],
-    'Last month': daysOf(addDays(firstOfMonth, -1).slice(0, 7)),
-  };
-  return Object.entries(ranges).map(([label, [from, to]]) => link(label, href('report', { ...choice, from, to })));
-}
-
 /** The service writes the file, so that it is the same as the API's and keeps users' text as text. */
 async function download(choice, signal) {
   const target = choice.by === 'visit' ? 'visits' : 'visits/totals';
@@ -121,9 +126,10 @@ async function download(choice, signal) {
     timeoutMillis: LONG_TIMEOUT_MILLIS,
   });
   const url = URL.createObjectURL(body);
-  el('a', {
-    href: url,
-    download: `${choice.by === 'visit' ? 'visits' : 'totals'}-${choice.from}-to-${choice.to}.csv`,
-  }).click();
+  el('a', { href: url, download: fileNameOf(choice) }).click();
   signal.addEventListener('abort', () => URL.revokeObjectURL(url));
+}
+
+function fileNameOf({ by, from, to, timezone }) {
+  return `${by === 'visit' ? 'visits' : 'totals'}-${from}-to-${to}-${timezone.replace(/[/:]/g, '-')}.csv`;
 }

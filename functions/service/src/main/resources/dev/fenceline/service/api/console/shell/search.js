@@ -2,7 +2,7 @@
 
 import { find, path } from '../client/api.js';
 import { ASSETS, FENCES } from '../client/names.js';
-import { readPlace } from '../map/coordinates.js';
+import { readPlace, whyNoPlace } from '../map/coordinates.js';
 import { combobox } from '../ui/combobox.js';
 import { place } from '../ui/format.js';
 import { input } from '../ui/forms.js';
@@ -40,14 +40,15 @@ export function searchBox(app) {
     // An address, or anything else that long, is nobody's name.
     if (position && text.length > 100) return places;
     const matches = async (directory, go) =>
-      (await directory.search(text, MATCHES_PER_KIND, signal)).map(({ id, name }) => ({
+      (await directory.search(text, MATCHES_PER_KIND, signal)).map(({ id, name, isExact }) => ({
+        isExact,
         title: name,
         detail: name !== id && id,
         kind: directory.noun,
         go: () => go(id),
       }));
     const named = (await Promise.all([matches(FENCES, goToFence), matches(ASSETS, goToAsset)])).flat();
-    const isExact = ({ title }) => title.toLowerCase() === text.toLowerCase();
+    const isExact = (match) => match.isExact;
     return [
       ...named.filter(isExact),
       ...places,
@@ -70,7 +71,7 @@ export function searchBox(app) {
     event.preventDefault();
     box.focus();
   });
-  const nothing = 'No fence or asset matches. Coordinates look like 52.522, 13.403.';
+  const nothing = (text) => `No fence or asset matches. ${whyNoPlace(text, 'Coordinates look like 52.522, 13.403.')}`;
   return combobox(box, { suggest, choose, nothing, enterTakesFirst: true });
 }
 

@@ -9,7 +9,7 @@ const TYPING_MILLIS = 150;
 
 /**
  * `suggest(text, signal)` resolves with options, each a `title` and perhaps a `detail` and a `kind`, and `choose` gets
- * the one that was picked. `nothing` is said where none matches.
+ * the one that was picked. `nothing(text)` is said where none matches.
  */
 export function combobox(box, { suggest, choose, nothing, enterTakesFirst = false }) {
   const listbox = el('ul', { id: uniqueId(), role: 'listbox', 'aria-label': 'Suggestions' });
@@ -63,7 +63,7 @@ export function combobox(box, { suggest, choose, nothing, enterTakesFirst = fals
     try {
       const found = await suggest(text, signal);
       if (signal.aborted) return [];
-      show(found, found.length === 0 && text !== '' && nothing);
+      show(found, found.length === 0 && text !== '' && nothing?.(text));
       return found;
     } catch (error) {
       if (!signal.aborted) show([], error.message);

@@ -16,19 +16,30 @@ function isSame(a, b) {
 }
 
 /**
- * `save(changes)` gets the values that the user changed, by name, and resolves with a function that leaves the view.
- * `cancel` leaves it too.
+ * `update(changes, values)` and `create(changes, values)` get the values that the user changed, and all of them, by
+ * name. Without `update` the thing is new, as it is too once someone has deleted it. `check(changes)` may refuse them
+ * by throwing. `leave(saved)` and `cancel` leave the view.
  */
-export async function editorForm(page, result, { noun, controls, save, cancel }, ...content) {
+export async function editorForm(page, result, options, ...content) {
+  const { noun, controls, check, update, create, leave, cancel } = options;
   const before = await readAll(controls);
+  const saver = el('button', { class: 'primary' }, 'Save');
+  let save = update || create;
   const submit = async () => {
-    const values = Object.entries(await readAll(controls));
-    const leave = await save(Object.fromEntries(values.filter(([name, value]) => !isSame(value, before[name]))));
+    const values = await readAll(controls);
+    const changes = Object.fromEntries(Object.entries(values).filter(([name, value]) => !isSame(value, before[name])));
+    check?.(changes);
+    const saved = await save(changes, values).catch((error) => {
+      if (error.status !== 404 || save === create) throw error;
+      save = create;
+      saver.textContent = 'Save as new';
+      throw new Error(`While you were editing, this ${noun} was deleted. Save it as new, or cancel.`);
+    });
     if (page.lifetime.aborted) return;
     page.askBeforeLeaving(null);
-    leave();
+    leave(saved);
   };
-  const buttons = actions(el('button', { class: 'primary' }, 'Save'), button('Cancel', cancel));
+  const buttons = actions(saver, button('Cancel', cancel));
   const element = form(result, submit, content, el('div', { class: 'footer' }, result.element, buttons));
   for (const type of ['input', 'change']) {
     element.addEventListener(type, () => page.askBeforeLeaving(`Discard the changes to this ${noun}?`));

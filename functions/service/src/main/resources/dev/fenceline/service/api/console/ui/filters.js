@@ -7,30 +7,44 @@ import { trouble } from './widgets.js';
 
 const SETTLE_MILLIS = 250;
 
-/** `onChange()` is called once the address has new values. `check(values)` may refuse them by throwing. */
+/**
+ * `onChange()` is called once the address has new values. `check(values)` may refuse them by throwing. Gives the form's
+ * `element`, and `whenApplied(act)`, which puts what is typed into the address, and acts only if that is valid.
+ */
 export function filterForm(page, { controls, onChange, check }, ...content) {
   const problem = el('div', { role: 'status' });
-  let lastRead = 0;
+  // Of the latest reading, which overtakes any that still waits for a name.
+  let reading;
+  let applied;
+  /** Resolves with whether the values are valid. */
   const apply = async () => {
-    const read = ++lastRead;
+    const read = (reading = readAll(controls));
     try {
-      const values = await readAll(controls);
-      if (read !== lastRead || page.lifetime.aborted) return;
+      const values = await read;
+      if (page.lifetime.aborted) return false;
+      if (read !== reading) return applied;
       check?.(values);
       fill(problem);
-      if (Object.entries(values).every(([name, value]) => (value ?? '') === (page.params[name] ?? ''))) return;
-      page.remember(values);
-      onChange();
+      if (Object.entries(values).some(([name, value]) => (value ?? '') !== (page.params[name] ?? ''))) {
+        page.remember(values);
+        onChange();
+      }
+      return true;
     } catch (error) {
-      if (read === lastRead) fill(problem, trouble(error));
+      if (read !== reading) return applied;
+      fill(problem, trouble(error));
+      return false;
     }
   };
-  const applySoon = settled(SETTLE_MILLIS, apply);
+  const applyNow = () => (applied = apply());
+  const applySoon = settled(SETTLE_MILLIS, applyNow);
   const onkeydown = (event) => event.key === 'Enter' && applySoon();
-  return el(
+  const element = el(
     'form',
     { novalidate: true, onchange: applySoon, onkeydown, onsubmit: (event) => event.preventDefault() },
     content,
     problem,
   );
+  const whenApplied = async (act) => ((await applyNow()) ? act() : problem.scrollIntoView({ block: 'nearest' }));
+  return { element, whenApplied };
 }

@@ -66,6 +66,10 @@ export function dateAndTime(instant, timeZone) {
   return formatted(instant, { dateStyle: 'medium', timeStyle: 'short', timeZone });
 }
 
+export function exactTime(instant) {
+  return formatted(instant, { dateStyle: 'medium', timeStyle: 'medium' });
+}
+
 /** In the browser's time zone, and without the date if that is today. */
 export function time(instant) {
   return new Date(instant).toDateString() === new Date().toDateString() ? clock(instant) : dateAndTime(instant);

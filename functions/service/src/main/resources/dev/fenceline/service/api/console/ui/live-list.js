@@ -13,7 +13,7 @@ const PATIENCE_REQUESTS = 3;
 /**
  * `query()` gives the filters, `render(item)` a keyed list item, and `whenEmpty()` what to say when there is none.
  * `prepare(items, signal)` loads what rendering needs. The page's cursor is kept in the address, as `parameter`.
- * `restart` goes back to the first page and loads it at once.
+ * `reload` loads the page at once, and `restart` does so with the first page.
  */
 export function liveList(page, options) {
   const { label, target, query = () => ({}), render, whenEmpty } = options;
@@ -69,5 +69,5 @@ export function liveList(page, options) {
     fill(items);
     turnTo(null);
   };
-  return { element, restart };
+  return { element, restart, reload };
 }

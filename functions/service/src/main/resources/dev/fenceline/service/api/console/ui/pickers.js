@@ -48,7 +48,10 @@ export function picker(name, directory, id, placeholder = 'all') {
   return { name, element, read };
 }
 
-/** A list, shown as chips. It holds the ids of a `directory`, or else words, with those of `words()` on offer. */
+/**
+ * A list, shown as chips. It holds the ids of a `directory`, or else words, with those of `words()` on offer. Beside
+ * what every control has, it gives the set that is `held`, and `addAll(values)`.
+ */
 export function listPicker(name, values, { directory, words = () => [], placeholder, hint }) {
   const held = new Set(values);
   const unknown = new Set();
@@ -86,8 +89,9 @@ export function listPicker(name, values, { directory, words = () => [], placehol
     box.dispatchEvent(new Event('change', { bubbles: true }));
   };
   const addLines = async (text) => {
+    // An id or a name may hold a comma, and so may a word that is already in use.
     const lines = text
-      .split('\n')
+      .split(directory || [...words()].includes(text.trim()) ? '\n' : /[\n,;]/)
       .map((line) => line.trim())
       .filter(Boolean);
     for (const line of lines) {
@@ -129,5 +133,9 @@ export function listPicker(name, values, { directory, words = () => [], placehol
     await addLines(box.value);
     return held.size > 0 ? [...held] : null;
   };
-  return { name, element, read };
+  const addAll = (others) => {
+    others.forEach((value) => held.add(value));
+    changed();
+  };
+  return { name, element, read, held, addAll };
 }

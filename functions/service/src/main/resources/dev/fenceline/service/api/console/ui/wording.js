@@ -30,12 +30,17 @@ export const LABELS = {
   offline_after_seconds: 'Offline after',
   on_expiry: 'When an asset expires',
   radius_meters: 'Radius',
+  since: 'From',
   speed_limit_kph: 'Speed limit',
   tags: 'Tags',
   trigger_on: 'Publish',
+  until: 'To',
 };
 
 const QUOTED = /(?<!\w)'(.*?)'(?!\w)/g;
+/** A name of one word is also plain English. It means a field at a sentence's start, and in a few phrases. */
+const FIELD =
+  /“.*?”|\b[a-z]+(?:_[a-z]+)+\b|(?<=^|: )[a-z]+\b|(?<=needs )assets|since(?= or until)|(?<=since or )until/g;
 const UNITS = { meters: 'm', seconds: 's', kph: 'km/h' };
 
 /** With the unit that its name ends in. */
@@ -52,5 +57,5 @@ export function withNames(message, names) {
 /** The same, with labels for the names of fields too. What it quotes is the user's own text, and stays. */
 export function inScreenWords(message, names = new Map()) {
   const label = (word) => (Object.hasOwn(LABELS, word) ? `“${LABELS[word]}”` : word);
-  return withNames(message, names).replace(/“.*?”|\b[a-z]+(?:_[a-z]+)+\b/g, label);
+  return withNames(message, names).replace(FIELD, label);
 }

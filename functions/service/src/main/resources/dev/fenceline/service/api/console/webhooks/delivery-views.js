@@ -73,7 +73,7 @@ export async function deliveryList(app, page) {
     { controls, onChange: deliveries.restart },
     pair(controls.map(({ element }) => element)),
   );
-  return [webhookHeading('Deliveries'), filters, deliveries.element];
+  return [webhookHeading('Deliveries'), filters.element, deliveries.element];
 }
 
 function title({ event }) {

@@ -6,7 +6,7 @@ import { button, hint } from '../ui/widgets.js';
 import { LABELS } from '../ui/wording.js';
 
 /** While the stored headers are left alone, it reads as a value that is never sent. */
-const UNCHANGED = 'unchanged';
+export const UNCHANGED = 'unchanged';
 
 export function headersControl(name, storedNames) {
   const lines = el('div', { class: 'stack' });

@@ -3,14 +3,15 @@
 import { call, list, path } from '../client/api.js';
 import { ASSETS, FENCES, knownTags, loadNamesIn } from '../client/names.js';
 import { EVENT_TYPES } from '../events/event-words.js';
-import { choiceControl, readAll, textControl, wordControl } from '../ui/controls.js';
+import { choiceControl, textControl, wordControl } from '../ui/controls.js';
 import { el } from '../ui/dom.js';
 import { editorForm, patcher } from '../ui/editor.js';
+import { listed } from '../ui/format.js';
 import { field, FieldError, input, outcome, pair } from '../ui/forms.js';
 import { picker } from '../ui/pickers.js';
 import { heading } from '../ui/widgets.js';
 import { LABELS } from '../ui/wording.js';
-import { headersControl } from './headers-control.js';
+import { headersControl, UNCHANGED } from './headers-control.js';
 import { FORMATS } from './subscription-views.js';
 
 /** With no `id` it makes a new one. */
@@ -36,25 +37,19 @@ export async function subscriptionEditor(app, page) {
     headersControl('headers', old.header_names ?? []),
   ];
   const [url, format, fence, consumer, asset, tag, types, headers] = controls.map(({ element }) => element);
-  const patch = id && patcher(target, old);
+  // The headers' values are secret, so only a change of their names can be seen.
+  const patch = id && patcher(target, old, (each) => ({ ...each, headers: listed(each.header_names) || null }));
+  const update = patch && ((changes) => patch(changes));
   const create = creator();
-
-  const save = async (changes) => {
-    const saved = await (id ? patch(changes) : create(await readAll(controls)));
-    return () =>
-      app.go(
-        'subscription',
-        { id: saved.id },
-        { replace: true, given: { secret: saved.secret, warnings: saved.warnings } },
-      );
-  };
+  const leave = ({ id: savedId, secret, warnings }) =>
+    app.go('subscription', { id: savedId }, { replace: true, given: { secret, warnings } });
   const cancel = () => app.go(id ? 'subscription' : 'subscriptions', { id }, { replace: true });
   return [
     heading(id ? 'Edit subscription' : 'New subscription'),
     await editorForm(
       page,
       outcome(),
-      { noun: 'subscription', controls, save, cancel },
+      { noun: 'subscription', controls, update, create, leave, cancel },
       url,
       format,
       headers,
@@ -70,7 +65,9 @@ export async function subscriptionEditor(app, page) {
 function creator() {
   let lost = null;
   const all = async () => (await list('subscriptions', Infinity)).items;
-  return async (body) => {
+  return async (changes, body) => {
+    if (body.headers === UNCHANGED)
+      throw new FieldError('headers', 'Type the headers’ values again. They were deleted with the subscription.');
     const existing = await all();
     const made = lost && existing.find(({ id, callback_url: url }) => url === lost.url && !lost.ids.has(id));
     if (made) return call('PATCH', path`subscriptions/${made.id}`, { body: { ...body, rotate_secret: true } });

@@ -1,5 +1,6 @@
 // Webhook subscriptions: the list, and one subscription.
 
+import { unmatchedNotes } from '../assets/unmatched.js';
 import { call, path } from '../client/api.js';
 import { assetNameIn, fenceNameIn, loadNamesIn } from '../client/names.js';
 import { LIVE_MILLIS, poll } from '../client/poll.js';
@@ -115,6 +116,7 @@ export async function subscriptionDetail(app, page) {
     heading(receiverOf(first.callback_url), app.backTo('subscriptions', 'Subscriptions')),
     secret,
     given.warnings?.map(({ message }) => note('warning', inScreenWords(message))),
+    await unmatchedNotes('subscription', first, lifetime),
     state,
     actions(
       link('Show deliveries', href('deliveries', { subscription_id: id }), { kind: 'button' }),
