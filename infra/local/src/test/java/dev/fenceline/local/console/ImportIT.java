@@ -137,7 +137,7 @@ class ImportIT extends OnEmbeddedServer {
         unfold("How to read it");
         field("Column of names").fill("site");
         button("Import: add 2").click();
-        expectText("Nothing was imported, because you changed how to read it.");
+        expectText("Nothing was imported, because you changed its options.");
         expectText("may be there twice:South yard");
         screenshot("importAgain");
 
@@ -148,5 +148,24 @@ class ImportIT extends OnEmbeddedServer {
         button("Import: add 1 and replace 1").click();
         expectText("Saved 2 fences.");
         assertThat(get("/fences").findValuesAsText("name")).containsExactly("south YARD", "North yard", "South yard");
+    }
+
+    @Test
+    void aFenceKeepsItsRulesUnlessItIsReplacedWholeAndThePreviewNamesWhatChanges() {
+        String header = "id,name,lat,lng,radius_meters\n";
+        open("fences");
+        drop("yards.csv", header + "p1,Yard,50,10,100\n");
+        button("Import: add 1").click();
+        expectText("Saved 1 fence.");
+        api("PATCH", "/fences/p1", "{'dwell_seconds':60}");
+
+        drop("yards.csv", header + "p1,Yard,50,10,120\n");
+        expectText("Yard (changes Radius)");
+        field("Replace fences whole").check();
+        expectText("Yard (changes Dwell after and Radius)");
+        screenshot("importWhole");
+        button("Import: replace 1").click();
+        expectText("Saved 1 fence.");
+        assertThat(get("/fences/p1").get("properties").has("dwell_seconds")).isFalse();
     }
 }

@@ -1,6 +1,6 @@
 // Imports a file that is dropped on the page or picked, after showing what it would create and replace.
 
-import { choiceControl, readAll, textControl } from '../ui/controls.js';
+import { boxControl, choiceControl, readAll, textControl } from '../ui/controls.js';
 import { el, fill } from '../ui/dom.js';
 import { count } from '../ui/format.js';
 import { form, group, outcome, pair } from '../ui/forms.js';
@@ -64,6 +64,13 @@ export function fenceImport(app, page) {
     textControl('name_property', '', { label: OPTION_LABELS.name_property, placeholder: 'found by itself' }),
     textControl('crs', '', { label: OPTION_LABELS.crs, placeholder: 'as the file says' }),
   ];
+  const textFields = pair(controls.map(({ element }) => element));
+  const whole = boxControl('replace', false, {
+    label: OPTION_LABELS.replace,
+    hint: 'Otherwise a stored fence keeps the rules, consumers and data that the file does not give.',
+  });
+  controls.push(whole);
+  whole.element.onchange = () => options.requestSubmit();
   const layerChoice = el('div');
   let previewed = new AbortController();
   const clearMap = () => previewed.abort();
@@ -106,8 +113,7 @@ export function fenceImport(app, page) {
     );
   };
   const saveAsPreviewed = async (chosen, plan) => {
-    if (JSON.stringify(await readAll(controls)) !== JSON.stringify(chosen))
-      return preview('you changed how to read it');
+    if (JSON.stringify(await readAll(controls)) !== JSON.stringify(chosen)) return preview('you changed its options');
     progress('Checking');
     if (!isSamePlan(await file.preview(chosen, 0), plan)) return preview('your fences have changed since the preview');
     return save(chosen);
@@ -136,12 +142,8 @@ export function fenceImport(app, page) {
     result,
     preview,
     layerChoice,
-    group(
-      'How to read it',
-      false,
-      pair(controls.map(({ element }) => element)),
-      actions(el('button', {}, 'Read it again')),
-    ),
+    group('How to read it', false, textFields, actions(el('button', {}, 'Read it again'))),
+    whole.element,
   );
   result.run(preview);
   return [heading(`Import ${files[0].name}`, back), options, result.element];

@@ -6,18 +6,23 @@ import { boundsOf, shapeLayer } from '../map/fence-shape.js';
 import { el } from '../ui/dom.js';
 import { count, listed, number } from '../ui/format.js';
 import { actions, button, hint, note } from '../ui/widgets.js';
-import { withNames } from '../ui/wording.js';
+import { LABELS, withNames } from '../ui/wording.js';
 
 export const MAX_PREVIEWED = 2000;
 /** The ways to read a file. The service's messages call them by the command line's flags. */
-export const OPTION_LABELS = { layer: 'Layer or sheet', name_property: 'Column of names', crs: 'Coordinate system' };
+export const OPTION_LABELS = {
+  layer: 'Layer or sheet',
+  name_property: 'Column of names',
+  crs: 'Coordinate system',
+  replace: 'Replace fences whole',
+};
 const MAX_LISTED = 100;
 const COLOURS = { create: '#2350c8', replace: '#c76a00' };
 
 /** Unlike in other messages, the API's names stay: here they are those of the file's own columns. */
 export function inImportWords(message, names = new Map()) {
-  const label = (flag, name) => `“${OPTION_LABELS[name.replace('-', '_')]}”`;
-  return withNames(message, names).replace(/--(layer|name-property|crs)\b/g, label);
+  const label = (whole, flag, word) => `“${OPTION_LABELS[word ?? flag.replace('-', '_')]}”`;
+  return withNames(message, names).replace(/--(layer|name-property|crs)\b|(?<=import with )(replace)\b/g, label);
 }
 
 /** Gives the number of fences drawn. The service sends shapes for only the first of a large file. */
@@ -55,9 +60,10 @@ export function describePlan({ create, replace, unchanged }, drawn, start) {
       ? note('ok', `Nothing to import: you already have the file’s ${count(unchanged, 'fence')}, exactly so.`)
       : note('error', 'There is no fence in the file.');
   }
-  const replacement = ({ id, name, replaces_name: oldName }) => {
+  const replacement = ({ id, name, replaces_name: oldName, fields }) => {
     const [old, next] = [oldName ?? id, name ?? id];
-    return old === next ? old : `${old}, by ${next}`;
+    const changes = fields?.map((field) => (Object.hasOwn(LABELS, field) ? LABELS[field] : field));
+    return (old === next ? old : `${old}, by ${next}`) + (changes ? ` (changes ${listed(changes)})` : '');
   };
   const key = (fate, text) => el('li', {}, el('i', { style: { background: COLOURS[fate] } }), text);
   const does = [

@@ -18,7 +18,7 @@ export function ruleControls(properties, defaults) {
   };
   const number = (name, ifEmpty = defaults[name]) => add(numberControl(name, properties[name], ifEmpty));
   const choice = (name, options) => add(choiceControl(name, properties[name] ?? defaults[name], options));
-  const box = (name, explanation) => add(boxControl(name, properties[name] ?? defaults[name], explanation));
+  const box = (name, explanation) => add(boxControl(name, properties[name] ?? defaults[name], { hint: explanation }));
   const instant = (name, options) => add(instantControl(name, properties[name], options));
   const several = (name, options) => listPicker(name, Array.isArray(properties[name]) ? properties[name] : [], options);
   const uses = (...names) =>
@@ -26,11 +26,9 @@ export function ruleControls(properties, defaults) {
 
   const assets = several('assets', { directory: ASSETS, placeholder: 'Add by name or id' });
   const tags = several('asset_tags', { words: () => knownTags, placeholder: 'Add a tag' });
-  const expects = boxControl(
-    'expect_visit',
-    properties.expect_visit ?? defaults.expect_visit,
-    'Publishes “missed” for each of its named assets that has not come when its active time ends.',
-  );
+  const expects = boxControl('expect_visit', properties.expect_visit ?? defaults.expect_visit, {
+    hint: 'Publishes “missed” for each of its named assets that has not come when its active time ends.',
+  });
   const naming = offerToName(assets, tags);
   const showNaming = () => naming.show(expects.read());
   showNaming();

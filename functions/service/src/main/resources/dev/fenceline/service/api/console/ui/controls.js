@@ -29,9 +29,9 @@ export function choiceControl(name, value, options, wording) {
   return control(name, menu, () => menu.value || null, wording);
 }
 
-export function boxControl(name, isChecked, hint) {
+export function boxControl(name, isChecked, wording) {
   const box = input(name, null, { type: 'checkbox', checked: Boolean(isChecked) });
-  return control(name, box, () => box.checked, { hint });
+  return control(name, box, () => box.checked, wording);
 }
 
 export function jsonControl(name, value, hint) {
