@@ -8,7 +8,7 @@ import java.util.zip.CRC32;
 
 /** The stored form of {@link AssetState}: a version byte, the fields, and a CRC-32. */
 public final class StateFormat {
-    private static final byte VERSION = 2;
+    private static final byte VERSION = Unpacker.LATEST_VERSION;
 
     private StateFormat() {}
 
@@ -44,10 +44,11 @@ public final class StateFormat {
         if (length < 1 || checksum(bytes, length) != ByteBuffer.wrap(bytes).getInt(length)) {
             throw new IllegalArgumentException("a stored asset state is damaged");
         }
-        return bytes[0] == 1 ? VersionOneState.read(bytes, 1, length) : read(new Unpacker(bytes, 1, length));
+        return bytes[0] == 1 ? VersionOneState.read(bytes, 1, length) : read(new Unpacker(bytes, 0, length));
     }
 
     private static AssetState read(Unpacker in) {
+        in.readVersion();
         Unpacker.Flags has = in.flags();
         Ping lastPing = has.next() ? PingPacking.readOne(in) : null;
         long latestMillis = lastPing != null ? lastPing.timeMillis() : in.signed();

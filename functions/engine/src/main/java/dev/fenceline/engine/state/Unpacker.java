@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link Packer} wrote. Every method throws {@link IllegalArgumentException} on damage. */
 public final class Unpacker {
+    /** The format version that is written now, by the engine and by the service. */
+    public static final int LATEST_VERSION = 3;
+
     /** What {@link Packer#flags} wrote, to be taken in the same order. */
     public static final class Flags {
         private long bits;
@@ -30,6 +33,7 @@ public final class Unpacker {
     private final byte[] bytes;
     private final int end;
     private int position;
+    private int version = LATEST_VERSION;
 
     public Unpacker(byte[] bytes) {
         this(bytes, 0, bytes.length);
@@ -39,6 +43,19 @@ public final class Unpacker {
         this.bytes = bytes;
         this.position = from;
         this.end = end;
+    }
+
+    /** Reads the byte that starts a packed form. Version 1 packed nothing. */
+    public void readVersion() {
+        version = octet();
+        if (version < 2 || version > LATEST_VERSION) {
+            throw new IllegalArgumentException("unknown format version " + version);
+        }
+    }
+
+    /** The format version of what is being read. */
+    public int version() {
+        return version;
     }
 
     public boolean isAtEnd() {

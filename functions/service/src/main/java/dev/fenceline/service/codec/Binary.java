@@ -12,7 +12,7 @@ import java.util.function.Function;
 /** Compact stored forms. The first byte is the format's version. */
 public final class Binary {
     /** What is written now. */
-    public static final int VERSION = 2;
+    public static final int VERSION = Unpacker.LATEST_VERSION;
 
     /** Reads format version 1, which is in the encoding of {@link java.io.DataOutput}. */
     @FunctionalInterface
@@ -33,18 +33,14 @@ public final class Binary {
         return out.toBytes();
     }
 
-    /**
-     * For a form that version 1 did not have, or had as JSON.
+    /** For a form that version 1 did not have, or had as JSON. The reader can ask {@link Unpacker#version}.
      *
      * @throws UnreadableDataException naming {@code what}
      */
     public static <T> T decode(String what, byte[] bytes, Function<Unpacker, T> reader) {
         try {
             var in = new Unpacker(bytes);
-            int version = in.octet();
-            if (version != VERSION) {
-                throw new IllegalArgumentException("unknown format version " + version);
-            }
+            in.readVersion();
             T value = reader.apply(in);
             requireEnd(in.isAtEnd());
             return value;
