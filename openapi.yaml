@@ -5,7 +5,8 @@ info:
   summary: GPS pings in, signed webhooks out.
   description: |
     A key belongs to one owner and has one scope: `admin`, `read` or `ingest`. Each operation's security names the scope
-    that it needs; an admin key may do everything. Owners never see each other's data.
+    that it needs; an admin key may do everything. Owners never see each other's data. A `read` key with a `consumer`
+    is a customer key, and may use only the operations that say so. Browsers on any origin may call the API.
 
     GeoJSON positions are `[longitude, latitude]`. Ids that users choose may be sent as strings or integers, and always
     come back as strings. A request may be gzipped, and holds at most 4 MB either way. Errors are RFC 9457 problem documents,
@@ -178,8 +179,10 @@ paths:
       operationId: listFences
       tags: [Fences]
       summary: List fences, in order of id
+      description: A customer key gets the fences that list its consumer now, each with its shape, radius and name alone.
       security: [{bearer: [read]}]
       parameters:
+        - $ref: '#/components/parameters/Consumer'
         - $ref: '#/components/parameters/Bbox'
         - {name: q, in: query, description: 'Part of a name or id, in any case.', schema: {type: string}}
         - {name: contains, in: query, description: '`lng,lat`: only fences that hold this point.', schema: {type: string}}
@@ -324,6 +327,7 @@ paths:
       operationId: getFence
       tags: [Fences]
       summary: Get a fence
+      description: A customer key gets only a fence that lists its consumer, with its shape, radius and name alone, and no ETag.
       security: [{bearer: [read]}]
       responses:
         '200':
@@ -900,7 +904,7 @@ paths:
     get:
       operationId: listKeys
       tags: [Keys]
-      summary: List keys, without the keys themselves
+      summary: List the keys that have not expired, without the keys themselves
       security: [{bearer: [admin]}]
       parameters:
         - $ref: '#/components/parameters/Limit'
@@ -951,11 +955,32 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         5XX: {$ref: '#/components/responses/Failed'}
 
+  /audit:
+    get:
+      operationId: listAudit
+      tags: [Keys]
+      summary: List who changed what, newest first
+      description: Every write that succeeded, other than pings. Entries are kept as long as the history.
+      security: [{bearer: [admin]}]
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AuditPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
   /me:
     get:
       operationId: getCaller
       tags: [Keys]
       summary: Get the owner and scope of the key in use
+      description: A customer key may ask too, and also gets its consumer.
       security: [{bearer: [read]}]
       responses:
         '200':
@@ -1073,6 +1098,11 @@ components:
     basic: {type: http, scheme: basic, description: The key is the password. The user name is ignored.}
 
   parameters:
+    Consumer:
+      name: consumer
+      in: query
+      description: Only what concerns this consumer. A customer key always selects its own.
+      schema: {type: string}
     Id:
       name: id
       in: path
@@ -1112,7 +1142,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Unauthenticated:
-      description: The key is missing, unknown or revoked.
+      description: The key is missing, unknown, revoked or expired.
       headers:
         WWW-Authenticate: {required: true, schema: {type: string}}
       content:
@@ -1772,16 +1802,33 @@ components:
       properties:
         scope: {$ref: '#/components/schemas/Scope'}
         asset_id: {type: [string, 'null'], description: The only asset that this ingest key may report.}
+        consumer: {type: [string, 'null'], description: 'Makes this read key a customer key, which sees only what concerns this consumer.'}
+        name: {type: [string, 'null'], maxLength: 256, description: Shown in the list of keys and in the audit log.}
+        expires_at: {type: [string, 'null'], format: date-time, description: When it stops working. Epoch seconds are taken too. The default is never.}
     Key:
       type: object
       additionalProperties: false
-      required: [id, scope, asset_id, created_at]
+      required: [id, scope, asset_id, consumer, name, created_at, expires_at]
       properties:
         id: {$ref: '#/components/schemas/Id'}
         key: {type: string, description: Only in the answer that made it.}
         scope: {$ref: '#/components/schemas/Scope'}
         asset_id: {type: [string, 'null']}
+        consumer: {type: [string, 'null']}
+        name: {type: [string, 'null']}
         created_at: {$ref: '#/components/schemas/Time'}
+        expires_at: {type: [string, 'null'], format: date-time}
+    AuditEntry:
+      type: object
+      additionalProperties: false
+      required: [at, key_id, key_name, action, ids]
+      properties:
+        at: {$ref: '#/components/schemas/Time'}
+        key_id: {type: [string, 'null'], description: '`operator` for the key that `serve` was started with, and null for a command that wrote straight to the store.'}
+        key_name: {type: [string, 'null']}
+        action: {type: string, description: 'A kind of thing and a verb, such as `fence.saved` or `key.revoked`.'}
+        ids: {type: array, items: {type: string}, description: What the request named. One that names very many has several entries.}
+        uncertain: {type: boolean, description: 'Only there, as true, if the write is under way or was cut short, so that it may not have taken effect.'}
     Caller:
       type: object
       additionalProperties: false
@@ -1789,6 +1836,7 @@ components:
       properties:
         owner: {$ref: '#/components/schemas/Id'}
         scope: {$ref: '#/components/schemas/Scope'}
+        consumer: {type: string, description: Only for a customer key.}
 
     FencePage:
       type: object
@@ -1852,6 +1900,13 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
+        next: {$ref: '#/components/schemas/Next'}
+    AuditPage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}
         next: {$ref: '#/components/schemas/Next'}
     KeyPage:
       type: object

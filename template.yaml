@@ -244,6 +244,19 @@ Resources:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: false}
+
+  AuditTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: !If [KeepData, Retain, Delete]
+    UpdateReplacePolicy: !If [KeepData, Retain, Delete]
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: false}
 
@@ -1017,6 +1030,7 @@ Resources:
           FENCELINE_PING_STREAM: !Ref PingStream
           FENCELINE_ASSETS_TABLE: !Ref AssetsTable
           FENCELINE_KEYS_TABLE: !Ref KeysTable
+          FENCELINE_AUDIT_TABLE: !Ref AuditTable
           FENCELINE_CATALOGUES_TABLE: !Ref CataloguesTable
           FENCELINE_SUBSCRIPTIONS_TABLE: !Ref SubscriptionsTable
           FENCELINE_EVENTS_TABLE: !Ref EventsTable
@@ -1064,6 +1078,7 @@ Resources:
                 Resource:
                   - !GetAtt AssetsTable.Arn
                   - !GetAtt KeysTable.Arn
+                  - !GetAtt AuditTable.Arn
                   - !GetAtt CataloguesTable.Arn
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt EventsTable.Arn
@@ -1081,6 +1096,7 @@ Resources:
                   - dynamodb:DeleteItem
                 Resource:
                   - !GetAtt KeysTable.Arn
+                  - !GetAtt AuditTable.Arn
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
                   - !GetAtt ProfilesTable.Arn
@@ -1544,6 +1560,7 @@ Outputs:
   PingStream: {Value: !Ref PingStream}
   AssetsTable: {Value: !Ref AssetsTable}
   KeysTable: {Value: !Ref KeysTable}
+  AuditTable: {Value: !Ref AuditTable}
   CataloguesTable: {Value: !Ref CataloguesTable}
   SubscriptionsTable: {Value: !Ref SubscriptionsTable}
   EventsTable: {Value: !Ref EventsTable}

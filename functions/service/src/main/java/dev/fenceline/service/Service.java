@@ -1,10 +1,12 @@
 package dev.fenceline.service;
 
+import dev.fenceline.service.api.audit.AuditRoutes;
 import dev.fenceline.service.api.console.ConsoleRoutes;
 import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.keys.KeyRoutes;
+import dev.fenceline.service.audit.AuditLog;
 import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
@@ -28,6 +30,7 @@ public final class Service {
     private final DeliveryWiring deliveries;
     private final IngestWiring ingest;
     private final LedgerWiring ledger;
+    private final AuditLog audit;
     private final Keys keys;
     private final Authenticator authenticator;
 
@@ -38,7 +41,12 @@ public final class Service {
         this.deliveries = new DeliveryWiring(backend, fences);
         this.ingest = new IngestWiring(backend);
         this.ledger = new LedgerWiring(backend, fences.catalogues(), deliveries);
-        this.keys = new Keys(backend.rows(), backend.clock());
+        this.audit = new AuditLog(
+                backend.rows(),
+                backend.clock(),
+                backend.telemetry(),
+                backend.settings().historyRetention());
+        this.keys = new Keys(backend.rows(), backend.clock(), audit);
         this.authenticator = new Authenticator(keys, backend.clock(), operatorKey);
     }
 
@@ -93,7 +101,7 @@ public final class Service {
     }
 
     private Api api(List<Route> routes) {
-        return new Api(routes, authenticator, backend.telemetry());
+        return new Api(routes, authenticator, audit, backend.telemetry());
     }
 
     private List<Route> adminRoutes() {
@@ -105,6 +113,7 @@ public final class Service {
                         ingest.adminRoutes(),
                         deliveries.routes(),
                         new ConsoleRoutes().routes(),
+                        new AuditRoutes(audit).routes(),
                         new KeyRoutes(keys, authenticator).routes())
                 .flatMap(List::stream)
                 .toList();

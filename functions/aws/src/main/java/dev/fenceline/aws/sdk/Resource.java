@@ -16,6 +16,7 @@ public enum Resource {
     TRACKS_TABLE("TracksTable"),
     PROFILES_TABLE("ProfilesTable"),
     HELD_OUTBOXES_TABLE("HeldOutboxesTable"),
+    AUDIT_TABLE("AuditTable"),
     DATA_BUCKET("DataBucket"),
     FAILED_BATCH_BUCKET("FailedBatchBucket"),
     DELIVERY_QUEUE("DeliveryQueue"),

@@ -12,6 +12,7 @@ import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.audit.AuditLog;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.port.ServiceClock;
@@ -19,6 +20,7 @@ import dev.fenceline.service.testing.MemoryRows;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -53,10 +55,14 @@ class GatewayTest {
     }
 
     private static APIGatewayV2HTTPResponse serve(byte[] body, Map<String, String> headers) {
+        var rows = new MemoryRows();
+        var telemetry = new RecordingTelemetry();
+        var audit = new AuditLog(rows, ServiceClock.SYSTEM, telemetry, Duration.ZERO);
         var api = new Api(
                 List.of(Route.open("/file", call -> ApiResponse.of(200, "image/png", body))),
-                new Authenticator(new Keys(new MemoryRows(), ServiceClock.SYSTEM), ServiceClock.SYSTEM, null),
-                new RecordingTelemetry());
+                new Authenticator(new Keys(rows, ServiceClock.SYSTEM, audit), ServiceClock.SYSTEM, null),
+                audit,
+                telemetry);
         return new Gateway(api)
                 .answer(LambdaEventSerializers.serializerFor(
                                 APIGatewayV2HTTPEvent.class, GatewayTest.class.getClassLoader())

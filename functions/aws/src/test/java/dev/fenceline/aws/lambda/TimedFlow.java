@@ -105,8 +105,8 @@ abstract class TimedFlow extends WholeFlow {
             assertThat(items(list).findValuesAsText("asset_id")).as(list).containsOnly("other");
         }
         assertThat(rowsNaming("erased-bus"))
-                .as("only the mark of the erasure, and dispatch's last receipt")
-                .isEqualTo(Map.of(Table.VISITS, 2L));
+                .as("only the mark of the erasure, dispatch's last receipt, and who changed and erased it")
+                .isEqualTo(Map.of(Table.VISITS, 2L, Table.AUDIT, 2L));
         assertThat(received()).hasSize(4);
     }
 

@@ -136,6 +136,8 @@ public abstract class WholeFlow extends FlowFixture {
         assertThat(awaitWebhooks(1)).containsExactly("enter Zo\u00eb 1 yard");
         call("DELETE", "/keys/" + phoneKey.get("id").asText(), "");
         assertThat(items("/keys")).hasSize(1);
+        assertThat(pipeline.call(key, "DELETE", "/fences/absent", "").status()).isEqualTo(404);
+        assertThat(items("/audit").findValuesAsText("action")).startsWith("key.revoked", "key.created", "fence.saved");
         assertThat(pipeline.log()).doesNotContain(phoneKey.get("key").asText());
     }
 

@@ -14,14 +14,14 @@ public final class Authenticator {
     /** The owner of the operator's own admin key. */
     public static final String DEFAULT_OWNER = "default";
 
-    private static final Caller OPERATOR = new Caller(DEFAULT_OWNER, Scope.ADMIN, null);
+    private static final Caller OPERATOR = new Caller(DEFAULT_OWNER, "operator", null, new Access.Admin());
 
     /** Within the minute in which a revoked key must stop working. */
     private static final long CACHE_MILLIS = 50_000;
 
     private static final int MAX_CACHED_KEYS = 50_000;
 
-    private record Known(String keyId, Caller caller, long readAtMillis) {}
+    private record Known(ApiKey stored, Caller caller, long readAtMillis) {}
 
     private final Keys keys;
     private final ServiceClock clock;
@@ -46,23 +46,30 @@ public final class Authenticator {
             return Optional.of(OPERATOR);
         }
         long nowMillis = clock.nowMillis();
-        Known cached = known.getIfPresent(hash);
-        // Not Caffeine's own expiry, which would keep a revoked key for longer when the clock is set back.
-        if (cached != null && Math.abs(nowMillis - cached.readAtMillis) < CACHE_MILLIS) {
-            return Optional.of(cached.caller);
-        }
-        Optional<Known> found = Keys.idOf(key)
-                .flatMap(keys::find)
-                .filter(stored -> sameHash(hash, stored.sha256Hex()))
-                .map(stored -> new Known(
-                        stored.id(), new Caller(stored.owner(), stored.scope(), stored.assetId()), nowMillis));
-        found.ifPresent(fresh -> known.put(hash, fresh));
-        return found.map(Known::caller);
+        return cached(hash, nowMillis)
+                .or(() -> read(key, hash, nowMillis))
+                .filter(found -> !found.stored.hasExpiredBy(nowMillis))
+                .map(Known::caller);
     }
 
     /** Makes a revocation take effect at once in this process. */
     public void forget(String id) {
-        known.asMap().values().removeIf(each -> each.keyId.equals(id));
+        known.asMap().values().removeIf(each -> each.stored.id().equals(id));
+    }
+
+    /** Not Caffeine's own expiry, which would keep a revoked key for longer when the clock is set back. */
+    private Optional<Known> cached(String hash, long nowMillis) {
+        return Optional.ofNullable(known.getIfPresent(hash))
+                .filter(cached -> Math.abs(nowMillis - cached.readAtMillis) < CACHE_MILLIS);
+    }
+
+    private Optional<Known> read(String key, String hash, long nowMillis) {
+        Optional<Known> found = Keys.idOf(key)
+                .flatMap(keys::find)
+                .filter(stored -> sameHash(hash, stored.sha256Hex()))
+                .map(stored -> new Known(stored, stored.holder(), nowMillis));
+        found.ifPresent(fresh -> known.put(hash, fresh));
+        return found;
     }
 
     private static boolean sameHash(String a, String b) {

@@ -2,9 +2,13 @@ package dev.fenceline.service.keys;
 
 import dev.fenceline.formats.value.Problem;
 
-/** Why a key was not made or revoked. */
+/** Why a key was not made, revoked or honoured. */
 public enum KeyProblem implements Problem.Cause {
     ASSET_NEEDS_INGEST_SCOPE(Problem.Kind.INVALID),
+    CONSUMER_NEEDS_READ_SCOPE(Problem.Kind.INVALID),
+    INVALID_KEY_NAME(Problem.Kind.INVALID),
+    INVALID_EXPIRY(Problem.Kind.INVALID),
+    WRONG_CONSUMER(Problem.Kind.FORBIDDEN),
     NO_SUCH_KEY(Problem.Kind.NOT_FOUND);
 
     private final Problem.Kind kind;

@@ -13,5 +13,6 @@ public enum Table {
     TRACKS,
     PROFILES,
     /** What dispatch has put off for an owner whose writes are throttled. */
-    HELD_OUTBOXES
+    HELD_OUTBOXES,
+    AUDIT
 }

@@ -180,7 +180,16 @@ abstract class OpenApiTour {
         String id = expect(201, "POST", "/keys", "{'scope':'ingest','asset_id':'van'}")
                 .get("id")
                 .asText();
+        String customer = expect(
+                        201,
+                        "POST",
+                        "/keys",
+                        "{'scope':'read','consumer':'acme','name':'Acme','expires_at':'2999-01-01T00:00:00Z'}")
+                .get("key")
+                .asText();
+        checked(description.operationFor("GET", "/me"), service.client(customer).call("GET", "/me", ""));
         expectItems("/keys");
+        expectItems("/audit");
         expect(204, "DELETE", "/keys/" + id, "");
         Stream.of("/me", "/health").forEach(path -> expect(200, "GET", path, ""));
         for (String path :

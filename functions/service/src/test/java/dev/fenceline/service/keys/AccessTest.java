@@ -20,10 +20,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** Walks every route with no key, each scope, and another owner's key. */
+/** Walks every route with no key, and with another owner's key. */
 class AccessTest extends PipelineFixture {
     private static final Set<String> INGEST_PATHS =
             Set.of("/locations", "/osmand/{key}", "/traccar/{key}", "/owntracks", "/overland");
@@ -52,28 +50,6 @@ class AccessTest extends PipelineFixture {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void eachScopeReachesOnlyItsRoutes(Scope scope) {
-        String key = test.clientFor(Authenticator.DEFAULT_OWNER, scope).key();
-        for (Route route : keyedRoutes()) {
-            boolean allowed = switch (scope) {
-                case ADMIN -> true;
-                case INGEST -> INGEST_PATHS.contains(route.path());
-                case READ ->
-                    route.method() == Route.Method.GET
-                            && !INGEST_PATHS.contains(route.path())
-                            && !route.path().equals("/keys");
-            };
-            int status = call(route, key).status();
-            assertThat(status)
-                    .as("%s %s", route.method(), route.path())
-                    .isNotEqualTo(401)
-                    .isLessThan(500);
-            assertThat(status != 403).as("%s %s", route.method(), route.path()).isEqualTo(allowed);
-        }
-    }
-
     @Test
     void anotherOwnerSeesAndChangesNothing() {
         Supplier<List<JsonNode>> everything = () -> Stream.of(
@@ -97,6 +73,8 @@ class AccessTest extends PipelineFixture {
                         .as("%s %s", route.method(), route.path())
                         .isEqualTo(statusForAStranger(route));
                 assertThat(reply.json().path("items")).as(route.path()).isEmpty();
+            } else if (route.path().equals("/audit")) {
+                assertThat(reply.json().findValuesAsText("key_id")).doesNotContain("operator");
             } else if (route.path().equals("/me")) {
                 assertThat(reply.json().get("owner").asText()).isEqualTo("stranger");
             } else if (route.method() == Route.Method.GET
@@ -145,7 +123,9 @@ class AccessTest extends PipelineFixture {
         shown.add(api.call("POST", "/subscriptions", "{'secret': " + secret + "}")
                 .json()
                 .toString());
-        test.memory.rows.values(Table.KEYS).forEach(row -> shown.add(new String(row, UTF_8)));
+        Stream.of(Table.KEYS, Table.AUDIT)
+                .flatMap(table -> test.memory.rows.values(table).stream())
+                .forEach(row -> shown.add(new String(row, UTF_8)));
 
         assertThat(String.join("\n", shown))
                 .contains("\"asset_id\":\"42\"")

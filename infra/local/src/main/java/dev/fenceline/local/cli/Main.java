@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.client.AssetsCommand;
+import dev.fenceline.local.client.AuditCommand;
 import dev.fenceline.local.client.DeliveriesCommand;
 import dev.fenceline.local.client.EventsCommand;
 import dev.fenceline.local.client.FencesCommand;
@@ -69,6 +70,7 @@ public final class Main {
             TracksCommand.class,
             DeliveriesCommand.class,
             KeysCommand.class,
+            AuditCommand.class,
             RedriveCommand.class,
             DoctorCommand.class,
             InstallCommand.class,

@@ -2,10 +2,13 @@ package dev.fenceline.local.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
+import dev.fenceline.service.keys.KeyRequest;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +36,7 @@ public final class KeysCommand extends ClientCommand {
 
     @Command(
             name = "list",
-            header = "Print each key's id and scope, one JSON object a line.",
+            header = "Print each key's id, name, scope and expiry, one JSON object a line.",
             footer = "  fenceline keys list")
     static final class Listing extends ClientCommand {
         @Override
@@ -50,10 +53,28 @@ public final class KeysCommand extends ClientCommand {
             footer = {
                 "  fenceline keys create --owner acme --data ./fenceline-data",
                 "  fenceline keys create --owner acme --stack fenceline",
-                "  fenceline keys create --scope ingest --asset van-7"
+                "  fenceline keys create --scope ingest --asset van-7",
+                "  fenceline keys create --scope read --consumer acme --name 'Acme portal'"
             })
     static final class Create extends ClientCommand {
-        private record Request(Scope scope, @Nullable String assetId) {}
+        /** Without nulls, which a service of an earlier release would refuse as unknown. */
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        private record Body(
+                Scope scope,
+                @Nullable String assetId,
+                @Nullable String consumer,
+                @Nullable String name,
+                @Nullable String expiresAt) {
+            static Body of(KeyRequest key) {
+                Long expiresAtMillis = key.expiresAtMillis();
+                return new Body(
+                        key.scope(),
+                        key.assetId(),
+                        key.consumer(),
+                        key.name(),
+                        expiresAtMillis == null ? null : Times.iso(expiresAtMillis));
+            }
+        }
 
         @Option(names = "--scope", paramLabel = "SCOPE", description = "admin, read or ingest. With --owner: admin.")
         @Nullable
@@ -62,6 +83,24 @@ public final class KeysCommand extends ClientCommand {
         @Option(names = "--asset", paramLabel = "ID", description = "Bind an ingest key to this asset.")
         @Nullable
         String asset;
+
+        @Option(
+                names = "--consumer",
+                paramLabel = "ID",
+                description = "Make a read key a customer's, which sees only what concerns this consumer.")
+        @Nullable
+        String consumer;
+
+        @Option(names = "--name", paramLabel = "TEXT", description = "Shown in the list of keys and in the audit log.")
+        @Nullable
+        String name;
+
+        @Option(
+                names = "--expires-at",
+                paramLabel = "TIME",
+                description = "ISO 8601 (UTC without an offset) or epoch seconds. Default: never.")
+        @Nullable
+        String expiresAt;
 
         @Option(names = "--owner", paramLabel = "NAME", description = "Needs --data or --stack.")
         @Nullable
@@ -73,14 +112,18 @@ public final class KeysCommand extends ClientCommand {
 
         @Override
         void execute() {
-            String assetId = asset == null ? null : Ids.check("--asset", asset);
+            var request = new KeyRequest(
+                    requireNonNullElse(scope, Scope.ADMIN),
+                    asset == null ? null : Ids.check("--asset", asset),
+                    consumer == null ? null : Ids.check("--consumer", consumer),
+                    name,
+                    expiresAt == null ? null : Times.parse("--expires-at", expiresAt));
             if (owner != null && store != null) {
-                Keys.Issued issued =
-                        store.createKey(Ids.check("--owner", owner), requireNonNullElse(scope, Scope.ADMIN), assetId);
+                Keys.Issued issued = store.createKey(Ids.check("--owner", owner), request);
                 show(issued.key(), issued.stored().id());
             } else if (owner == null && store == null && scope != null) {
                 // Not repeated, as each attempt that got through would leave a key that nobody holds.
-                JsonNode issued = connection.open().callOnce("POST", "/keys", Json.bytes(new Request(scope, assetId)));
+                JsonNode issued = connection.open().callOnce("POST", "/keys", Json.bytes(Body.of(request)));
                 show(issued.path("key").asText(), issued.path("id").asText());
             } else {
                 throw Problem.invalid(

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.local.embedded.DataFolder;
 import dev.fenceline.local.stack.DeployedStack;
+import dev.fenceline.service.keys.KeyRequest;
 import dev.fenceline.service.keys.Keys;
-import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +25,14 @@ final class StoreChoice {
     @Nullable
     String stack;
 
-    Keys.Issued createKey(String owner, Scope scope, @Nullable String assetId) {
+    Keys.Issued createKey(String owner, KeyRequest request) {
         if (data != null) {
             try (var folder = DataFolder.open(data)) {
-                return folder.keys().create(owner, scope, assetId);
+                return folder.keys().create(owner, request);
             }
         }
         try (var deployed = DeployedStack.open(requireNonNull(stack))) {
-            return deployed.keys().create(owner, scope, assetId);
+            return deployed.keys().create(owner, request);
         }
     }
 

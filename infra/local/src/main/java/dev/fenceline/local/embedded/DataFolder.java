@@ -44,7 +44,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     public Keys keys() {
-        return new Keys(store.backend().rows(), ServiceClock.SYSTEM);
+        return new Service(store.backend(), null).keys();
     }
 
     public Redrive.Result redrive() {

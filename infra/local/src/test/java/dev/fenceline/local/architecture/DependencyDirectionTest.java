@@ -29,6 +29,7 @@ class DependencyDirectionTest {
             List.of("service.pipeline.."),
             List.of("service.delivery.."),
             List.of("service.subscriptions..", "service.keys.."),
+            List.of("service.audit.."),
             List.of("service.visits.."),
             List.of("service.assets.."),
             List.of("service.tracks.."),

@@ -186,4 +186,27 @@ class AdminCommandsTest extends ClientFixture {
                 updates(ping("a&b +1", 0, start), ping("a&b +1", 1, start + 60_000), ping("bus", 0, start + 120_000)));
         test.drain();
     }
+
+    @Test
+    void aNamedCustomerKeyIsMadeAndTheAuditLogSaysSo() {
+        api.ok("PATCH", "/assets/van", "{}");
+        run(
+                "keys",
+                "create",
+                "--scope",
+                "read",
+                "--consumer",
+                "acme",
+                "--name",
+                "Acme portal",
+                "--expires-at",
+                "2999-01-01");
+
+        assertThat(run("keys").out())
+                .contains("\"consumer\":\"acme\"", "\"name\":\"Acme portal\"", "2999-01-01T00:00:00Z");
+        assertThat(run("audit", "--limit", "1").lines())
+                .singleElement()
+                .asString()
+                .contains("key.created");
+    }
 }

@@ -9,6 +9,7 @@ import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Tags;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Audited;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.NearQuery;
 import dev.fenceline.service.api.http.Pages;
@@ -16,6 +17,7 @@ import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.assets.TrackedAsset;
+import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.keys.Scope;
@@ -74,7 +76,7 @@ public final class AssetRoutes {
         return List.of(
                 Route.keyed(Route.Method.GET, "/assets", Scope.READ, this::list),
                 Route.keyed(Route.Method.GET, "/assets/{id}", Scope.READ, this::get),
-                Route.keyed(Route.Method.DELETE, "/assets/{id}", Scope.ADMIN, this::remove),
+                Route.write(Route.Method.DELETE, "/assets/{id}", this::remove),
                 Route.keyed(Route.Method.GET, "/fences/{id}/assets", Scope.READ, this::occupants));
     }
 
@@ -137,12 +139,14 @@ public final class AssetRoutes {
     }
 
     /** Goes through the stream, behind the asset's queued pings; so an asset not yet seen is no error. */
-    private ApiResponse remove(Call call) {
-        var removal = new AssetRecord.Removal(call.query().only("erase").flag("erase"));
+    private Audited remove(Call call) {
+        boolean erase = call.query().only("erase").flag("erase");
         var key = new AssetKey(call.owner(), call.idToWrite(prefix -> assets.anyIdStartsWith(call.owner(), prefix)));
-        appender.append(List.of(new AssetRecord(key, clock.nowMillis(), removal)));
-        profiles.delete(key);
-        return ApiResponse.empty(202);
+        return call.audited(erase ? Action.ASSET_ERASED : Action.ASSET_REMOVED, List.of(key.asset()), () -> {
+            appender.append(List.of(new AssetRecord(key, clock.nowMillis(), new AssetRecord.Removal(erase))));
+            profiles.delete(key);
+            return ApiResponse.empty(202);
+        });
     }
 
     private ApiResponse occupants(Call call) {

@@ -1,15 +1,10 @@
 package dev.fenceline.service.api.console;
 
-import static dev.fenceline.service.api.http.Route.Method.GET;
-
-import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.keys.Scope;
 import java.util.List;
 
-/** The console and {@code /openapi.yaml}, and {@code /me}. */
+/** The console and {@code /openapi.yaml}. */
 public final class ConsoleRoutes {
-    private record Me(String owner, Scope scope) {}
 
     private final StaticFiles files = new StaticFiles();
 
@@ -20,12 +15,6 @@ public final class ConsoleRoutes {
                 Route.open(
                         "/console/{folder}/{file}",
                         call -> files.serve(call.pathParameter("folder") + "/" + call.pathParameter("file"), call)),
-                Route.open("/openapi.yaml", call -> files.serve("openapi.yaml", call)),
-                Route.keyed(
-                        GET,
-                        "/me",
-                        Scope.READ,
-                        call -> ApiResponse.json(
-                                200, new Me(call.owner(), call.caller().scope()))));
+                Route.open("/openapi.yaml", call -> files.serve("openapi.yaml", call)));
     }
 }

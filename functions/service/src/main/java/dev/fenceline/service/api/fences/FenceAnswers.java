@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.OnExpiry;
 import dev.fenceline.engine.TriggerOn;
+import dev.fenceline.formats.fence.FenceProperties;
 import dev.fenceline.formats.fence.FenceWarning;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
@@ -16,6 +17,7 @@ import dev.fenceline.service.catalogue.FenceFinder;
 import dev.fenceline.service.catalogue.Saved;
 import dev.fenceline.service.catalogue.StoredFence;
 import dev.fenceline.service.codec.StoredJson;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -46,16 +48,21 @@ final class FenceAnswers {
         return ETags.of(Json.bytes(List.of(entry.version(), entry.featureDigest())));
     }
 
-    static ApiResponse one(StoredFence fence) {
-        return ApiResponse.json(200, Json.verbatim(fence.feature())).withHeader("ETag", etag(fence.entry()));
+    /** A customer gets no ETag, which would tell when something that it cannot see has changed. */
+    static ApiResponse one(StoredFence fence, Visibility visibility) {
+        return visibility.isRedacted()
+                ? ApiResponse.json(200, shown(fence, visibility))
+                : ApiResponse.json(200, Json.verbatim(fence.feature())).withHeader("ETag", etag(fence.entry()));
     }
 
-    static ApiResponse page(Page<FenceFinder.Found> page) {
+    static ApiResponse page(Page<FenceFinder.Found> page, Visibility visibility) {
         return Pages.respond(page, FenceFinder.Found::position, found -> {
-            byte[] feature = found.fence().feature();
-            return found.distanceMeters() == null
-                    ? Json.verbatim(feature)
-                    : StoredJson.read(feature, ObjectNode.class).put("distance_meters", found.distanceMeters());
+            if (found.distanceMeters() != null) {
+                return shown(found.fence(), visibility).put("distance_meters", found.distanceMeters());
+            }
+            return visibility.isRedacted()
+                    ? shown(found.fence(), visibility)
+                    : Json.verbatim(found.fence().feature());
         });
     }
 
@@ -84,6 +91,16 @@ final class FenceAnswers {
                         Times.seconds(rules.debounceMillis()),
                         rules.detectCross(),
                         rules.onExpiry()));
+    }
+
+    /** A customer sees a fence's shape, radius and name alone. */
+    private static ObjectNode shown(StoredFence fence, Visibility visibility) {
+        ObjectNode feature = StoredJson.read(fence.feature(), ObjectNode.class);
+        if (visibility.isRedacted()) {
+            feature.retain("type", "id", "geometry", "properties");
+            feature.withObjectProperty("properties").retain("name", FenceProperties.RADIUS);
+        }
+        return feature;
     }
 
     private static List<WarningView> warnings(List<Saved> saved) {

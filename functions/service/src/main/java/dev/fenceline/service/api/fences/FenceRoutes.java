@@ -12,15 +12,18 @@ import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.FenceReader;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Audited;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.ETags;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.CatalogueRefusal;
 import dev.fenceline.service.catalogue.FenceFinder;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.keys.Visibility;
 import java.util.List;
 
 /** {@code /fences} and {@code /fence-defaults}. */
@@ -28,53 +31,68 @@ public final class FenceRoutes {
     private static final FenceRules DEFAULTS = FenceRules.DEFAULTS;
 
     private final FenceFinder finder;
+    private final VisibleFences visible;
     private final CatalogueEditor editor;
     private final FenceReader reader = new FenceReader(DEFAULTS);
 
     public FenceRoutes(FenceFinder finder, CatalogueEditor editor) {
         this.finder = finder;
+        this.visible = new VisibleFences(finder);
         this.editor = editor;
     }
 
     public List<Route> routes() {
         return List.of(
-                Route.keyed(POST, "/fences", Scope.ADMIN, this::saveAll),
-                Route.keyed(GET, "/fences", Scope.READ, this::list),
-                Route.keyed(GET, "/fences/{id}", Scope.READ, this::get),
-                Route.keyed(PUT, "/fences/{id}", Scope.ADMIN, this::put),
-                Route.keyed(PATCH, "/fences/{id}", Scope.ADMIN, this::patch),
-                Route.keyed(DELETE, "/fences/{id}", Scope.ADMIN, this::delete),
+                Route.write(POST, "/fences", this::saveAll),
+                Route.forCustomersToo("/fences", this::list),
+                Route.forCustomersToo("/fences/{id}", this::get),
+                Route.write(PUT, "/fences/{id}", this::put),
+                Route.write(PATCH, "/fences/{id}", this::patch),
+                Route.write(DELETE, "/fences/{id}", this::delete),
                 Route.keyed(GET, "/fence-defaults", Scope.READ, call -> FenceAnswers.defaults(DEFAULTS)));
     }
 
-    private ApiResponse saveAll(Call call) {
-        return FenceAnswers.saved(editor.save(call.owner(), reader.readAll(call.jsonObject()), precondition(call)));
+    private Audited saveAll(Call call) {
+        return save(call, reader.readAll(call.jsonObject()));
     }
 
-    private ApiResponse list(Call call) {
-        Query query = call.query().only("bbox", "q", "contains", "near", "within_meters", "limit", "cursor");
-        return FenceAnswers.page(finder.find(call.owner(), SearchQuery.read(query), Pages.requested(query)));
+    private ApiResponse list(Call call, Visibility visibility) {
+        Query query =
+                call.query().only("bbox", "q", "contains", "near", "within_meters", "consumer", "limit", "cursor");
+        return FenceAnswers.page(visible.find(visibility, SearchQuery.read(query), Pages.requested(query)), visibility);
     }
 
-    private ApiResponse get(Call call) {
-        return FenceAnswers.one(finder.get(call.owner(), call.id()));
+    private ApiResponse get(Call call, Visibility visibility) {
+        return FenceAnswers.one(visible.get(visibility, call.id()), visibility);
     }
 
-    private ApiResponse put(Call call) {
-        FenceDraft draft = reader.readAs(idToWrite(call), call.jsonObject());
-        return FenceAnswers.saved(editor.save(call.owner(), List.of(draft), precondition(call)));
+    private Audited put(Call call) {
+        return save(call, List.of(reader.readAs(idToWrite(call), call.jsonObject())));
     }
 
-    private ApiResponse patch(Call call) {
+    private Audited save(Call call, List<FenceDraft> drafts) {
+        return call.audited(
+                Action.FENCE_SAVED,
+                drafts.stream().map(FenceDraft::id).toList(),
+                () -> FenceAnswers.saved(editor.save(call.owner(), drafts, precondition(call))));
+    }
+
+    private Audited patch(Call call) {
         String id = idToWrite(call);
         ObjectNode patch = call.jsonObject();
-        return FenceAnswers.saved(
-                editor.revise(call.owner(), id, stored -> reader.readPatched(id, stored, patch), precondition(call)));
+        return call.audited(
+                Action.FENCE_SAVED,
+                List.of(id),
+                () -> FenceAnswers.saved(editor.revise(
+                        call.owner(), id, stored -> reader.readPatched(id, stored, patch), precondition(call))));
     }
 
-    private ApiResponse delete(Call call) {
-        editor.delete(call.owner(), idToWrite(call), precondition(call));
-        return ApiResponse.empty(204);
+    private Audited delete(Call call) {
+        String id = idToWrite(call);
+        return call.audited(Action.FENCE_DELETED, List.of(id), () -> {
+            editor.delete(call.owner(), id, precondition(call));
+            return ApiResponse.empty(204);
+        });
     }
 
     private String idToWrite(Call call) {

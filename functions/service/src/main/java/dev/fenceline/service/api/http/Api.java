@@ -3,6 +3,8 @@ package dev.fenceline.service.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.audit.AuditLog;
+import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.keys.Caller;
 import dev.fenceline.service.keys.Scope;
@@ -25,13 +27,15 @@ public final class Api {
 
     private final List<Entry> entries;
     private final Authenticator authenticator;
+    private final AuditLog audit;
     private final Telemetry telemetry;
 
-    public Api(List<Route> routes, Authenticator authenticator, Telemetry telemetry) {
+    public Api(List<Route> routes, Authenticator authenticator, AuditLog audit, Telemetry telemetry) {
         this.entries = routes.stream()
                 .map(route -> new Entry(route, List.of(route.path().split("/", 0))))
                 .toList();
         this.authenticator = authenticator;
+        this.audit = audit;
         this.telemetry = telemetry;
     }
 
@@ -40,8 +44,9 @@ public final class Api {
     }
 
     public ApiResponse handle(ApiRequest request) {
-        ApiResponse response = answer(request);
+        ApiResponse response = request.method().equals("OPTIONS") ? Cors.PREFLIGHT : answer(request);
         Map<String, String> headers = new LinkedHashMap<>(response.headers());
+        headers.putAll(Cors.HEADERS);
         headers.put("X-Content-Type-Options", "nosniff");
         headers.putIfAbsent("Cache-Control", "no-store");
         return new ApiResponse(response.status(), headers, response.body());
@@ -80,7 +85,8 @@ public final class Api {
             // Uptime monitors send HEAD. The server drops the body.
             if (route.method().name().equals(request.method())
                     || (route.scope() == null && request.method().equals("HEAD"))) {
-                return route.handler().apply(new Call(request, parameters, authorise(route, request, parameters)));
+                return route.handler()
+                        .apply(new Call(request, parameters, authorise(route, request, parameters), audit));
             }
             otherMethods.add(route.method().name());
         }
@@ -138,12 +144,16 @@ public final class Api {
         }
         Caller caller = authenticator
                 .identify(key)
-                .orElseThrow(() -> new Problem(HttpProblem.KEY_UNKNOWN, null, "The key is unknown or revoked."));
-        if (!caller.scope().covers(needed)) {
+                .orElseThrow(() -> new Problem(
+                        HttpProblem.KEY_UNKNOWN, null, "The key is unknown or revoked. It may also have expired."));
+        if (!route.admits(caller.access())) {
             throw new Problem(
                     HttpProblem.WRONG_SCOPE,
                     null,
-                    "This needs a key with the scope '" + needed.name().toLowerCase(Locale.ROOT) + "'.");
+                    caller.access() instanceof Access.Customer
+                            ? "A customer key may not use this route."
+                            : "This needs a key with the scope '"
+                                    + needed.name().toLowerCase(Locale.ROOT) + "'.");
         }
         return caller;
     }

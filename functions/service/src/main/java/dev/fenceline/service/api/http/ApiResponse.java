@@ -42,7 +42,9 @@ public record ApiResponse(int status, Map<String, String> headers, byte[] body) 
             document.put("field", problem.field());
         }
         extend.accept(document);
-        ApiResponse response = of(status, "application/problem+json", Json.bytes(document));
+        // The servers also refuse requests that never reach the API.
+        ApiResponse response =
+                of(status, "application/problem+json", Json.bytes(document)).withHeaders(Cors.HEADERS);
         return switch (kind) {
             case UNAUTHENTICATED -> response.withHeader("WWW-Authenticate", "Bearer");
             case RATE_LIMITED, UNAVAILABLE ->
@@ -71,8 +73,12 @@ public record ApiResponse(int status, Map<String, String> headers, byte[] body) 
     }
 
     public ApiResponse withHeader(String name, String value) {
+        return withHeaders(Map.of(name, value));
+    }
+
+    private ApiResponse withHeaders(Map<String, String> more) {
         Map<String, String> all = new LinkedHashMap<>(headers);
-        all.put(name, value);
+        all.putAll(more);
         return new ApiResponse(status, all, body);
     }
 }

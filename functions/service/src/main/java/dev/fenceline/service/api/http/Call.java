@@ -7,9 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.audit.Action;
+import dev.fenceline.service.audit.AuditLog;
+import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.Caller;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has been routed and authorised, as its handler sees it. Accessors throw a {@link Problem} for bad input. */
@@ -17,11 +22,13 @@ public final class Call {
     private final ApiRequest request;
     private final Map<String, String> pathParameters;
     private final @Nullable Caller caller;
+    private final AuditLog audit;
 
-    Call(ApiRequest request, Map<String, String> pathParameters, @Nullable Caller caller) {
+    Call(ApiRequest request, Map<String, String> pathParameters, @Nullable Caller caller, AuditLog audit) {
         this.request = request;
         this.pathParameters = pathParameters;
         this.caller = caller;
+        this.audit = audit;
     }
 
     /** Only on routes that need a key. */
@@ -29,8 +36,22 @@ public final class Call {
         return requireNonNull(caller);
     }
 
+    /** Opens all of the owner's data. A route that admits customers must go by its {@link Visibility} instead. */
     public String owner() {
+        if (caller().access() instanceof Access.Customer) {
+            throw new IllegalStateException("A route gave a customer key the view of an owner.");
+        }
         return caller().owner();
+    }
+
+    /**
+     * Does a write under its entry in the audit log. Check the request first, so that a crash leaves no entry of one that
+     * would have been refused.
+     *
+     * @param ids of the things that it writes
+     */
+    public Audited audited(Action action, List<String> ids, Supplier<ApiResponse> write) {
+        return new Audited(audit.record(caller().actor(), action, ids, write));
     }
 
     public String pathParameter(String name) {

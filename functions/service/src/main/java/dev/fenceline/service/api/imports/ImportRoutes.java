@@ -10,12 +10,13 @@ import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Audited;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
-import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
@@ -45,18 +46,18 @@ public final class ImportRoutes {
 
     public List<Route> routes() {
         return List.of(
-                Route.keyed(POST, "/fences/import", Scope.ADMIN, call -> inTurn(() -> importFile(call))),
-                Route.keyed(PUT, "/fences/import/{upload}/{piece}", Scope.ADMIN, this::putPiece),
-                Route.keyed(DELETE, "/fences/import/{upload}", Scope.ADMIN, this::deleteUpload));
+                Route.write(POST, "/fences/import", call -> inTurn(() -> importFile(call))),
+                Route.write(PUT, "/fences/import/{upload}/{piece}", this::putPiece),
+                Route.write(DELETE, "/fences/import/{upload}", this::deleteUpload));
     }
 
-    private ApiResponse importFile(Call call) {
+    private Audited importFile(Call call) {
         Query query = call.query();
         var answer = new ImportAnswer(query.flag("shapes"));
         String cursor = query.get("cursor");
         if (cursor != null) {
             query.only("cursor", "shapes");
-            return ApiResponse.json(200, importer.resume(call.owner(), cursor, answer));
+            return finish(call, importer.resume(call.owner(), cursor, answer));
         }
         query.only(
                 "name",
@@ -72,13 +73,20 @@ public final class ImportRoutes {
         boolean dryRun = isDryRun(call);
         Source file = file(call, query);
         if (query.flag("list_layers")) {
-            return ApiResponse.json(200, new LayerNames(FenceScan.layers(file)));
+            return Audited.nothingChanged(ApiResponse.json(200, new LayerNames(FenceScan.layers(file))));
         }
         String layer = query.get("layer");
         var options = new FenceOptions(
                 layer == null ? List.of() : List.of(layer), query.get("name_property"), query.get("crs"));
         var terms = new Importer.Terms(file.name(), dryRun, query.flag("replace"));
-        return ApiResponse.json(200, importer.start(call.owner(), file, options, terms, answer));
+        return finish(call, importer.start(call.owner(), file, options, terms, answer));
+    }
+
+    private static Audited finish(Call call, Importer.Step step) {
+        Supplier<ApiResponse> work = () -> ApiResponse.json(200, step.work().get());
+        return step.idsToSave().isEmpty()
+                ? Audited.nothingChanged(work.get())
+                : call.audited(Action.FENCE_SAVED, step.idsToSave(), work);
     }
 
     /** An empty field counts as absent elsewhere. Here "?dry_run" alone would then save. */
@@ -109,22 +117,23 @@ public final class ImportRoutes {
         return upload(call, upload).asFile(name, number("pieces", query.get("pieces"), 1, Upload.MAX_PIECES));
     }
 
-    private ApiResponse putPiece(Call call) {
+    /** An upload is only a file on its way. The import that saves it has the entry in the audit log. */
+    private Audited putPiece(Call call) {
         int piece = number("piece", call.pathParameter("piece"), 0, Upload.MAX_PIECES - 1);
         upload(call, call.pathParameter("upload")).put(piece, call.body());
-        return ApiResponse.empty(204);
+        return Audited.nothingChanged(ApiResponse.empty(204));
     }
 
-    private ApiResponse deleteUpload(Call call) {
+    private Audited deleteUpload(Call call) {
         upload(call, call.pathParameter("upload")).delete();
-        return ApiResponse.empty(204);
+        return Audited.nothingChanged(ApiResponse.empty(204));
     }
 
     private Upload upload(Call call, String id) {
         return new Upload(uploads.folder(call.owner(), "upload", id));
     }
 
-    private ApiResponse inTurn(Supplier<ApiResponse> work) {
+    private Audited inTurn(Supplier<Audited> work) {
         try {
             if (turns.tryAcquire(MAX_WAIT_SECONDS, TimeUnit.SECONDS)) {
                 try {

@@ -15,6 +15,7 @@ import dev.fenceline.service.catalogue.Saved;
 import dev.fenceline.service.codec.StoredJson;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,7 +33,14 @@ final class Importer {
      *
      * @param replace whether a stored fence loses the rules that the file does not name
      */
-    record Terms(String fileName, boolean dryRun, boolean replace) {}
+    record Terms(String fileName, boolean dryRun, boolean replace) {
+        List<String> toSave(List<String> ids) {
+            return dryRun ? List.of() : ids;
+        }
+    }
+
+    /** What a request has left to do once its fences are read. No fence is saved until the work is done. */
+    record Step(List<String> idsToSave, Supplier<ImportAnswer.Body> work) {}
 
     /** @param ends for each batch, how many fences the file has up to its end */
     record Plan(Terms terms, List<Integer> ends) {
@@ -62,7 +70,7 @@ final class Importer {
         this.editor = editor;
     }
 
-    ImportAnswer.Body start(String owner, Source file, FenceOptions options, Terms terms, ImportAnswer answer) {
+    Step start(String owner, Source file, FenceOptions options, Terms terms, ImportAnswer answer) {
         String runId = Ids.random("run_");
         var batches = new Batches(scratch.folder(owner, "cursor", runId));
         FenceScan scan;
@@ -75,8 +83,10 @@ final class Importer {
         answer.add(scan);
         int total = scan.ids().size();
         if (batches.ends.isEmpty()) {
-            apply(owner, batches.current.bytes(), scan.ids(), terms, answer);
-            return answer.body(total, total, null);
+            return new Step(terms.toSave(scan.ids()), () -> {
+                apply(owner, batches.current.bytes(), scan.ids(), terms, answer);
+                return answer.body(total, total, null);
+            });
         }
         batches.store();
         var plan = new Plan(terms, batches.ends);
@@ -85,10 +95,10 @@ final class Importer {
                     idsName(batch), Json.bytes(scan.ids().subList(plan.start(batch), plan.start(batch + 1))));
         }
         batches.folder.put(PLAN, Json.bytes(plan));
-        return answer.body(total, 0, runId + "-0");
+        return new Step(List.of(), () -> answer.body(total, 0, runId + "-0"));
     }
 
-    ImportAnswer.Body resume(String owner, String cursor, ImportAnswer answer) {
+    Step resume(String owner, String cursor, ImportAnswer answer) {
         Matcher parts = CURSOR.matcher(cursor);
         if (!parts.matches()) {
             throw badCursor();
@@ -106,21 +116,23 @@ final class Importer {
         String next = step + 1 == steps ? null : parts.group(1) + "-" + (step + 1);
         if (step < plan.checkSteps()) {
             Batch.check(fences, ids, plan.terms, formers(owner, ids));
-            return answer.body(plan.total(), 0, next);
+            return new Step(List.of(), () -> answer.body(plan.total(), 0, next));
         }
-        try {
-            apply(owner, fences, ids, plan.terms, answer);
-        } catch (Problem problem) {
-            throw plan.terms.dryRun || batch == 0
-                    ? problem
-                    : problem.withDetail("The file's first " + plan.start(batch) + " fences are saved. Of the next: "
-                            + problem.detail());
-        }
-        if (batch > 0) {
-            // This step can be repeated if its answer is lost. The one before is surely over.
-            folder.delete(fencesName(batch - 1));
-        }
-        return answer.body(plan.total(), plan.start(batch + 1), next);
+        return new Step(plan.terms.toSave(ids), () -> {
+            try {
+                apply(owner, fences, ids, plan.terms, answer);
+            } catch (Problem problem) {
+                throw plan.terms.dryRun || batch == 0
+                        ? problem
+                        : problem.withDetail("The file's first " + plan.start(batch)
+                                + " fences are saved. Of the next: " + problem.detail());
+            }
+            if (batch > 0) {
+                // This step can be repeated if its answer is lost. The one before is surely over.
+                folder.delete(fencesName(batch - 1));
+            }
+            return answer.body(plan.total(), plan.start(batch + 1), next);
+        });
     }
 
     private void apply(String owner, byte[] fences, List<String> ids, Terms terms, ImportAnswer answer) {

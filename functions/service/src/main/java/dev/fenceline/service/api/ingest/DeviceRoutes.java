@@ -49,10 +49,10 @@ public final class DeviceRoutes {
         Function<Call, ApiResponse> overland =
                 handler(OverlandMessage::parse, ApiResponse.json(200, new OverlandReply("ok")));
         return List.of(
-                new Route(GET, "/osmand/{key}", Scope.INGEST, KeyPlace.PATH, osmand),
-                new Route(POST, "/osmand/{key}", Scope.INGEST, KeyPlace.PATH, osmand),
-                new Route(POST, "/traccar/{key}", Scope.INGEST, KeyPlace.PATH, traccar),
-                new Route(POST, "/owntracks", Scope.INGEST, KeyPlace.BASIC_PASSWORD, ownTracks),
+                Route.forDevices(GET, "/osmand/{key}", KeyPlace.PATH, osmand),
+                Route.forDevices(POST, "/osmand/{key}", KeyPlace.PATH, osmand),
+                Route.forDevices(POST, "/traccar/{key}", KeyPlace.PATH, traccar),
+                Route.forDevices(POST, "/owntracks", KeyPlace.BASIC_PASSWORD, ownTracks),
                 Route.keyed(POST, "/overland", Scope.INGEST, overland));
     }
 

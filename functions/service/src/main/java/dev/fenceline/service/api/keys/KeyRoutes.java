@@ -6,21 +6,26 @@ import static dev.fenceline.service.api.http.Route.Method.POST;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Fields;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Audited;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.keys.ApiKey;
 import dev.fenceline.service.keys.Authenticator;
+import dev.fenceline.service.keys.KeyRequest;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /keys}. */
+/** {@code /keys} and {@code /me}. */
 public final class KeyRoutes {
     private record View(
             String id,
@@ -30,11 +35,30 @@ public final class KeyRoutes {
 
             Scope scope,
             @Nullable String assetId,
-            String createdAt) {
+            @Nullable String consumer,
+            @Nullable String name,
+            String createdAt,
+            @Nullable String expiresAt) {
         static View of(ApiKey stored, @Nullable String key) {
-            return new View(stored.id(), key, stored.scope(), stored.assetId(), Times.iso(stored.createdAtMillis()));
+            Long expiresAtMillis = stored.expiresAtMillis();
+            return new View(
+                    stored.id(),
+                    key,
+                    stored.scope(),
+                    stored.assetId(),
+                    stored.consumer(),
+                    stored.name(),
+                    Times.iso(stored.createdAtMillis()),
+                    expiresAtMillis == null ? null : Times.iso(expiresAtMillis));
         }
     }
+
+    private record Me(
+            String owner,
+            Scope scope,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String consumer) {}
 
     private final Keys keys;
     private final Authenticator authenticator;
@@ -46,16 +70,39 @@ public final class KeyRoutes {
 
     public List<Route> routes() {
         return List.of(
-                Route.keyed(POST, "/keys", Scope.ADMIN, this::create),
+                Route.forCustomersToo("/me", KeyRoutes::me),
+                Route.write(POST, "/keys", this::create),
                 Route.keyed(GET, "/keys", Scope.ADMIN, this::list),
-                Route.keyed(DELETE, "/keys/{id}", Scope.ADMIN, this::revoke));
+                Route.write(DELETE, "/keys/{id}", this::revoke));
     }
 
-    private ApiResponse create(Call call) {
-        var fields = new Fields(call.jsonObject(), "scope", "asset_id");
-        Scope scope = Fields.choice("scope", requireNonNullElse(fields.text("scope"), ""), Scope.class);
-        Keys.Issued issued = keys.create(call.owner(), scope, fields.id("asset_id"));
-        return ApiResponse.json(201, View.of(issued.stored(), issued.key()));
+    private static ApiResponse me(Call call, Visibility visibility) {
+        return ApiResponse.json(
+                200,
+                new Me(
+                        visibility.owner(),
+                        call.caller().scope(),
+                        visibility.isRedacted() ? visibility.consumer() : null));
+    }
+
+    private Audited create(Call call) {
+        Keys.Issued draft = keys.draft(call.owner(), request(call.jsonObject()));
+        return call.audited(Action.KEY_CREATED, List.of(draft.stored().id()), () -> {
+            keys.activate(draft);
+            return ApiResponse.json(201, View.of(draft.stored(), draft.key()));
+        });
+    }
+
+    private static KeyRequest request(ObjectNode body) {
+        var fields = new Fields(body, "scope", "asset_id", "consumer", "name", "expires_at");
+        return new KeyRequest(
+                Fields.choice("scope", requireNonNullElse(fields.text("scope"), ""), Scope.class),
+                fields.id("asset_id"),
+                fields.id("consumer"),
+                fields.text("name"),
+                body.hasNonNull("expires_at")
+                        ? Times.parse("expires_at", body.get("expires_at").asText())
+                        : null);
     }
 
     private ApiResponse list(Call call) {
@@ -63,9 +110,13 @@ public final class KeyRoutes {
         return Pages.respond(page, ApiKey::id, key -> View.of(key, null));
     }
 
-    private ApiResponse revoke(Call call) {
-        keys.revoke(call.owner(), call.id());
-        authenticator.forget(call.id());
-        return ApiResponse.empty(204);
+    private Audited revoke(Call call) {
+        // Looked up first, so that a key which was given in place of its id never reaches the audit log.
+        String id = keys.existing(call.owner(), call.id()).id();
+        return call.audited(Action.KEY_REVOKED, List.of(id), () -> {
+            keys.revoke(call.owner(), id);
+            authenticator.forget(id);
+            return ApiResponse.empty(204);
+        });
     }
 }

@@ -14,9 +14,10 @@ import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Audited;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.pipeline.ingest.OwnerGate;
 import dev.fenceline.service.pipeline.ingest.ProfileEditor;
 import dev.fenceline.service.port.AssetIds;
@@ -63,12 +64,10 @@ public final class ProfileRoutes {
     }
 
     public List<Route> routes() {
-        return List.of(
-                Route.keyed(PATCH, "/assets", Scope.ADMIN, this::patchMany),
-                Route.keyed(PATCH, "/assets/{id}", Scope.ADMIN, this::patch));
+        return List.of(Route.write(PATCH, "/assets", this::patchMany), Route.write(PATCH, "/assets/{id}", this::patch));
     }
 
-    private ApiResponse patch(Call call) {
+    private Audited patch(Call call) {
         String id = call.idToWrite(prefix -> AssetIds.anyStartsWith(assets, call.owner(), prefix));
         ObjectNode body = call.jsonObject();
         JsonNode named = body.remove("id");
@@ -76,12 +75,15 @@ public final class ProfileRoutes {
             throw new Problem(
                     ValueProblem.INVALID_ID, "id", "The body's id is not the path's. An asset cannot be renumbered.");
         }
-        Profiles.Versioned saved = requireNonNull(
-                editor.change(call.owner(), Map.of(id, new ProfilePatch(body))).get(id));
-        return ApiResponse.json(200, View.of(id, saved.profile()));
+        var patch = new ProfilePatch(body);
+        return call.audited(Action.ASSET_CHANGED, List.of(id), () -> {
+            Profiles.Versioned saved = requireNonNull(
+                    editor.change(call.owner(), Map.of(id, patch)).get(id));
+            return ApiResponse.json(200, View.of(id, saved.profile()));
+        });
     }
 
-    private ApiResponse patchMany(Call call) {
+    private Audited patchMany(Call call) {
         gate.requireOpen(call.owner());
         ObjectNode body = call.jsonObject();
         Fields.refuseUnknown(body.fieldNames(), List.of("items"));
@@ -106,8 +108,11 @@ public final class ProfileRoutes {
                 throw problem.withDetail("items[" + index + "]: " + problem.detail() + " None was saved.");
             }
         }
-        return ApiResponse.json(
-                200, new Receipt(editor.change(call.owner(), changes).size()));
+        return call.audited(
+                Action.ASSET_CHANGED,
+                List.copyOf(changes.keySet()),
+                () -> ApiResponse.json(
+                        200, new Receipt(editor.change(call.owner(), changes).size())));
     }
 
     private static void add(JsonNode item, Map<String, UnaryOperator<AssetProfile>> changes) {

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.audit.AuditLog;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.TestService;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -87,6 +89,7 @@ class ApiTest {
             var api = new Api(
                     List.of(route),
                     new Authenticator(test.service.keys(), test.memory.clock, null),
+                    new AuditLog(test.memory.rows, test.memory.clock, test.memory.telemetry, Duration.ZERO),
                     test.memory.telemetry);
             return new ApiClient(api, null).call("GET", "/", "");
         };

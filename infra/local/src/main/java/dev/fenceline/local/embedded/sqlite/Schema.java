@@ -17,7 +17,7 @@ import org.sqlite.SQLiteErrorCode;
 /** Creates the tables, upgrades those of an earlier release, and refuses a file that this release cannot read. */
 final class Schema {
     /** Kept in the file's {@code user_version}. A release that raises it must upgrade the files of all earlier ones. */
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     /**
      * Spelled out in queries, because SQLite uses a partial index only for a condition that matches its own. That
@@ -37,7 +37,7 @@ final class Schema {
         if (found == VERSION) {
             return;
         }
-        if (found == 1) {
+        if (found > 0) {
             requireSoleUse(sql, file);
         }
         sql.writing(writer -> {
@@ -46,6 +46,8 @@ final class Schema {
                 createTables(writer);
             } else if (version == 1) {
                 upgradeVersionOne(writer, lastWrittenMillis);
+            } else if (version == 2) {
+                createRowTable(writer, Table.AUDIT);
             }
             return writer.update("PRAGMA user_version = " + VERSION);
         });
@@ -81,8 +83,12 @@ final class Schema {
     private static void createTables(Sql sql) throws SQLException {
         sql.script(script("schema.sql") + script("queue.sql"));
         for (Table table : Table.values()) {
-            sql.script(script("rows.sql").replace("{table}", nameOf(table)));
+            createRowTable(sql, table);
         }
+    }
+
+    private static void createRowTable(Sql sql, Table table) throws SQLException {
+        sql.script(script("rows.sql").replace("{table}", nameOf(table)));
     }
 
     private static void upgradeVersionOne(Sql sql, long lastWrittenMillis) throws SQLException {

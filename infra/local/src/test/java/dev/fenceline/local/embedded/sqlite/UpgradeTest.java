@@ -62,6 +62,19 @@ class UpgradeTest extends ScratchStore {
     }
 
     @Test
+    void aFileOfVersionTwoGainsTheTablesThatItLacks() throws SQLException {
+        openAgain().close();
+        try (var sql = new Sql(file)) {
+            sql.script("DROP TABLE audit_rows; PRAGMA user_version = 2");
+        }
+
+        store = openAgain();
+
+        assertThat(store.database().<List<String>>read(sql -> sql.list(SCHEMA, row -> row.getString(1))))
+                .containsExactlyInAnyOrderElementsOf(newSchema);
+    }
+
+    @Test
     void placesInTheStreamGoOnRisingThoughItWasEmpty() throws SQLException {
         asVersionOne("DELETE FROM stream");
         store = openAgain();
