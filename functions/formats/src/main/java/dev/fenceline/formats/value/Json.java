@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SequenceWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.deser.std.JsonNodeDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
@@ -48,6 +49,18 @@ public final class Json {
         }
     }
 
+    /** Jackson blames the input for whatever a constructor throws, even if the JVM ran out of memory there. */
+    private static final class ErrorsPassThrough extends DeserializationProblemHandler {
+        @Override
+        public Object handleInstantiationProblem(
+                DeserializationContext context, Class<?> type, Object argument, Throwable problem) {
+            Faults.ofTheJvm(problem).ifPresent(error -> {
+                throw error;
+            });
+            return NOT_HANDLED;
+        }
+    }
+
     private Json() {}
 
     /** For JSON that may nest deeper than a request. Otherwise use {@link #MAPPER}. */
@@ -64,6 +77,7 @@ public final class Json {
                 // Users' numbers are given back with every digit, which a double would not keep.
                 .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .addHandler(new ErrorsPassThrough())
                 .addModule(new SimpleModule().addDeserializer(JsonNode.class, new TreeReader()))
                 .build();
     }

@@ -1,8 +1,10 @@
 package dev.fenceline.service.stores;
 
+import dev.fenceline.formats.value.Faults;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.Metric;
+import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -20,9 +22,12 @@ public final class Parking {
 
     /**
      * @param order sorts the records of one kind as they should be put back
-     * @throws StoreUnavailableException if it could not be kept; the caller must then not acknowledge it
+     * @throws StoreUnavailableException if it could not be kept, or if the process and not the record was at fault; the caller must then not acknowledge it
      */
     public void park(ParkedKind kind, long order, byte[] data, @Nullable Throwable cause) {
+        Faults.ofTheJvm(cause).ifPresent(error -> {
+            throw new StoreUnavailableException("A record is left for another try, after " + error, error);
+        });
         String name = String.format(
                 Locale.ROOT, "%s%019d-%s", kind.prefix(), order, HexFormat.of().formatHex(Ids.sha256(data), 0, 16));
         blobs.put(name, data);

@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fenceline.formats.value.Faults;
 import dev.fenceline.local.embedded.http.HttpFront;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.workers.Workers;
@@ -53,6 +54,7 @@ public final class EmbeddedServer implements AutoCloseable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     private final JsonLog log;
+    private final HttpFront front;
     private final Keys keys;
     private final URI url;
     private @Nullable URI metricsUrl;
@@ -84,7 +86,7 @@ public final class EmbeddedServer implements AutoCloseable {
             var service = new Service(store.backend(), options.adminKey);
             Workers workers = opened(new Workers(store, service, client));
             var health = new Health(store.runAheadOfDisk(service.wholeApi()::handle), workers::stuck);
-            HttpFront front = opened(new HttpFront(options.address, "--port", health::answer, telemetry));
+            front = opened(new HttpFront(options.address, "--port", health::answer, telemetry));
             if (metrics != null && options.metricsAddress != null) {
                 metrics.watch(store, workers);
                 HttpFront scraped =
@@ -124,6 +126,9 @@ public final class EmbeddedServer implements AutoCloseable {
             while (true) {
                 TimeUnit.MINUTES.sleep(1);
                 log.endPeriod();
+                if (!front.isListening()) {
+                    Faults.reportAsUncaught(new IllegalStateException("The HTTP server has stopped listening."));
+                }
             }
         } catch (InterruptedException stopped) {
             log.endPeriod();

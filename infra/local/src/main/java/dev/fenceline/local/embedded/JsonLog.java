@@ -54,14 +54,12 @@ final class JsonLog implements Telemetry {
     @Override
     public void warn(String message, @Nullable Throwable cause) {
         if (isNews(message + cause)) {
-            List<String> stack = cause == null
-                    ? List.of()
-                    : Stream.of(cause.getStackTrace())
-                            .limit(STACK_FRAMES)
-                            .map(String::valueOf)
-                            .toList();
-            print(new Line(now(), "warn", message, cause == null ? null : cause.toString(), stack, Map.of()));
+            printFailure("warn", message, cause);
         }
+    }
+
+    void error(String message, Throwable cause) {
+        printFailure("error", message, cause);
     }
 
     void info(String message) {
@@ -104,6 +102,16 @@ final class JsonLog implements Telemetry {
 
     private String now() {
         return Times.iso(clock.nowMillis());
+    }
+
+    private void printFailure(String level, String message, @Nullable Throwable cause) {
+        List<String> stack = cause == null
+                ? List.of()
+                : Stream.of(cause.getStackTrace())
+                        .limit(STACK_FRAMES)
+                        .map(String::valueOf)
+                        .toList();
+        print(new Line(now(), level, message, cause == null ? null : cause.toString(), stack, Map.of()));
     }
 
     private void print(Line line) {

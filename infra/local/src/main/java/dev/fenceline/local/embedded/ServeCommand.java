@@ -78,7 +78,7 @@ public final class ServeCommand implements Callable<Integer> {
     String metricsHost = "127.0.0.1";
 
     @Override
-    @SuppressWarnings("try") // The signal is only held.
+    @SuppressWarnings("try") // The signal and the watch are only held.
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         String adminKey = adminKey(System.getenv(ADMIN_KEY));
@@ -92,6 +92,7 @@ public final class ServeCommand implements Callable<Integer> {
                         ? null
                         : HttpFront.address("--metrics-host", metricsHost, "--metrics-port", metricsPort));
         try (var signal = new StopSignal();
+                var watch = new ThreadWatch(options.log());
                 EmbeddedServer server = EmbeddedServer.start(options)) {
             // Only now, so that a start that fails cannot use up the one showing.
             if (adminKey == null && !hasAdminKey(server.keys())) {

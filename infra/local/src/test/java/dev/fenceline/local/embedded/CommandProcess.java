@@ -35,6 +35,11 @@ public final class CommandProcess implements AutoCloseable {
 
     /** {@code serve} with a 256 MB heap, on a free port and the default data folder below {@code folder}. */
     static CommandProcess serve(Path folder, Map<String, String> environment, String... flags) throws IOException {
+        return serve(Main.class, folder, environment, flags);
+    }
+
+    static CommandProcess serve(Class<?> main, Path folder, Map<String, String> environment, String... flags)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -42,7 +47,7 @@ public final class CommandProcess implements AutoCloseable {
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Main.class.getName(),
+                main.getName(),
                 "serve",
                 "--port=0"));
         command.addAll(List.of(flags));

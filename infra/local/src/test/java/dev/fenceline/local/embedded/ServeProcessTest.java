@@ -15,8 +15,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.formats.value.Json;
+import dev.fenceline.local.cli.Main;
 import dev.fenceline.local.demo.WebhookReceiver;
 import dev.fenceline.service.delivery.Event;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ServeProcessTest {
     private static final Map<String, String> WITH_KEY = Map.of("FENCELINE_ADMIN_KEY", ADMIN_KEY);
@@ -113,6 +117,36 @@ class ServeProcessTest {
         try (var serve = CommandProcess.serve(folder, Map.of("FENCELINE_ADMIN_KEY", "hunter2"))) {
             assertThat(serve.awaitExit()).isEqualTo(2);
             assertThat(serve.err()).contains("at least 16").doesNotContain("hunter2");
+        }
+    }
+
+    /** Runs the command, and ends the thread that {@code VICTIM} names once the file {@code now} is there. */
+    static final class WithAThreadThatDies {
+        private WithAThreadThatDies() {}
+
+        public static void main(String[] args) {
+            new Thread(() -> {
+                        eventually().until(() -> Files.exists(Path.of("now")));
+                        Thread.getAllStackTraces().keySet().stream()
+                                .filter(thread -> thread.getName().equals(System.getenv("VICTIM")))
+                                .forEach(Thread::interrupt);
+                    })
+                    .start();
+            Main.main(args);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite-writer", "sqlite-sync", "dispatch"})
+    void exitsWithAFailureWhenAThreadDies(String thread) throws Exception {
+        var environment = Map.of("FENCELINE_ADMIN_KEY", ADMIN_KEY, "VICTIM", thread);
+        try (var serve = CommandProcess.serve(WithAThreadThatDies.class, folder, environment)) {
+            serve.awaitListening(ADMIN_KEY).ok("POST", "/fences", fence("yard", 0, ""));
+
+            Files.createFile(folder.resolve("now"));
+
+            assertThat(serve.awaitExit()).isEqualTo(1);
+            assertThat(serve.err()).contains("\"level\":\"error\"", "The thread " + thread + " failed");
         }
     }
 

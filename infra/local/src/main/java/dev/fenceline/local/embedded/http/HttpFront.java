@@ -7,10 +7,13 @@ import dev.fenceline.service.port.Telemetry;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.io.ManagedSelector;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -31,6 +34,11 @@ public final class HttpFront implements AutoCloseable {
     private static final int MAX_HEADER_BYTES = 16 * 1024;
     private static final int CONNECTION_BACKLOG = 4_096;
 
+    /** The selectors accept connections too, so they are the only threads that listening depends on. */
+    private static final int NO_ACCEPTORS = 0;
+
+    private static final int DEFAULT_SELECTORS = -1;
+
     /** The address is taken, or is not one of this machine's. */
     public static final class CannotListenException extends RuntimeException {
         public CannotListenException(InetSocketAddress address, BindException cause) {
@@ -46,7 +54,11 @@ public final class HttpFront implements AutoCloseable {
     }
 
     private final Server jetty = new Server(new QueuedThreadPool(THREADS));
-    private final ServerConnector connector = new ServerConnector(jetty, new HttpConnectionFactory(configuration()));
+    private final ServerConnector connector =
+            new ServerConnector(jetty, NO_ACCEPTORS, DEFAULT_SELECTORS, new HttpConnectionFactory(configuration()));
+
+    private final List<ManagedSelector> selectors;
+    private CountDownLatch unanswered = new CountDownLatch(0);
 
     /** @param portFlag the option that chose the port */
     public HttpFront(
@@ -68,6 +80,7 @@ public final class HttpFront implements AutoCloseable {
             }
             throw new IllegalStateException("The HTTP server did not start: " + e.getMessage(), e);
         }
+        selectors = List.copyOf(connector.getSelectorManager().getBeans(ManagedSelector.class));
     }
 
     /** @throws Problem if {@code --host} and {@code --port} name no address */
@@ -130,6 +143,18 @@ public final class HttpFront implements AutoCloseable {
         }
         Exchange.write(ApiResponse.problem(problem), response, callback);
         return true;
+    }
+
+    /**
+     * Whether every selector has answered the last call of this, which asks them anew. Jetty swallows the failure that
+     * ends one, and its connections then hang. For one thread, which leaves them ample time between calls.
+     */
+    public boolean isListening() {
+        boolean haveAnswered = unanswered.getCount() == 0;
+        var asked = new CountDownLatch(selectors.size());
+        selectors.forEach(selector -> selector.submit(unused -> asked.countDown()));
+        unanswered = asked;
+        return haveAnswered;
     }
 
     public int port() {

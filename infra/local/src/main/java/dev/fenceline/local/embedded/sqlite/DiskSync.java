@@ -75,7 +75,7 @@ final class DiskSync implements AutoCloseable {
             try {
                 wait();
             } catch (InterruptedException e) {
-                isClosed = true;
+                throw new IllegalStateException("The syncing thread was interrupted.", e);
             }
         }
         if (!hasNews) {

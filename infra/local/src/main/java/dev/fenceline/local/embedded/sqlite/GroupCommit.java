@@ -67,19 +67,33 @@ final class GroupCommit implements AutoCloseable {
                 commitWith(List.of(waiting.take()));
             }
         } catch (InterruptedException closing) {
+            requireClosed(closing);
             commitWith(List.of());
         }
     }
 
+    private synchronized void requireClosed(InterruptedException interrupt) {
+        if (!closed) {
+            throw new IllegalStateException("The writer was interrupted.", interrupt);
+        }
+    }
+
+    /** A failure that no job is told of ends the thread, since their callers would otherwise wait for ever. */
     private void commitWith(List<Job<?>> taken) {
         connection.lock();
         try {
             commitGroup(taken);
-            log.afterCommit(sql);
-        } catch (SQLException | RuntimeException | Error ignored) {
-            // The log is tried again after the next commit, and a lasting fault will fail a write.
+            keepLogShort();
         } finally {
             connection.unlock();
+        }
+    }
+
+    private void keepLogShort() {
+        try {
+            log.afterCommit(sql);
+        } catch (SQLException | RuntimeException | VirtualMachineError ignored) {
+            // The log is tried again after the next commit, and a lasting fault will fail a write.
         }
     }
 
@@ -123,7 +137,7 @@ final class GroupCommit implements AutoCloseable {
     private void emptyWriteAheadLog(Throwable cause) {
         try {
             log.restart(sql);
-        } catch (SQLException e) {
+        } catch (SQLException | RuntimeException e) {
             cause.addSuppressed(e);
         }
     }

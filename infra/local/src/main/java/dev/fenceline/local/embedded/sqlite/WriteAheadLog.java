@@ -92,7 +92,7 @@ final class WriteAheadLog implements AutoCloseable {
     private void copy() {
         try {
             copier.script("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(PASSIVE)");
-        } catch (SQLException ignored) {
+        } catch (SQLException | RuntimeException | VirtualMachineError ignored) {
             // The writer copies whatever is left, and meets the same fault.
         }
     }

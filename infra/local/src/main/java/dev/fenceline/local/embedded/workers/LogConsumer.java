@@ -145,7 +145,7 @@ final class LogConsumer implements Worker.Step {
             boolean isBounded = done < entries.size() || done == owner.maxEntries;
             owner.maxEntries = isBounded ? 2 * Math.max(done, units) : Integer.MAX_VALUE;
             owner.failingSinceMillis = Long.MAX_VALUE;
-        } catch (RuntimeException | Error failure) {
+        } catch (RuntimeException | VirtualMachineError failure) {
             owner.size.failed();
             owner.failedAtMillis = clock.nowMillis();
             owner.failingSinceMillis = Math.min(owner.failingSinceMillis, startMillis);

@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.workers;
 
+import dev.fenceline.formats.value.Faults;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue;
 import dev.fenceline.local.embedded.sqlite.SqliteQueue.Head;
 import dev.fenceline.service.delivery.SendResult;
@@ -126,22 +127,31 @@ final class SendScheduler implements Worker.Step {
             CompletableFuture<?> settled = result.action() == SendResult.Action.RETRY
                     ? queue.postpone(head, result.delayMillis())
                     : queue.remove(head);
-            settled.whenComplete((done, failure) -> {
+            settled.whenComplete((done, failure) -> orDie(() -> {
                 if (failure == null) {
                     report(lane, head, result, tookMillis);
                 } else {
                     reportUnsettled(lane, head, failure);
                 }
-            });
-        } catch (RuntimeException | Error failure) {
+            }));
+        } catch (RuntimeException | VirtualMachineError failure) {
             reportUnsettled(lane, head, failure);
         }
     }
 
     private void reportUnsettled(Lane lane, Head head, Throwable cause) {
         CompletableFuture.delayedExecutor(PAUSE_WHEN_UNSETTLED_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
-                .execute(() -> report(lane, head, UNSETTLED, PAUSE_WHEN_UNSETTLED_MILLIS));
+                .execute(() -> orDie(() -> report(lane, head, UNSETTLED, PAUSE_WHEN_UNSETTLED_MILLIS)));
         telemetry.warn("A queued message could not be settled, and will come again.", cause);
+    }
+
+    /** A future would swallow the failure, and the message would count as in flight for ever. */
+    private static void orDie(Runnable report) {
+        try {
+            report.run();
+        } catch (RuntimeException | Error failure) {
+            Faults.reportAsUncaught(failure);
+        }
     }
 
     private void report(Lane lane, Head head, SendResult result, long tookMillis) {

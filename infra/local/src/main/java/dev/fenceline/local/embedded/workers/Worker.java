@@ -7,7 +7,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** A thread that repeats one step, and between steps sleeps until it is woken or its time has come. No failure ends it. */
+/** A thread that repeats one step, and between steps sleeps until it is woken or its time has come. A failure that may pass does not end it, but a class that failed to load stays broken until a restart. */
 final class Worker {
     private static final long PAUSE_AFTER_FAILURE_MILLIS = 1_000;
 
@@ -85,7 +85,7 @@ final class Worker {
                 }
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            throw new IllegalStateException("A worker was interrupted.", e);
         }
     }
 
@@ -95,7 +95,7 @@ final class Worker {
             long sleepMillis = step.run();
             busySinceMillis = Long.MAX_VALUE;
             return sleepMillis;
-        } catch (RuntimeException | Error failure) {
+        } catch (RuntimeException | VirtualMachineError failure) {
             telemetry.warn("The " + thread.getName() + " worker failed, and will try again.", failure);
             Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);
             return 0;
