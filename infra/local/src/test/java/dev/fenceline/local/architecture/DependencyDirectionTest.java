@@ -40,6 +40,7 @@ class DependencyDirectionTest {
             List.of("formats.."),
             List.of("engine.corrections.."),
             List.of("engine.rules.."),
+            List.of("engine.journeys.."),
             List.of("engine.state.."),
             List.of("engine.index.."),
             List.of("engine.geometry.."));
