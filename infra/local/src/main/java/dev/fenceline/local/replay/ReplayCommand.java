@@ -3,6 +3,8 @@ package dev.fenceline.local.replay;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.journeys.CalendarPeriod;
+import dev.fenceline.engine.journeys.DistanceByFence;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.asset.ProfileTable;
 import dev.fenceline.formats.fence.FenceDraft;
@@ -17,6 +19,8 @@ import dev.fenceline.local.files.ReplayFiles;
 import dev.fenceline.local.output.EventColumns;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
+import dev.fenceline.service.api.journeys.DistanceView;
+import dev.fenceline.service.api.journeys.TrackPartView;
 import dev.fenceline.service.api.ledger.VisitColumns;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.history.StoredEvent;
@@ -57,7 +61,9 @@ import picocli.CommandLine.Spec;
             "  fenceline replay --fences zones.geojson --pings day.csv",
             "  fenceline replay --fences zones.kmz --pings walk.gpx --debounce 30",
             "  fenceline replay --fences zones.csv --pings may.csv --visits --format csv",
-            "  fenceline replay --fences zones.csv --pings may.csv --visits --by month"
+            "  fenceline replay --fences zones.csv --pings may.csv --visits --by month",
+            "  fenceline replay --fences sites.csv --pings may.csv --trips",
+            "  fenceline replay --fences states.zip --pings may.csv --distances --by month"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReplayCommand implements Runnable {
@@ -77,10 +83,13 @@ public final class ReplayCommand implements Runnable {
     @Option(names = "--visits", description = "Print one record per visit, not per event.")
     boolean visits;
 
+    @Mixin
+    JourneyFlags journeyFlags;
+
     @Option(
             names = "--by",
             paramLabel = "day|month",
-            description = "With --visits, print totals. --timezone says where the days begin.")
+            description = "Print totals of --visits or --distances. --timezone says where the days begin.")
     VisitTotals.@Nullable By by;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
@@ -110,11 +119,22 @@ public final class ReplayCommand implements Runnable {
     @Override
     public void run() {
         PrintWriter err = spec.commandLine().getErr();
+        journeyFlags.check(visits, by != null);
         Judge judge = rules.judge();
         Supplier<PingFile> readPings = files.startReadingPings(rules.judgesStraysAnew(), err);
         FenceFile fences = files.fences(rules.fenceDefaults(), err);
         Map<String, AssetProfile> profiles = profiles(err);
         PingFile pings = readPings.get();
+        if (journeyFlags.areAsked()) {
+            var journeys = new ReplayJourneys(fences.drafts(), pings.pings(), judge, profiles);
+            int count = pings.pings().size();
+            printSummary(
+                    fences,
+                    pings,
+                    journeyFlags.trips ? printTrips(journeys, count) : printDistances(journeys, count),
+                    err);
+            return;
+        }
         var backtest = new Backtest(
                 new Replay(fences.drafts(), pings.pings(), judge, profiles),
                 pings.pings().size(),
@@ -176,12 +196,49 @@ public final class ReplayCommand implements Runnable {
         if (by == null) {
             print(views, VisitColumns.VISITS);
         } else {
-            ZoneId zone = spec.findOption("--timezone").getValue();
-            var sums = new VisitTotals(by, zone == null ? ZoneOffset.UTC : zone, 0, Long.MAX_VALUE);
+            var sums = new VisitTotals(by, zone(), 0, Long.MAX_VALUE);
             views.forEach(sums::add);
             print(sums.all().stream(), VisitColumns.TOTALS);
         }
         return new Outcome(totals, Words.count(found.count(), "visit") + " (" + found.openCount() + " still open)");
+    }
+
+    private Outcome printTrips(ReplayJourneys journeys, int pingCount) {
+        Map<TrackPartView.Kind, Long> counts = new EnumMap<>(TrackPartView.Kind.class);
+        try (var writer = new RecordWriter<>(spec.commandLine().getOut(), format, TrackPartView.COLUMNS);
+                var progress = Progress.besideOutput("Judging", pingCount)) {
+            journeys.forEachPart(
+                    journeyFlags.stopMillis(),
+                    part -> {
+                        counts.merge(part.kind(), 1L, Long::sum);
+                        writer.write(part);
+                    },
+                    progress);
+        }
+        return new Outcome(
+                journeys.totals(),
+                Words.count(counts.getOrDefault(TrackPartView.Kind.STOP, 0L), "stop") + " and "
+                        + Words.count(counts.getOrDefault(TrackPartView.Kind.TRIP, 0L), "trip"));
+    }
+
+    private Outcome printDistances(ReplayJourneys journeys, int pingCount) {
+        var question = new DistanceByFence.Question(
+                by == VisitTotals.By.MONTH ? CalendarPeriod.MONTH : CalendarPeriod.DAY,
+                zone(),
+                Long.MIN_VALUE,
+                Long.MAX_VALUE,
+                journeyFlags.stopMillis());
+        List<DistanceView> distances;
+        try (var progress = Progress.of("Judging", pingCount)) {
+            distances = journeys.distances(question, progress);
+        }
+        print(distances.stream(), DistanceView.COLUMNS);
+        return new Outcome(journeys.totals(), Words.count(distances.size(), "total"));
+    }
+
+    private ZoneId zone() {
+        ZoneId zone = spec.findOption("--timezone").getValue();
+        return zone == null ? ZoneOffset.UTC : zone;
     }
 
     private <T> void print(Stream<T> records, List<RecordWriter.Column<T>> columns) {
