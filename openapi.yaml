@@ -638,6 +638,7 @@ paths:
       summary: List the visits that overlap a time, by arrival
       security: [{bearer: [read]}]
       parameters:
+        - $ref: '#/components/parameters/Timezone'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
@@ -666,7 +667,8 @@ paths:
       description: Time is cut at `since` and `until`, and split at local midnight. Over 200,000 visits, it refuses.
       parameters:
         - {name: by, in: query, description: The default is `day`., schema: {type: string, enum: [day, month]}}
-        - {name: timezone, in: query, description: 'As in `America/Chicago`. The default is UTC.', schema: {type: string}}
+        - {name: free_seconds, in: query, description: Leaves so many seconds from each visit's arrival out of both sums., schema: {type: number, minimum: 0}}
+        - $ref: '#/components/parameters/Timezone'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
@@ -1121,6 +1123,7 @@ components:
     FenceId: {name: fence_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     Since: {name: since, in: query, description: Included., schema: {$ref: '#/components/schemas/QueryTime'}}
     Until: {name: until, in: query, description: Not included., schema: {$ref: '#/components/schemas/QueryTime'}}
+    Timezone: {name: timezone, in: query, description: 'The zone of days and months, and of a `since` or `until` with no offset, as in `America/Chicago`. The default is UTC.', schema: {type: string}}
     Format: {name: format, in: query, description: '`csv` gives the whole list at once, or a 413 if it is over 4 MB.', schema: {type: string, enum: [json, csv], default: json}}
     Bbox:
       name: bbox
@@ -1181,7 +1184,7 @@ components:
   schemas:
     Id: {type: string, minLength: 1, maxLength: 128}
     Time: {type: string, format: date-time, description: In UTC.}
-    QueryTime: {type: string, description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset.'}
+    QueryTime: {type: string, description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset or the route is given a `timezone`.'}
     Next: {type: [string, 'null'], description: 'The cursor of the next page, or null at the end. A page may be short, even empty, before the end.'}
     Scope: {type: string, enum: [admin, read, ingest]}
     EventType: {type: string, enum: [enter, exit, dwell, cross, correction, speeding, missed, offline, online]}

@@ -5,6 +5,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.regex.Matcher;
@@ -22,7 +23,7 @@ public final class Times {
      */
     private static final Pattern LOOSE_ISO = Pattern.compile("(?<year>\\d{4})-?(?<month>\\d\\d)-?(?<day>\\d\\d)"
             + "(?:[T ](?<hour>\\d\\d):?(?<minute>\\d\\d)(?::?(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?"
-            + "(?: ?Z| UTC| ?(?<sign>[-+ ])(?<offsetHours>\\d\\d):?(?<offsetMinutes>\\d\\d)?)?)?");
+            + "(?<offset> ?Z| UTC| ?(?<sign>[-+ ])(?<offsetHours>\\d\\d):?(?<offsetMinutes>\\d\\d)?)?)?");
 
     private Times() {}
 
@@ -47,13 +48,18 @@ public final class Times {
 
     /** Takes an epoch number, or an ISO 8601 date or time, which is UTC unless it has an offset. */
     public static long parse(String field, String text) {
+        return parse(field, text, ZoneOffset.UTC);
+    }
+
+    /** @param zone of a date or time that has no offset; an hour that its clocks repeat is the first of the two */
+    public static long parse(String field, String text, ZoneId zone) {
         if (EPOCH.matcher(text).matches()) {
             return epochMillis(Double.parseDouble(text));
         }
         String iso = text.strip();
         Matcher parts = LOOSE_ISO.matcher(iso);
         try {
-            return parts.matches() ? fromParts(parts) : fromRarerIso(iso);
+            return parts.matches() ? fromParts(parts, zone) : fromRarerIso(iso, zone);
         } catch (DateTimeException | ArithmeticException e) {
             throw new Problem(
                     ValueProblem.INVALID_TIME,
@@ -62,7 +68,7 @@ public final class Times {
         }
     }
 
-    private static long fromParts(Matcher parts) {
+    private static long fromParts(Matcher parts, ZoneId zone) {
         int sign = "-".equals(parts.group("sign")) ? -1 : 1;
         ZoneOffset offset =
                 ZoneOffset.ofHoursMinutes(sign * number(parts, "offsetHours"), sign * number(parts, "offsetMinutes"));
@@ -74,13 +80,14 @@ public final class Times {
                 number(parts, "minute"),
                 number(parts, "second"));
         String fraction = parts.group("fraction");
-        return 1000 * time.toEpochSecond(offset) + (fraction == null ? 0 : Integer.parseInt(fraction + "00", 0, 3, 10));
+        long seconds = parts.group("offset") == null ? time.atZone(zone).toEpochSecond() : time.toEpochSecond(offset);
+        return 1000 * seconds + (fraction == null ? 0 : Integer.parseInt(fraction + "00", 0, 3, 10));
     }
 
     /** Such as one in lower case, or with a zone's name in brackets. */
-    private static long fromRarerIso(String iso) {
+    private static long fromRarerIso(String iso, ZoneId zone) {
         var time = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
-        return (time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time))
+        return (time instanceof LocalDateTime local ? local.atZone(zone).toInstant() : Instant.from(time))
                 .toEpochMilli();
     }
 

@@ -4,20 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
+import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.tracks.LedgerProblem;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sums visits by asset, fence and local day or month, for the API, the command line and {@code replay} alike. */
@@ -41,7 +44,40 @@ public final class VisitTotals {
             BigDecimal seconds,
             BigDecimal inferredSeconds) {}
 
-    private record Group(LocalDate start, String assetId, String fenceId) {}
+    /** What one total is of. Totals come in this order. */
+    public record Group(LocalDate start, String assetId, String fenceId) implements Comparable<Group> {
+        private static final Comparator<Group> ORDER =
+                Comparator.comparing(Group::start).thenComparing(Group::assetId).thenComparing(Group::fenceId);
+
+        /** @throws DateTimeException unless the period is a {@link Total}'s */
+        public static Group of(String period, String assetId, String fenceId) {
+            return new Group(LocalDate.parse(period.matches("\\d+-\\d+") ? period + "-01" : period), assetId, fenceId);
+        }
+
+        @Override
+        public int compareTo(Group other) {
+            return ORDER.compare(this, other);
+        }
+    }
+
+    /**
+     * The totals that are wanted. Only they are held, since a few long visits can make millions.
+     *
+     * @param after null for the start
+     */
+    public record Part(@Nullable Group after, int maxTotals) {
+        public static final Part ALL = new Part(null, Integer.MAX_VALUE);
+    }
+
+    /**
+     * How visits are summed. Time is cut at {@code sinceMillis} and {@code untilMillis}, so the totals of adjoining
+     * times add up.
+     *
+     * @param freeMillis how long after its arrival a visit's time begins to count
+     */
+    public record Terms(By by, ZoneId zone, long sinceMillis, long untilMillis, long freeMillis) {}
+
+    private static final long MAX_FREE_SECONDS = Duration.ofDays(3_650).toSeconds();
 
     private static final class Sum {
         String fenceName = "";
@@ -50,19 +86,25 @@ public final class VisitTotals {
         long inferredMillis;
     }
 
-    private final By by;
-    private final ZoneId zone;
-    private final long sinceMillis;
-    private final long untilMillis;
-    private final Map<Group, Sum> sums = new TreeMap<>(
-            Comparator.comparing(Group::start).thenComparing(Group::assetId).thenComparing(Group::fenceId));
+    private final Terms terms;
+    private final Part part;
+    private final NavigableMap<Group, Sum> sums = new TreeMap<>();
 
-    /** Time is cut at {@code sinceMillis} and {@code untilMillis}, so the totals of adjoining times add up. */
+    public VisitTotals(Terms terms, Part part) {
+        this.terms = terms;
+        this.part = part;
+    }
+
     public VisitTotals(By by, ZoneId zone, long sinceMillis, long untilMillis) {
-        this.by = by;
-        this.zone = zone;
-        this.sinceMillis = sinceMillis;
-        this.untilMillis = untilMillis;
+        this(new Terms(by, zone, sinceMillis, untilMillis, 0), Part.ALL);
+    }
+
+    /** 0 if no time is given. */
+    public static long freeMillis(String field, @Nullable Double seconds) {
+        if (seconds != null && !(seconds >= 0 && seconds <= MAX_FREE_SECONDS)) {
+            throw new Problem(ValueProblem.OUT_OF_RANGE, field, field + " must be from 0 to " + MAX_FREE_SECONDS + ".");
+        }
+        return seconds == null ? 0 : Math.round(1000 * seconds);
     }
 
     /** UTC if no zone is given. */
@@ -81,20 +123,38 @@ public final class VisitTotals {
         long vouchedMillis = Math.max(
                 arrivalMillis,
                 millis(visit.lastPingAt() != null ? visit.lastPingAt() : requireNonNull(visit.departure())));
-        if (arrivalMillis >= sinceMillis && arrivalMillis < untilMillis) {
-            sumOf(visit, startOfPeriod(arrivalMillis)).visits++;
+
+        if (arrivalMillis >= terms.sinceMillis && arrivalMillis < terms.untilMillis) {
+            addTo(visit, startOfPeriod(arrivalMillis), sum -> sum.visits++);
         }
-        split(visit, arrivalMillis, vouchedMillis, (sum, millis) -> sum.millis += millis);
+        long countedFromMillis = arrivalMillis + terms.freeMillis;
+        split(visit, countedFromMillis, vouchedMillis, (sum, millis) -> sum.millis += millis);
         if (visit.departure() != null) {
-            split(visit, vouchedMillis, millis(visit.departure()), (sum, millis) -> sum.inferredMillis += millis);
+            split(
+                    visit,
+                    Math.max(countedFromMillis, vouchedMillis),
+                    millis(visit.departure()),
+                    (sum, millis) -> sum.inferredMillis += millis);
         }
     }
 
-    /** By period, asset and fence. */
+    /** How many totals it has so far. */
+    public int count() {
+        return sums.size();
+    }
+
+    /** Those of the part, by period, asset and fence. */
+    public Stream<Total> totals() {
+        return sums.entrySet().stream().map(each -> total(each.getKey(), each.getValue()));
+    }
+
     public List<Total> all() {
-        List<Total> totals = new ArrayList<>();
-        sums.forEach((group, sum) -> totals.add(new Total(
-                by == By.DAY
+        return totals().toList();
+    }
+
+    private Total total(Group group, Sum sum) {
+        return new Total(
+                terms.by == By.DAY
                         ? group.start.toString()
                         : YearMonth.from(group.start).toString(),
                 group.assetId,
@@ -102,36 +162,55 @@ public final class VisitTotals {
                 sum.fenceName,
                 sum.visits,
                 Times.seconds(sum.millis),
-                Times.seconds(sum.inferredMillis))));
-        return totals;
+                Times.seconds(sum.inferredMillis));
     }
 
     private void split(VisitView visit, long fromMillis, long toMillis, ObjLongConsumer<Sum> add) {
-        long endMillis = Math.min(toMillis, untilMillis);
-        long atMillis = Math.max(fromMillis, sinceMillis);
-        for (LocalDate start = startOfPeriod(atMillis); atMillis < endMillis; start = next(start)) {
-            long partEndMillis = Math.min(
-                    endMillis, next(start).atStartOfDay(zone).toInstant().toEpochMilli());
-            if (partEndMillis > atMillis) {
-                add.accept(sumOf(visit, start), partEndMillis - atMillis);
-                atMillis = partEndMillis;
+        long endMillis = Math.min(toMillis, terms.untilMillis);
+        long atMillis = Math.max(fromMillis, terms.sinceMillis);
+        if (part.after != null) {
+            atMillis = Math.max(atMillis, startMillis(part.after.start));
+        }
+        for (LocalDate start = startOfPeriod(atMillis);
+                atMillis < endMillis && !isPastThePart(start);
+                start = next(start)) {
+            long millis = Math.min(endMillis, startMillis(next(start))) - atMillis;
+            if (millis > 0) {
+                addTo(visit, start, sum -> add.accept(sum, millis));
+                atMillis += millis;
             }
         }
     }
 
-    private Sum sumOf(VisitView visit, LocalDate start) {
-        Sum sum = sums.computeIfAbsent(new Group(start, visit.assetId(), visit.fenceId()), unused -> new Sum());
+    /** A total that was dropped lies past all that are kept, so it never returns with only some of its sum. */
+    private void addTo(VisitView visit, LocalDate start, Consumer<Sum> add) {
+        var group = new Group(start, visit.assetId(), visit.fenceId());
+        if (part.after != null && group.compareTo(part.after) <= 0) {
+            return;
+        }
+        Sum sum = sums.computeIfAbsent(group, unused -> new Sum());
         sum.fenceName = visit.fenceName();
-        return sum;
+        add.accept(sum);
+        if (sums.size() > part.maxTotals) {
+            sums.pollLastEntry();
+        }
+    }
+
+    private boolean isPastThePart(LocalDate start) {
+        return sums.size() == part.maxTotals && start.isAfter(sums.lastKey().start);
+    }
+
+    private long startMillis(LocalDate day) {
+        return 1000 * day.atStartOfDay(terms.zone).toEpochSecond();
     }
 
     private LocalDate startOfPeriod(long timeMillis) {
-        LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(timeMillis), zone);
-        return by == By.DAY ? day : day.withDayOfMonth(1);
+        LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(timeMillis), terms.zone);
+        return terms.by == By.DAY ? day : day.withDayOfMonth(1);
     }
 
     private LocalDate next(LocalDate start) {
-        return by == By.DAY ? start.plusDays(1) : start.plusMonths(1);
+        return terms.by == By.DAY ? start.plusDays(1) : start.plusMonths(1);
     }
 
     private static long millis(String iso) {

@@ -39,11 +39,11 @@ public final class VisitsCommand extends ClientCommand {
     VisitTotals.@Nullable By by;
 
     @Option(
-            names = "--timezone",
-            paramLabel = "ZONE",
-            description = "Where --by takes midnight, as in America/Chicago. Default: UTC.")
+            names = "--free-seconds",
+            paramLabel = "N",
+            description = "With --by, leave the first N seconds of each visit out of the totals.")
     @Nullable
-    String timezone;
+    Double freeSeconds;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
     RecordWriter.Format format = RecordWriter.Format.JSON;
@@ -54,9 +54,8 @@ public final class VisitsCommand extends ClientCommand {
             printTotals(by);
             return;
         }
-        if (timezone != null) {
-            throw new Problem(
-                    ValueProblem.MISSING_FIELD, "--by", "--timezone only says where days and months end. Add --by.");
+        if (freeSeconds != null) {
+            throw new Problem(ValueProblem.MISSING_FIELD, "--by", "--free-seconds only changes totals. Add --by.");
         }
         ServiceClient client = connection.open();
         try (var writer = new RecordWriter<>(out(), format, VisitColumns.VISITS)) {
@@ -66,14 +65,16 @@ public final class VisitsCommand extends ClientCommand {
 
     /** Sums here, because {@code /visits/totals} takes only so many visits. */
     private void printTotals(VisitTotals.By period) {
-        var totals = new VisitTotals(
+        var terms = new VisitTotals.Terms(
                 period,
-                VisitTotals.zone("--timezone", timezone),
+                times.zone(),
                 requireNonNullElse(times.sinceMillis(), 0L),
-                requireNonNullElse(times.untilMillis(), Long.MAX_VALUE));
+                requireNonNullElse(times.untilMillis(), Long.MAX_VALUE),
+                VisitTotals.freeMillis("--free-seconds", freeSeconds));
+        var totals = new VisitTotals(terms, VisitTotals.Part.ALL);
         forEachVisit(connection.open(), totals::add);
         try (var writer = new RecordWriter<>(out(), format, VisitColumns.TOTALS)) {
-            totals.all().forEach(writer::write);
+            totals.totals().forEach(writer::write);
         }
     }
 

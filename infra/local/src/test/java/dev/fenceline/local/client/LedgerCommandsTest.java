@@ -70,6 +70,9 @@ class LedgerCommandsTest extends ClientFixture {
         Run run = run("tracks", "--asset", "van", "--since", "2023-11-14T20:00+00:00", "--until", now / 1000);
 
         assertThat(run.lines()).hasSize(2).last().asString().startsWith("van,2023-11-14T21:13:20Z,");
+        assertThat(run("tracks", "--asset", "van", "--since", "2023-11-15", "--timezone", "Asia/Dubai")
+                        .lines())
+                .isEqualTo(run.lines());
         run("tracks", "--since", "Monday").assertFailed(2, "--since must be");
     }
 
@@ -99,9 +102,24 @@ class LedgerCommandsTest extends ClientFixture {
                         "2023-11-15,van,yard,'=Yard,0,4400,0");
         assertThat(run("visits", "--by", "month").lines())
                 .containsExactly(api.items("/visits/totals?by=month").get(0).toString());
+        assertThat(run(
+                                "visits",
+                                "--by",
+                                "day",
+                                "--timezone",
+                                "Asia/Dubai",
+                                "--since",
+                                "2023-11-15",
+                                "--free-seconds",
+                                "14000")
+                        .lines())
+                .singleElement()
+                .asString()
+                .contains("\"seconds\":400,");
         assertThat(run("visits", "--fence", "another").lines()).isEmpty();
         run("visits", "--by", "day", "--timezone", "Mars").assertFailed(2, "--timezone");
-        run("visits", "--timezone", "UTC").assertFailed(2, "--by");
+        run("visits", "--free-seconds", "60").assertFailed(2, "--by");
+        run("visits", "--by", "day", "--free-seconds", "-1").assertFailed(2, "--free-seconds");
     }
 
     @Test

@@ -216,15 +216,17 @@ public final class AssetRoutes {
         List<String> all = ids.items();
         List<T> shown = new ArrayList<>();
         long bytes = 0;
-        for (int from = 0; from < all.size() && shown.size() <= paging.limit(); from += READ_CHUNK_ASSETS) {
-            if (bytes > Limits.PAGE_BYTES) {
-                return new Page<>(shown, all.get(from - 1));
+
+        for (int from = 0; from < all.size(); from += READ_CHUNK_ASSETS) {
+            for (T view : show.apply(all.subList(from, Math.min(from + READ_CHUNK_ASSETS, all.size())))) {
+                if (shown.size() == paging.limit() || bytes > Limits.PAGE_BYTES) {
+                    return new Page<>(shown, idOf.apply(shown.get(shown.size() - 1)));
+                }
+                shown.add(view);
+                bytes += Json.bytes(view).length;
             }
-            List<T> views = show.apply(all.subList(from, Math.min(from + READ_CHUNK_ASSETS, all.size())));
-            shown.addAll(views);
-            bytes += Json.bytes(views).length;
         }
-        return shown.size() > paging.limit() ? Page.of(shown, paging.limit(), idOf) : new Page<>(shown, ids.next());
+        return new Page<>(shown, ids.next());
     }
 
     private static List<AssetKey> keys(String owner, List<String> ids) {

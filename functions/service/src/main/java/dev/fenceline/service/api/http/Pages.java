@@ -63,9 +63,12 @@ public final class Pages {
                 : Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
     }
 
+    public static Problem badCursor() {
+        return new Problem(HttpProblem.INVALID_CURSOR, "cursor", "cursor must be the 'next' of an earlier page.");
+    }
+
     private static String position(String cursor) {
-        Problem refusal =
-                new Problem(HttpProblem.INVALID_CURSOR, "cursor", "cursor must be the 'next' of an earlier page.");
+        Problem refusal = badCursor();
         try {
             byte[] position = Base64.getUrlDecoder().decode(cursor);
             if (position.length == 0 || position.length > MAX_POSITION_BYTES) {

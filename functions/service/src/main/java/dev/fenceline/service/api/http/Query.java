@@ -10,6 +10,8 @@ import dev.fenceline.formats.value.Fields;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,8 +67,13 @@ public final class Query {
 
     /** Epoch milliseconds, from a time in any form that {@link Times#parse} takes. */
     public @Nullable Long timeMillis(String name) {
+        return timeMillis(name, ZoneOffset.UTC);
+    }
+
+    /** @param zone of a date or time that has no offset */
+    public @Nullable Long timeMillis(String name, ZoneId zone) {
         String value = get(name);
-        return value == null ? null : Times.parse(name, value);
+        return value == null ? null : Times.parse(name, value, zone);
     }
 
     /** A finite number. */

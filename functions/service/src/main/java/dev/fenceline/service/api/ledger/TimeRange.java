@@ -5,13 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.tracks.LedgerProblem;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /** A request's {@code since}, which is included, and {@code until}, which is not. */
 record TimeRange(long sinceMillis, long untilMillis) {
     static TimeRange of(Query query) {
+        return of(query, ZoneOffset.UTC);
+    }
+
+    /** @param zone of a bound that has no offset */
+    static TimeRange of(Query query, ZoneId zone) {
         return new TimeRange(
-                requireNonNullElse(query.timeMillis("since"), 0L),
-                requireNonNullElse(query.timeMillis("until"), Long.MAX_VALUE));
+                requireNonNullElse(query.timeMillis("since", zone), 0L),
+                requireNonNullElse(query.timeMillis("until", zone), Long.MAX_VALUE));
     }
 
     /** Refuses bounds that are the wrong way round, which would pass for a time in which nothing happened. */

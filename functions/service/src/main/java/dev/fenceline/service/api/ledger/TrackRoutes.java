@@ -9,7 +9,6 @@ import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
-import dev.fenceline.service.api.http.HttpProblem;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
@@ -116,7 +115,7 @@ public final class TrackRoutes {
         }
         Matcher parts = POSITION.matcher(text);
         if (!parts.matches()) {
-            throw new Problem(HttpProblem.INVALID_CURSOR, "cursor", "cursor must be the 'next' of an earlier page.");
+            throw Pages.badCursor();
         }
         return new TrackPosition(
                 Long.parseLong(parts.group(1)), Boolean.parseBoolean(parts.group(2)), Long.parseLong(parts.group(3)));

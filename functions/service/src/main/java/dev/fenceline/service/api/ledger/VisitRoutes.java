@@ -22,13 +22,22 @@ import dev.fenceline.service.visits.VisitView;
 import dev.fenceline.service.visits.Visits;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /visits} and {@code /visits/totals}. */
 public final class VisitRoutes {
     private static final int MAX_VISITS_SUMMED = 200_000;
+    private static final int LEAST_BYTES_BESIDE_NAMES = "2024-05,,,,0,0,0\n".length();
+    private static final Pattern TOTAL_POSITION =
+            Pattern.compile("(\\d{4}-\\d\\d(?:-\\d\\d)?)\\x1f(.+)\\x1f(.+)", Pattern.DOTALL);
     private static final String NARROW_IT =
             " Narrow it with asset_id, fence_id, since or until, or use 'fenceline visits'.";
 
@@ -45,7 +54,8 @@ public final class VisitRoutes {
     }
 
     private ApiResponse list(Call call) {
-        Query query = call.query().only("asset_id", "fence_id", "since", "until", "format", "limit", "cursor");
+        Query query =
+                call.query().only("timezone", "asset_id", "fence_id", "since", "until", "format", "limit", "cursor");
         Visits.Filter filter = filter(query);
         Paging paging = Pages.requested(query);
         if (wantsCsv(query)) {
@@ -57,25 +67,53 @@ public final class VisitRoutes {
 
     private ApiResponse totals(Call call) {
         Query query = call.query()
-                .only("by", "timezone", "asset_id", "fence_id", "since", "until", "format", "limit", "cursor");
+                .only(
+                        "by",
+                        "free_seconds",
+                        "timezone",
+                        "asset_id",
+                        "fence_id",
+                        "since",
+                        "until",
+                        "format",
+                        "limit",
+                        "cursor");
         Visits.Filter filter = filter(query);
         Paging paging = Pages.requested(query);
-        boolean wantsCsv = wantsCsv(query);
-        var totals = new VisitTotals(
+
+        var terms = new VisitTotals.Terms(
                 requireNonNullElse(query.choice("by", VisitTotals.By.class), VisitTotals.By.DAY),
-                VisitTotals.zone("timezone", query.get("timezone")),
+                zone(query),
                 filter.sinceMillis(),
-                filter.untilMillis());
-        forEach(call, filter, totals::add);
-        if (wantsCsv) {
-            return csv("totals", VisitColumns.TOTALS, write -> totals.all().forEach(write));
+                filter.untilMillis(),
+                VisitTotals.freeMillis("free_seconds", query.number("free_seconds")));
+        if (wantsCsv(query)) {
+            return totalsAsCsv(call, filter, terms);
         }
-        List<VisitTotals.Total> rest = totals.all().stream()
-                .filter(total -> paging.after() == null || position(total).compareTo(paging.after()) > 0)
-                .limit(paging.limit() + 1L)
-                .toList();
+        var totals = new VisitTotals(terms, new VisitTotals.Part(groupAt(paging.after()), paging.limit() + 1));
+        forEach(call, filter, totals::add);
         return Pages.respond(
-                Page.of(rest, paging.limit(), VisitRoutes::position), VisitRoutes::position, total -> total);
+                Page.of(totals.totals().toList(), paging.limit(), VisitRoutes::position),
+                VisitRoutes::position,
+                total -> total);
+    }
+
+    /** Refuses as soon as the rows so far cannot fit, so that it never holds many more than it could send. */
+    private ApiResponse totalsAsCsv(Call call, Visits.Filter filter, VisitTotals.Terms terms) {
+        var totals = new VisitTotals(terms, VisitTotals.Part.ALL);
+        var leastBytes = new AtomicLong();
+        forEach(call, filter, visit -> {
+            int before = totals.count();
+            totals.add(visit);
+            long rowBytes = LEAST_BYTES_BESIDE_NAMES
+                    + visit.assetId().length()
+                    + visit.fenceId().length()
+                    + visit.fenceName().length();
+            if (leastBytes.addAndGet((totals.count() - before) * rowBytes) > Limits.PAGE_BYTES) {
+                throw csvTooLarge();
+            }
+        });
+        return csv("totals", VisitColumns.TOTALS, write -> totals.totals().forEach(write));
     }
 
     private void forEach(Call call, Visits.Filter filter, Consumer<VisitView> action) {
@@ -88,14 +126,32 @@ public final class VisitRoutes {
         }
     }
 
-    /** Sorts as the totals do, since no id holds a control character. */
+    private static VisitTotals.@Nullable Group groupAt(@Nullable String position) {
+        if (position == null) {
+            return null;
+        }
+        Matcher parts = TOTAL_POSITION.matcher(position);
+        if (!parts.matches()) {
+            throw Pages.badCursor();
+        }
+        try {
+            return VisitTotals.Group.of(parts.group(1), parts.group(2), parts.group(3));
+        } catch (DateTimeException e) {
+            throw Pages.badCursor();
+        }
+    }
+
     private static String position(VisitTotals.Total total) {
         return RowKey.partitionOf(total.period(), total.assetId(), total.fenceId());
     }
 
     private static Visits.Filter filter(Query query) {
-        TimeRange time = TimeRange.of(query).inOrder();
+        TimeRange time = TimeRange.of(query, zone(query)).inOrder();
         return new Visits.Filter(query.id("asset_id"), query.id("fence_id"), time.sinceMillis(), time.untilMillis());
+    }
+
+    private static ZoneId zone(Query query) {
+        return VisitTotals.zone("timezone", query.get("timezone"));
     }
 
     private static boolean wantsCsv(Query query) {
@@ -111,12 +167,15 @@ public final class VisitRoutes {
             records.accept(record -> {
                 writer.write(record);
                 if (bytes.size() > Limits.PAGE_BYTES) {
-                    throw new Problem(
-                            LedgerProblem.CSV_TOO_LARGE, null, "The CSV is larger than the limit of 4 MB." + NARROW_IT);
+                    throw csvTooLarge();
                 }
             });
         }
         return ApiResponse.of(200, "text/csv; charset=utf-8", bytes.toByteArray())
                 .withHeader("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
+    }
+
+    private static Problem csvTooLarge() {
+        return new Problem(LedgerProblem.CSV_TOO_LARGE, null, "The CSV is larger than the limit of 4 MB." + NARROW_IT);
     }
 }

@@ -70,6 +70,38 @@ class VisitRoutesTest extends PipelineFixture {
     }
 
     @Test
+    void aBoundWithNoOffsetIsInTheGivenZone() {
+        assertThat(totals("timezone=Europe/Berlin&since=2023-10-29&until=2023-10-30"))
+                .containsExactly("2023-10-29 0 90000 0");
+        assertThat(totals("timezone=Europe/Berlin&since=2023-10-29t23:00&until=2023-10-29T23:00Z"))
+                .containsExactly("2023-10-29 0 3600 0");
+        assertThat(api.items("/visits?until=2023-10-28T21:00")).hasSize(1);
+        assertThat(api.items("/visits?until=2023-10-28T21:00&timezone=Europe/Berlin"))
+                .isEmpty();
+    }
+
+    @Test
+    void freeTimeRunsFromEachArrivalWhereverTheTotalsBegin() {
+        assertThat(totals("timezone=Europe/Berlin&free_seconds=10800"))
+                .containsExactly("2023-10-28 1 0 0", "2023-10-29 0 86400 0", "2023-10-30 1 3600 0");
+        assertThat(totals("timezone=Europe/Berlin&free_seconds=10800&since=2023-10-29"))
+                .containsExactly("2023-10-29 0 86400 0", "2023-10-30 1 3600 0");
+        assertThat(api.call("GET", "/visits/totals?free_seconds=-1", "").status())
+                .isEqualTo(400);
+    }
+
+    @Test
+    void aCursorOfAnotherListIsRefused() {
+        String cursor = api.get("/visits?limit=1").get("next").asText();
+
+        assertThat(api.call("GET", "/visits/totals?cursor=" + cursor, "")
+                        .json()
+                        .get("code")
+                        .asText())
+                .isEqualTo("invalid_cursor");
+    }
+
+    @Test
     void totalsAreSplitAtLocalMidnightAndCutAtTheFilter() {
         assertThat(totals("by=day&timezone=Europe/Berlin"))
                 .containsExactly("2023-10-28 1 7200 0", "2023-10-29 0 90000 0", "2023-10-30 1 7200 0");
