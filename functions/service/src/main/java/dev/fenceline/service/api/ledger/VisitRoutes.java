@@ -105,11 +105,11 @@ public final class VisitRoutes {
         forEach(call, filter, visit -> {
             int before = totals.count();
             totals.add(visit);
-            long rowBytes = LEAST_BYTES_BESIDE_NAMES
+            int rowBytes = LEAST_BYTES_BESIDE_NAMES
                     + visit.assetId().length()
                     + visit.fenceId().length()
                     + visit.fenceName().length();
-            if (leastBytes.addAndGet((totals.count() - before) * rowBytes) > Limits.PAGE_BYTES) {
+            if (leastBytes.addAndGet((long) (totals.count() - before) * rowBytes) > Limits.PAGE_BYTES) {
                 throw csvTooLarge();
             }
         });
