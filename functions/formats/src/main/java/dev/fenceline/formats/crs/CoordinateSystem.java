@@ -5,93 +5,137 @@ import dev.fenceline.formats.file.FileNote;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Warning;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.proj4j.CRSFactory;
-import org.locationtech.proj4j.CoordinateTransform;
-import org.locationtech.proj4j.CoordinateTransformFactory;
 import org.locationtech.proj4j.ProjCoordinate;
+import org.locationtech.proj4j.proj.LongLatProjection;
+import org.locationtech.proj4j.proj.Projection;
 
 /** The system that a file states, with the way from it to WGS84. X is east and Y is north. Not thread-safe. */
 public final class CoordinateSystem {
     private static final Pattern WGS84_NAME = Pattern.compile("(?i).*(CRS:?8[34]h?|WGS ?84|(?<!\\d)(4326|4979))");
     private static final Pattern CODE = Pattern.compile("(?i)(?:.*(?:EPSG|ESRI).*\\D|EPSG|)(\\d{4,6})");
-    private static final Set<String> WEB_MERCATOR_ALIASES = Set.of("900913", "102100", "102113", "3785");
-
-    /** Datums whose shift in the registry has since been corrected, by 78 m to 5 km. */
-    private static final Pattern MISLISTED = Pattern.compile("Israeli.Grid.05|IG05|Fatu.Iva|Pampa.del.Castillo");
+    private static final int MAX_NAME_CHARACTERS = 200;
+    private static final double MAX_ROUND_TRIP_METERS = 1;
+    private static final double MAX_ROUND_TRIP_DEGREES = 1e-5;
 
     private final String name;
-    private final DatumShift shift;
-    private final @Nullable Transforms transforms;
 
-    private record Transforms(CoordinateTransform toWgs84, CoordinateTransform back, boolean isProjected) {}
+    /** None for a local grid. */
+    private final List<DatumShift> shifts;
 
-    private CoordinateSystem(String name, DatumShift shift, @Nullable Transforms transforms) {
+    /** Null if there is nothing to compute. */
+    private final @Nullable Projection projection;
+
+    private @Nullable DatumShift worstUsed;
+
+    private CoordinateSystem(String name, List<DatumShift> shifts, @Nullable Projection projection) {
         this.name = name;
-        this.shift = shift;
-        this.transforms = transforms;
+        this.shifts = shifts;
+        this.projection = projection;
     }
 
     /** From a name such as EPSG:27700 or urn:ogc:def:crs:EPSG::27700. */
     public static CoordinateSystem named(String name) {
-        if (WGS84_NAME.matcher(name).matches()) {
-            return new CoordinateSystem(name, DatumShift.NONE, null);
-        }
-        Registry.Entry entry = entry(name).orElseThrow(() -> notSupported(name));
-        return of(entry.name(), entry.parameters());
+        return ifListed(name).orElseThrow(() -> notSupported(name));
     }
 
-    public static boolean isListed(String name) {
-        return WGS84_NAME.matcher(name).matches() || entry(name).isPresent();
+    /** Empty for a name that is not known. */
+    public static Optional<CoordinateSystem> ifListed(String name) {
+        if (name.length() > MAX_NAME_CHARACTERS) {
+            return Optional.empty();
+        }
+        if (WGS84_NAME.matcher(name).matches()) {
+            return Optional.of(new CoordinateSystem(name, List.of(DatumShift.NONE), null));
+        }
+        Matcher code = CODE.matcher(name.strip());
+        return code.matches()
+                ? Registry.byCode(Integer.parseInt(code.group(1))).map(CoordinateSystem::of)
+                : Optional.empty();
     }
 
     /** From well-known text, as in a .prj file. */
     public static CoordinateSystem described(String text) {
         WktNode system = WktNode.parse(text);
-        return of(system.name(), WktParameters.of(system));
+        return system.keyword().matches("LOCAL_CS|ENGCRS") ? local(system.name()) : of(WktDefinition.of(system));
+    }
+
+    /** A grid of a site or a drawing, which does not say where on Earth it lies. */
+    public static CoordinateSystem local(String name) {
+        return new CoordinateSystem(name, List.of(), null);
+    }
+
+    public boolean isLocal() {
+        return shifts.isEmpty();
     }
 
     /** Whether its coordinates can be used as they are. */
     public boolean isLonLat() {
-        return transforms == null;
+        return projection == null && !isLocal();
     }
 
     /** Whether its straight lines are curves in longitude and latitude. */
     public boolean isProjected() {
-        return transforms != null && transforms.isProjected;
+        return projection != null && !(projection instanceof LongLatProjection);
     }
 
-    /** Says how exact the result is. */
-    public Warning note() {
-        return FileNote.REPROJECTED.saying(
-                "Converted from '" + Problem.excerpt(name) + "' to WGS84. " + shift.exactness());
+    /** Says how exact the positions so far are. Empty if there was none. */
+    public Optional<Warning> note() {
+        return Optional.ofNullable(worstUsed)
+                .map(shift -> FileNote.REPROJECTED.saying(
+                        "Converted from '" + Problem.excerpt(name) + "' to WGS84. " + shift.exactness()));
     }
 
-    /** @throws Problem if the position cannot be one of this system */
+    /** @throws Problem if the position cannot be one of this system, or cannot be placed */
     public LonLat toLonLat(double x, double y) {
-        if (transforms == null) {
+        if (isLocal()) {
+            throw FileProblem.CRS_UNKNOWN.refusal(
+                    "crs",
+                    "The layer is in a local grid, '" + Problem.excerpt(name) + "', which does not say where on Earth"
+                            + " it lies. Georeference it in your GIS tool, or give it its real system there.");
+        }
+        if (projection == null) {
+            worstUsed = shifts.get(0);
             return new LonLat(x, y);
         }
-        try {
-            ProjCoordinate result = transforms.toWgs84.transform(new ProjCoordinate(x, y), new ProjCoordinate());
-            // Far outside its area a projection gives some other place, from which the way back does not lead here.
-            ProjCoordinate back =
-                    transforms.back.transform(new ProjCoordinate(result.x, result.y), new ProjCoordinate());
-            if (Math.hypot(back.x - x, back.y - y) < (transforms.isProjected ? 3 : 3e-5) && Math.abs(result.y) <= 90) {
-                return new LonLat(Math.IEEEremainder(result.x, 360), result.y);
-            }
-        } catch (RuntimeException e) {
-            throw misfit(x, y);
-        }
-        throw misfit(x, y);
+        LonLat onOwnDatum = unprojected(projection, x, y).orElseThrow(() -> misfit(x, y));
+        DatumShift shift = shifts.stream()
+                .filter(each -> each.covers(onOwnDatum))
+                .findFirst()
+                .orElseThrow(() -> FileProblem.CRS_MISFIT.refusal(
+                        "crs",
+                        "The position " + x + ", " + y + " lies outside the region where '" + Problem.excerpt(name)
+                                + "' has a known shift to WGS84. Correct the layer's system, or export it as"
+                                + " EPSG:4326."));
+        worstUsed = worstUsed == null || shift.meters() > worstUsed.meters() ? shift : worstUsed;
+        return shift.apply(onOwnDatum, projection.getEllipsoid());
     }
 
-    public Problem misfit(double x, double y) {
+    private Optional<LonLat> unprojected(Projection projection, double x, double y) {
+        try {
+            var given = new ProjCoordinate(x, y);
+            projection.getAxisOrder().toENU(given);
+            ProjCoordinate radians = projection.inverseProjectRadians(given, new ProjCoordinate());
+            // Far outside its area a projection gives some other place, from which the way back does not lead here.
+            ProjCoordinate back = projection.projectRadians(radians, new ProjCoordinate());
+            double miss = Math.hypot(back.x - given.x, back.y - given.y);
+            projection.getPrimeMeridian().toGreenwich(radians);
+            var place = new LonLat(Math.IEEEremainder(Math.toDegrees(radians.x), 360), Math.toDegrees(radians.y));
+            boolean leadsBack = isProjected()
+                    ? miss / projection.getFromMetres() < MAX_ROUND_TRIP_METERS
+                    : miss < MAX_ROUND_TRIP_DEGREES;
+            return leadsBack && Math.abs(place.lat()) <= 90 ? Optional.of(place) : Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Problem misfit(double x, double y) {
         return FileProblem.CRS_MISFIT.refusal(
                 "crs",
                 "The position " + x + ", " + y + " does not fit the projected or geographic system that is stated, '"
@@ -108,35 +152,21 @@ public final class CoordinateSystem {
                 cause + " Export the layer as EPSG:4326, from QGIS or with: ogr2ogr -t_srs EPSG:4326 out.gpkg FILE");
     }
 
-    private static Optional<Registry.Entry> entry(String name) {
-        Matcher code = CODE.matcher(name.strip());
-        return code.matches()
-                ? Registry.byCode(WEB_MERCATOR_ALIASES.contains(code.group(1)) ? "3857" : code.group(1))
-                : Optional.empty();
-    }
-
-    private static CoordinateSystem of(String name, String given) {
-        Map<String, String> parameters = ProjParameters.mended(given).orElseThrow(() -> notSupported(name));
-        DatumShift shift = DatumShift.of(parameters)
-                .filter(found -> !MISLISTED.matcher(name).find())
-                .orElseThrow(
-                        () -> unusable("The datum of '" + Problem.excerpt(name) + "' has no known shift to WGS84."));
-        boolean isProjected = !"longlat".equals(parameters.get("proj"));
-        if (!isProjected && shift == DatumShift.NONE && !parameters.containsKey("pm")) {
-            return new CoordinateSystem(name, shift, null);
+    private static CoordinateSystem of(Definition definition) {
+        String name = definition.name();
+        Map<String, String> parameters =
+                ProjParameters.mended(definition.parameters()).orElseThrow(() -> notSupported(name));
+        if (definition.shifts().isEmpty()) {
+            throw unusable("The datum of '" + Problem.excerpt(name) + "' has no known shift to WGS84.");
+        }
+        if ("longlat".equals(parameters.get("proj"))
+                && !parameters.containsKey("pm")
+                && definition.shifts().stream().noneMatch(DatumShift::moves)) {
+            return new CoordinateSystem(name, definition.shifts(), null);
         }
         try {
-            var factory = new CRSFactory();
-            var system = factory.createFromParameters(name, ProjParameters.text(parameters));
-            var wgs84 = factory.createFromParameters("WGS84", "+proj=longlat +datum=WGS84");
-            var transforms = new CoordinateTransformFactory();
-            return new CoordinateSystem(
-                    name,
-                    shift,
-                    new Transforms(
-                            transforms.createTransform(system, wgs84),
-                            transforms.createTransform(wgs84, system),
-                            isProjected));
+            var system = new CRSFactory().createFromParameters(name, ProjParameters.text(parameters));
+            return new CoordinateSystem(name, definition.shifts(), system.getProjection());
         } catch (RuntimeException e) {
             throw notSupported(name);
         }

@@ -1,48 +1,60 @@
 package dev.fenceline.formats.crs;
 
-import dev.fenceline.formats.value.Decimals;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import dev.fenceline.engine.LonLat;
+import java.util.List;
+import org.locationtech.proj4j.ProjCoordinate;
+import org.locationtech.proj4j.datum.Datum;
+import org.locationtech.proj4j.datum.Ellipsoid;
+import org.locationtech.proj4j.datum.GeocentricConverter;
 
-/** How a system's datum is brought to WGS84. No correction grid is used. */
-enum DatumShift {
-    NONE("Its datum agrees with WGS84 to about 2 m, so no shift was made."),
-    SEVEN_PARAMETERS("Its datum was shifted with seven parameters and no grid, which is usually good to 5 m."),
-    THREE_PARAMETERS(
-            "Its datum was shifted with three parameters and no grid, which is often good to 10 m, but may be 100 m off.");
+/**
+ * How a datum is brought to WGS84 in one region. No correction grid is used.
+ *
+ * @param box west, south, east and north in degrees; west is the greater across the antimeridian
+ * @param meters how far off the result may be, or 0 if that is not known
+ * @param parameters Helmert's seven, as in TOWGS84, or none if nothing moves
+ */
+record DatumShift(List<Double> box, int meters, List<Double> parameters) {
+    private static final GeocentricConverter WGS84 = new GeocentricConverter(Ellipsoid.WGS84);
+    private static final List<Double> WORLD = List.of(-180.0, -90.0, 180.0, 90.0);
 
-    private static final double WGS84_SEMI_MAJOR_METERS = 6_378_137;
+    static final DatumShift NONE = new DatumShift(WORLD, 2, List.of());
 
-    private final String exactness;
-
-    DatumShift(String exactness) {
-        this.exactness = exactness;
+    /** One that a file gives for itself. */
+    static DatumShift stated(List<Double> parameters) {
+        return new DatumShift(WORLD, 0, parameters);
     }
 
-    /** Empty for an old datum with no known shift, whose positions could be hundreds of metres off. */
-    static Optional<DatumShift> of(Map<String, String> parameters) {
-        String datum = parameters.getOrDefault("datum", "");
-        if (!datum.isEmpty()) {
-            return Optional.of(
-                    datum.matches("WGS84|NAD83")
-                            ? NONE
-                            : datum.matches("GGRS87|carthage") ? THREE_PARAMETERS : SEVEN_PARAMETERS);
+    boolean moves() {
+        return !parameters.isEmpty();
+    }
+
+    boolean covers(LonLat place) {
+        boolean pastWest = place.lon() >= box.get(0);
+        boolean beforeEast = place.lon() <= box.get(2);
+        return (box.get(0) <= box.get(2) ? pastWest && beforeEast : pastWest || beforeEast)
+                && place.lat() >= box.get(1)
+                && place.lat() <= box.get(3);
+    }
+
+    LonLat apply(LonLat place, Ellipsoid ellipsoid) {
+        if (!moves()) {
+            return place;
         }
-        double[] shift = Stream.of(parameters.getOrDefault("towgs84", "0").split(","))
-                .mapToDouble(Decimals::parse)
-                .toArray();
-        if (Arrays.stream(shift).anyMatch(value -> value != 0)) {
-            return Optional.of(
-                    Arrays.stream(shift).skip(3).anyMatch(value -> value != 0) ? SEVEN_PARAMETERS : THREE_PARAMETERS);
-        }
-        boolean modern = parameters.getOrDefault("ellps", "").matches("GRS80|WGS84")
-                || Decimals.parse(parameters.getOrDefault("a", "")) == WGS84_SEMI_MAJOR_METERS;
-        return modern ? Optional.of(NONE) : Optional.empty();
+        var point = new ProjCoordinate(Math.toRadians(place.lon()), Math.toRadians(place.lat()));
+        new GeocentricConverter(ellipsoid).convertGeodeticToGeocentric(point);
+        double[] helmert = parameters.stream().mapToDouble(Double::doubleValue).toArray();
+        new Datum("", helmert, null, ellipsoid, "").transformFromGeocentricToWgs84(point);
+        WGS84.convertGeocentricToGeodetic(point);
+        return new LonLat(Math.toDegrees(point.x), Math.toDegrees(point.y));
     }
 
     String exactness() {
-        return exactness;
+        if (meters == 0) {
+            return "Its datum was shifted as the file says, and the file does not say how exact that is.";
+        }
+        return moves()
+                ? "Its datum was shifted with no grid, which is good to about " + meters + " m."
+                : "Its datum is taken to agree with WGS84 to about " + meters + " m, so no shift was made.";
     }
 }

@@ -25,11 +25,7 @@ final class ProjParameters {
                 .matcher(text)
                 .results()
                 .forEach(each -> parameters.put(each.group(1), each.group(2)));
-        if ("NAD27".equals(parameters.get("datum"))) {
-            // Without its grids, Proj4J would not shift it at all. This is the mean for the contiguous United States.
-            parameters.keySet().removeAll(Set.of("datum", "a", "b"));
-            parameters.putAll(Map.of("ellps", "clrk66", "towgs84", "-8,160,176"));
-        }
+        parameters.keySet().removeAll(Set.of("towgs84", "nadgrids"));
         if (parameters.containsKey("datum")) {
             parameters.keySet().removeAll(Set.of("a", "b"));
         }
@@ -45,6 +41,10 @@ final class ProjParameters {
                     Double.toString(
                             Math.cos(latitude) / Math.sqrt(1 - squaredEccentricity * Math.pow(Math.sin(latitude), 2))));
         }
+        if (projection.equals("stere")) {
+            // At a pole, Proj4J would take the scale to be true at the equator.
+            parameters.putIfAbsent("lat_ts", "90");
+        }
         if (projection.equals("omerc")) {
             parameters.putIfAbsent("gamma", parameters.getOrDefault("alpha", "0"));
         }
@@ -55,6 +55,7 @@ final class ProjParameters {
 
     private static boolean isMiscomputed(String projection, Map<String, String> parameters) {
         return !parameters.getOrDefault("units", "m").matches("m|ft|us-ft")
+                || (projection.equals("merc") && number(parameters, "lat_0") != 0)
                 || (projection.equals("krovak") && parameters.containsKey("pm"))
                 || (projection.equals("omerc")
                         && !parameters.containsKey("no_uoff")

@@ -12,10 +12,14 @@ import java.util.regex.Pattern;
 
 /** One bracket of the well-known text of a coordinate system, such as {@code UNIT["Meter",1.0]}. */
 record WktNode(String keyword, List<String> values, List<WktNode> children) {
+    private static final int MAX_CHARACTERS = 64 * 1024;
     private static final Pattern TOKEN = Pattern.compile("\"[^\"]*\"|[\\[\\]()]|[^\\s,\"\\[\\]()]+");
 
     /** Of several that follow one another, the first. */
     static WktNode parse(String text) {
+        if (text.length() > MAX_CHARACTERS) {
+            throw damaged();
+        }
         Deque<WktNode> open = new ArrayDeque<>();
         List<String> tokens =
                 TOKEN.matcher(text).results().map(token -> token.group()).toList();
@@ -62,10 +66,12 @@ record WktNode(String keyword, List<String> values, List<WktNode> children) {
     }
 
     /** The code under which EPSG lists this, if the text gives it. */
-    Optional<String> epsgCode() {
+    Optional<Integer> epsgCode() {
         return child("AUTHORITY|ID")
                 .filter(id -> id.name().equalsIgnoreCase("EPSG") && id.values.size() > 1)
-                .map(id -> id.values.get(1));
+                .map(id -> id.values.get(1))
+                .filter(code -> code.matches("\\d{4,6}"))
+                .map(Integer::valueOf);
     }
 
     private static Problem damaged() {

@@ -22,6 +22,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,17 @@ import org.sqlite.SQLiteLimits;
 public final class GeoPackage implements Closeable {
     /** Views and virtual tables are left out, since they run the file's own SQL. */
     private static final String LAYERS = """
-            SELECT g.table_name, g.column_name, g.geometry_type_name, g.srs_id
+            SELECT g.table_name, substr(g.column_name, 1, 256), substr(g.geometry_type_name, 1, 32), g.srs_id
             FROM gpkg_geometry_columns g JOIN pragma_table_list t ON t.name = g.table_name COLLATE NOCASE
-            WHERE t.type = 'table' ORDER BY g.rowid LIMIT 10000""";
+            WHERE t.type = 'table' AND length(t.name) <= 256 ORDER BY g.rowid LIMIT 10000""";
 
     private static final String CATALOGUE_TABLES = """
             SELECT count(*) FROM pragma_table_list
             WHERE type = 'table' AND name IN ('gpkg_geometry_columns', 'gpkg_spatial_ref_sys')""";
+
+    private static final int UNDEFINED_CARTESIAN = -1;
+    private static final int UNDEFINED_GEOGRAPHIC = 0;
+    private static final String GDAL_NO_SYSTEM = "LOCAL_CS[\"Undefined SRS\"";
 
     public record Layer(String name, String geometryColumn, String geometryType, int systemId) {
         public boolean mayHoldAreas() {
@@ -101,8 +106,16 @@ public final class GeoPackage implements Closeable {
                 .collect(Collectors.joining(", "));
         query("SELECT " + columns + " FROM " + quoted(layer.name) + " t", row -> {
             ObjectNode properties = Json.MAPPER.createObjectNode();
+            long characters = 0;
             for (int i = 0; i < attributes.size(); i++) {
-                put(properties, attributes.get(i), row.getObject(i + 2));
+                Object value = row.getObject(i + 2);
+                characters += value instanceof String text ? text.length() : 0;
+                FileLimits.requireAtMost(
+                        FileLimits.RECORD_MEGABYTES,
+                        characters,
+                        "The text of a feature",
+                        "Leave out its longest columns.");
+                put(properties, attributes.get(i), value);
             }
             sink.accept(
                     row.getRow(),
@@ -157,11 +170,14 @@ public final class GeoPackage implements Closeable {
         query(
                 "SELECT organization, organization_coordsys_id, definition FROM gpkg_spatial_ref_sys WHERE srs_id = ? LIMIT 1",
                 row -> {
-                    String code = text(row, 1) + ":" + row.getInt(2);
-                    if (CoordinateSystem.isListed(code)) {
-                        found.add(CoordinateSystem.named(code));
-                    } else if (id > 0 && !text(row, 3).matches("(?is)undefined|LOCAL_CS.*")) {
-                        found.add(CoordinateSystem.described(text(row, 3)));
+                    String definition = text(row, 3);
+                    Optional<CoordinateSystem> listed = CoordinateSystem.ifListed(text(row, 1) + ":" + row.getInt(2));
+                    if (listed.isPresent()) {
+                        found.add(listed.get());
+                    } else if (id == UNDEFINED_CARTESIAN) {
+                        found.add(CoordinateSystem.local("Undefined Cartesian"));
+                    } else if (id != UNDEFINED_GEOGRAPHIC && !definition.startsWith(GDAL_NO_SYSTEM)) {
+                        found.add(CoordinateSystem.described(definition));
                     }
                 },
                 id);

@@ -33,6 +33,9 @@ public final class Reprojection {
     private final Map<String, CoordinateSystem> byName = new HashMap<>();
     private final Set<CoordinateSystem> used = new LinkedHashSet<>();
 
+    /** Of the present feature, with those that its edges have gained. */
+    private long vertices;
+
     /** @param fallback the name of the system of features that state none */
     public Reprojection(@Nullable String fallback) {
         this.fallback = fallback == null ? null : CoordinateSystem.named(fallback);
@@ -64,21 +67,26 @@ public final class Reprojection {
         Optional<CoordinateSystem> system = Stream.of(
                         stated(geometry.path("crs")), stated(feature.path("crs")), ofFile, fallback)
                 .filter(Objects::nonNull)
+                .filter(found -> fallback == null || !found.isLocal())
                 .findFirst();
         geometry.remove("crs");
         feature.remove("crs");
         system.filter(found -> !found.isLonLat()).ifPresent(found -> {
             used.add(found);
+            vertices = 0;
             convert(geometry, found);
         });
         return system.isPresent();
     }
 
     public List<Warning> notes() {
-        return used.stream().map(CoordinateSystem::note).distinct().toList();
+        return used.stream()
+                .flatMap(system -> system.note().stream())
+                .distinct()
+                .toList();
     }
 
-    private static void convert(JsonNode geometry, CoordinateSystem system) {
+    private void convert(JsonNode geometry, CoordinateSystem system) {
         geometry.path("geometries").forEach(part -> convert(part, system));
         if (geometry instanceof ObjectNode object && object.has("coordinates")) {
             boolean hasEdges =
@@ -88,7 +96,7 @@ public final class Reprojection {
     }
 
     /** What is malformed stays so, for the fence's own checks to name. */
-    private static JsonNode converted(JsonNode coordinates, CoordinateSystem system, boolean hasEdges) {
+    private JsonNode converted(JsonNode coordinates, CoordinateSystem system, boolean hasEdges) {
         if (isPosition(coordinates)) {
             return rounded(system.toLonLat(
                     coordinates.path(0).asDouble(), coordinates.path(1).asDouble()));
@@ -108,7 +116,7 @@ public final class Reprojection {
         }
     }
 
-    private static ArrayNode line(JsonNode positions, CoordinateSystem system) {
+    private ArrayNode line(JsonNode positions, CoordinateSystem system) {
         ArrayNode line = Json.MAPPER.createArrayNode();
         Vertex last = null;
         for (JsonNode position : positions) {
@@ -117,13 +125,13 @@ public final class Reprojection {
                 addBends(last, next, system, MAX_HALVINGS, line);
             }
             line.add(rounded(next.place));
-            GeoJson.requireFewVertices(line.size());
+
             last = next;
         }
         return line;
     }
 
-    private static void addBends(Vertex from, Vertex to, CoordinateSystem system, int halvings, ArrayNode line) {
+    private void addBends(Vertex from, Vertex to, CoordinateSystem system, int halvings, ArrayNode line) {
         double east = to.place.lon() - from.place.lon();
         double north = to.place.lat() - from.place.lat();
         double length = Math.hypot(east, north);
@@ -145,7 +153,8 @@ public final class Reprojection {
         return value.path(0).isNumber() && value.path(1).isNumber();
     }
 
-    private static ArrayNode rounded(LonLat place) {
+    private ArrayNode rounded(LonLat place) {
+        GeoJson.requireFewVertices(++vertices);
         return GeoJson.position(
                 Math.rint(place.lon() * STEPS_PER_DEGREE) / STEPS_PER_DEGREE,
                 Math.rint(place.lat() * STEPS_PER_DEGREE) / STEPS_PER_DEGREE);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.formats.file.FileProblem;
 import java.util.List;
+import net.sf.geographiclib.Geodesic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +36,43 @@ class CoordinateSystemTest {
                 });
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            EPSG:3844 | 587700.43 | 326177.22 | 26.1 | 44.43 | 3
+            PROJCS["Pulkovo_1942_Adj_58_Stereo_70",GEOGCS["GCS_Pulkovo_1942_Adj_1958",DATUM["D_Pulkovo_1942_Adj_1958",SPHEROID["Krasovsky_1940",6378245.0,298.3]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Double_Stereographic"],PARAMETER["False_Easting",500000.0],PARAMETER["False_Northing",500000.0],PARAMETER["Central_Meridian",25.0],PARAMETER["Scale_Factor",0.99975],PARAMETER["Latitude_Of_Origin",46.0],UNIT["Meter",1.0]] | 587700.43 | 326177.22 | 26.1 | 44.43 | 3
+            PROJCS["MGI_Ferro_Austria_GK_East",GEOGCS["GCS_MGI_Ferro",DATUM["D_MGI",SPHEROID["Bessel_1841",6377397.155,299.1528128]],PRIMEM["Ferro",-17.6666666666667],UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],PARAMETER["False_Easting",0.0],PARAMETER["False_Northing",-5000000.0],PARAMETER["Central_Meridian",34.0],PARAMETER["Scale_Factor",1.0],PARAMETER["Latitude_Of_Origin",0.0],UNIT["Meter",1.0]] | 2814.77 | 340177.44 | 16.37 | 48.2 | 2
+            PROJCS["WGS_1984_EPSG_Alaska_Polar_Stereographic",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Polar_Stereographic"],PARAMETER["latitude_of_origin",90.0],PARAMETER["central_meridian",-150.0],PARAMETER["scale_factor",0.994],PARAMETER["false_easting",2000000.0],PARAMETER["false_northing",2000000.0],UNIT["Meter",1.0]] | 2005696.46 | -1263830.33 | -149.9 | 61.2 | 2
+            EPSG:23030 | 440707.18 | 4472597.43 | -3.7 | 40.4 | 2
+            EPSG:26904 | 618246.82 | 2355777.86 | -157.86 | 21.3 | 2
+            EPSG:2053 | -20006.58 | 2887928.81 | 29.2 | -26.1 | 2
+            """)
+    void aPlaceIsAsNearAsTheNoteSays(String system, double x, double y, double lon, double lat, int meters) {
+        CoordinateSystem read =
+                system.contains("[") ? CoordinateSystem.described(system) : CoordinateSystem.named(system);
+
+        LonLat place = read.toLonLat(x, y);
+
+        assertThat(Geodesic.WGS84.Inverse(lat, lon, place.lat(), place.lon()).s12)
+                .isLessThan(meters);
+        assertThat(read.note().orElseThrow().message()).contains("about " + meters + " m");
+    }
+
+    @Test
+    void aDatumIsNotShiftedOutsideItsRegion() {
+        assertRefused(
+                () -> CoordinateSystem.named("EPSG:4277").toLonLat(100, 10),
+                FileProblem.CRS_MISFIT,
+                "outside the region");
+    }
+
+    @Test
+    void aLocalGridPlacesNothing() {
+        CoordinateSystem grid = CoordinateSystem.described("LOCAL_CS[\"Site grid\",UNIT[\"metre\",1]]");
+
+        assertThat(grid.isLonLat()).isFalse();
+        assertRefused(() -> grid.toLonLat(10, 20), FileProblem.CRS_UNKNOWN, "local grid", "Site grid");
+    }
+
     @Test
     void nad27IsShiftedThoughThereIsNoGrid() {
         assertThat(CoordinateSystem.named("EPSG:4267").toLonLat(-122, 37).lon()).isCloseTo(-122.00106, within(1e-4));
@@ -46,6 +84,7 @@ class CoordinateSystemTest {
                 + "PRIMEM[\"Greenwich\",0],UNIT[\"Degree\",0.0174532925199433]]";
 
         assertRefused(() -> CoordinateSystem.described(unknownDatum), FileProblem.CRS_UNKNOWN, "no known shift");
+        assertRefused(() -> CoordinateSystem.named("EPSG:4807"), FileProblem.CRS_UNKNOWN, "4807"); // In grads.
         assertRefused(() -> CoordinateSystem.named("EPSG:5880"), FileProblem.CRS_UNKNOWN, "Polyconic", "ogr2ogr");
         assertRefused(() -> CoordinateSystem.described("PROJCS[\"Cut"), FileProblem.CRS_UNKNOWN, "damaged");
     }

@@ -33,7 +33,7 @@ class GisFilesTest {
     private static final FenceFile ORIGINAL = fences(Source.of("sites.geojson", sample("sites.geojson")));
 
     @ParameterizedTest
-    @CsvSource({"sites.zip, 5, seven parameters", "sites.gpkg.gz, 0.01, no shift"})
+    @CsvSource({"sites.zip, 2, good to about 2 m", "sites.gpkg.gz, 0.01, no shift"})
     void aProjectedLayerGivesTheFencesThatItWasMadeFrom(String name, double toleranceMeters, String exactness) {
         FenceFile file = fences(Source.of(name, sample(name)));
 

@@ -2,17 +2,18 @@ package dev.fenceline.formats.crs;
 
 import dev.fenceline.formats.value.Problem;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.locationtech.proj4j.datum.Ellipsoid;
 
 /** Turns the text of a .prj file, in Esri's or OGC's first form, into PROJ parameters. Proj4J reads only those. */
-final class WktParameters {
-    private static final String WEB_MERCATOR = "3857";
-    private static final Pattern DATUM_SHIFT = Pattern.compile("\\+(towgs84|datum)=\\S+");
+final class WktDefinition {
+    private static final double PARIS_GRADS = 2.5969213;
+    private static final int HELMERT_PARAMETERS = 7;
 
     private static final Map<String, String> PROJECTIONS = Map.ofEntries(
             Map.entry("transverse_mercator", "tmerc"),
@@ -29,6 +30,7 @@ final class WktParameters {
             Map.entry("double_stereographic", "sterea"),
             Map.entry("oblique_stereographic", "sterea"),
             Map.entry("stereographic", "stere"),
+            Map.entry("polar_stereographic", "stere"),
             Map.entry("stereographic_north_pole", "stere +lat_0=90"),
             Map.entry("stereographic_south_pole", "stere +lat_0=-90"),
             Map.entry("cassini", "cass"),
@@ -53,39 +55,50 @@ final class WktParameters {
             Map.entry("rectified_grid_angle", "gamma"),
             Map.entry("xy_plane_rotation", "gamma"));
 
-    private WktParameters() {}
+    private WktDefinition() {}
 
-    static String of(WktNode system) {
-        Optional<Registry.Entry> listed = system.epsgCode().flatMap(Registry::byCode);
-        if (listed.isPresent()) {
-            return listed.get().parameters();
-        }
-        return switch (system.keyword()) {
-            case "GEOGCS" -> geographic(system);
-            case "PROJCS" -> projected(system);
+    static Definition of(WktNode system) {
+        return system.epsgCode().flatMap(Registry::byCode).orElseGet(() -> switch (system.keyword()) {
+            case "GEOGCS" -> new Definition(system.name(), geographic(system), shifts(system));
+            case "PROJCS" ->
+                isWebMercator(system)
+                        ? Registry.byCode(Registry.WEB_MERCATOR).orElseThrow()
+                        : new Definition(system.name(), projected(system), shifts(system.required("GEOGCS")));
             case "COMPD_CS" -> of(system.required("PROJCS|GEOGCS"));
             default -> throw notSupported(system);
-        };
+        });
     }
 
     private static String geographic(WktNode system) {
-        if (Math.abs(degreesPerUnit(system) - 1) > 1e-9) {
+        if (degreesPerUnit(system) != 1 || hasTurnedAxis(system)) {
             throw notSupported(system);
         }
-        return "+proj=longlat" + datum(system);
+        return "+proj=longlat" + earth(system);
+    }
+
+    private static boolean isWebMercator(WktNode system) {
+        return system.required("PROJECTION").name().equalsIgnoreCase("mercator_auxiliary_sphere")
+                || system.name().matches("(?i).*(web|pseudo|google.*).mercator.*");
     }
 
     private static String projected(WktNode system) {
         String method = system.required("PROJECTION").name().toLowerCase(Locale.ROOT);
-        if (method.equals("mercator_auxiliary_sphere") || system.name().matches("(?i).*(web|pseudo).mercator.*")) {
-            return Registry.byCode(WEB_MERCATOR).orElseThrow().parameters();
-        }
         String projection = PROJECTIONS.get(method);
         // Proj4J has Krovak only with its axes to the east and north, which Esri marks by this scale.
         if (projection == null || (projection.equals("krovak") && !system.name().matches("(?i).*east.north.*"))) {
             throw notSupported(system);
         }
         Map<String, Double> values = parameters(system);
+        if (method.equals("polar_stereographic")) {
+            // GDAL gives the latitude of true scale in place of the pole's.
+            rename(values, "lat_0", "lat_ts");
+            values.put("lat_0", Math.copySign(90, values.getOrDefault("lat_ts", 90.0)));
+        }
+        // From a pole, every way is south or north.
+        boolean isPolar = projection.startsWith("stere ") || Math.abs(values.getOrDefault("lat_0", 0.0)) == 90;
+        if (hasTurnedAxis(system) && !isPolar) {
+            throw notSupported(system);
+        }
         if (projection.startsWith("merc") || projection.startsWith("stere ")) {
             rename(values, "lat_1", "lat_ts");
         } else if (projection.equals("lcc") && values.containsKey("lat_0")) {
@@ -97,7 +110,7 @@ final class WktParameters {
         }
         var text = new StringBuilder("+proj=" + projection);
         values.forEach((name, value) -> text.append(" +" + name + "=" + plain(value)));
-        return text + datum(system.required("GEOGCS"));
+        return text + earth(system.required("GEOGCS"));
     }
 
     private static Map<String, Double> parameters(WktNode system) {
@@ -123,25 +136,53 @@ final class WktParameters {
         return values;
     }
 
-    /** Esri's text names the datum and leaves out its shift to WGS84, which the registry then gives. */
-    private static String datum(WktNode geographic) {
-        WktNode datum = geographic.required("DATUM");
-        WktNode spheroid = datum.required("SPHEROID");
-        double semiMajorMeters = spheroid.number(1);
-        double flattening = spheroid.number(2) == 0 ? 0 : 1 / spheroid.number(2);
+    private static boolean hasTurnedAxis(WktNode system) {
+        return system.children().stream()
+                .filter(child -> child.keyword().equals("AXIS"))
+                .anyMatch(axis -> axis.values().stream().skip(1).anyMatch(way -> way.matches("(?i)west|south")));
+    }
+
+    /** The ellipsoid and the prime meridian. The latter is in degrees, though some write Paris in grads. */
+    private static String earth(WktNode geographic) {
         double meridian = geographic.required("PRIMEM").number(1);
-        String shift = datum.child("TOWGS84")
-                .map(given -> "+towgs84=" + String.join(",", given.values()))
-                .or(() -> Registry.geographic(datum.name())
-                        .or(() -> Registry.geographic(geographic.name()))
-                        .map(entry -> DATUM_SHIFT.matcher(entry.parameters()))
-                        .filter(Matcher::find)
-                        .map(Matcher::group))
-                .orElse("");
-        return " +a=" + plain(semiMajorMeters) + " +b=" + plain(semiMajorMeters * (1 - flattening)) + " " + shift
-                + (meridian == 0
-                        ? ""
-                        : " +pm=" + geographic.required("PRIMEM").name().toLowerCase(Locale.ROOT));
+        meridian *= Math.abs(meridian - PARIS_GRADS) < 1e-6 ? 0.9 : 1;
+        Ellipsoid ellipsoid = ellipsoid(geographic);
+        return " +a=" + plain(ellipsoid.getA()) + " +b=" + plain(ellipsoid.getB())
+                + (meridian == 0 ? "" : " +pm=" + plain(meridian));
+    }
+
+    private static Ellipsoid ellipsoid(WktNode geographic) {
+        WktNode spheroid = geographic.required("DATUM").required("SPHEROID");
+        double flattening = spheroid.number(2) == 0 ? 0 : 1 / spheroid.number(2);
+        if (Math.abs(spheroid.number(1) / Ellipsoid.WGS84.getA() - 1) > 0.01 || Math.abs(flattening) > 0.01) {
+            throw notSupported(geographic); // It is not the Earth.
+        }
+        return new Ellipsoid("", spheroid.number(1), spheroid.number(1) * (1 - flattening), 0, "");
+    }
+
+    /** A datum that is known by name has better shifts than the one for its whole region that a file may give. */
+    private static List<DatumShift> shifts(WktNode geographic) {
+        WktNode datum = geographic.required("DATUM");
+        Ellipsoid ellipsoid = ellipsoid(geographic);
+        boolean isModern = Math.abs(ellipsoid.getA() - Ellipsoid.WGS84.getA())
+                        + Math.abs(ellipsoid.getB() - Ellipsoid.WGS84.getB())
+                < 1;
+        Optional<List<DatumShift>> known = Datums.named(geographic.name()).or(() -> Datums.named(datum.name()));
+        return known.filter(shifts -> !shifts.isEmpty())
+                .or(() -> datum.child("TOWGS84")
+                        .flatMap(WktDefinition::statedShift)
+                        .map(List::of))
+                .orElse(known.isEmpty() && isModern ? List.of(DatumShift.NONE) : List.of());
+    }
+
+    /** Empty for zeros, which writers put where they know none. */
+    private static Optional<DatumShift> statedShift(WktNode given) {
+        List<Double> parameters = IntStream.range(0, HELMERT_PARAMETERS)
+                .mapToObj(index -> index < given.values().size() ? given.number(index) : 0)
+                .toList();
+        return parameters.stream().allMatch(value -> value == 0)
+                ? Optional.empty()
+                : Optional.of(DatumShift.stated(parameters));
     }
 
     private static double degreesPerUnit(WktNode geographic) {
