@@ -158,9 +158,6 @@
                         <exclude>META-INF/maven/**</exclude>
                         <exclude>META-INF/versions/**</exclude>
                         <exclude>codegen-resources/**</exclude>
-                        <!-- The spreadsheet reader's XML parser must not replace the JDK's for the SDK and KML. -->
-                        <exclude>META-INF/services/javax.xml.stream.*</exclude>
-                        <exclude>META-INF/services/org.codehaus.stax2.*</exclude>
                       </excludes>
                     </filter>
                     <!-- These load classes by name, which minimizing cannot see. -->
@@ -184,12 +181,6 @@
                     </filter>
                     <filter>
                       <artifact>org.locationtech.proj4j:*</artifact>
-                      <includes>
-                        <include>**</include>
-                      </includes>
-                    </filter>
-                    <filter>
-                      <artifact>com.fasterxml:aalto-xml</artifact>
                       <includes>
                         <include>**</include>
                       </includes>

@@ -7,6 +7,7 @@ import dev.fenceline.formats.value.Problem;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +29,7 @@ public final class Cells {
     private static final Pattern THOUSANDS_SPACE = Pattern.compile("(?<=\\d) (?=\\d{3}(\\D|$))");
 
     private static final int EXACT_DIGITS = 15;
+    private static final int MAX_PLAIN_CHARACTERS = 1_000;
 
     private Cells() {}
 
@@ -87,6 +89,19 @@ public final class Cells {
 
     public static double longitude(String cell) {
         return degrees("lng", cell, "E", "W");
+    }
+
+    /** Says what to do if a position that is not in degrees could be in NMEA's ddmm.mmmm. */
+    public static Optional<String> adviceOnDegreesAndMinutes(double lon, double lat) {
+        boolean fits = (Math.abs(lat) > 180 || Math.abs(lon) > 360)
+                && Math.abs(lat) <= 9_000
+                && Math.abs(lon) <= 18_000
+                && Math.abs(lat) % 100 < 60
+                && Math.abs(lon) % 100 < 60;
+        return fits
+                ? Optional.of("They look like degrees and minutes run together (ddmm.mmmm). Convert both columns to"
+                        + " degrees, in a spreadsheet with =TRUNC(A2/100)+(A2-100*TRUNC(A2/100))/60")
+                : Optional.empty();
     }
 
     /** A comma can only be a decimal one here, since no coordinate reaches a thousand. */
@@ -182,7 +197,10 @@ public final class Cells {
 
     /** Turns full-width digits, typographic minus signs and unusual spaces into plain ones. */
     public static String plainForm(String cell) {
-        return Normalizer.normalize(cell, Normalizer.Form.NFKC).replace('\u2212', '-');
+        // No number, time or column has such a length, and one character can turn into eighteen.
+        return cell.length() > MAX_PLAIN_CHARACTERS
+                ? cell
+                : Normalizer.normalize(cell, Normalizer.Form.NFKC).replace('\u2212', '-');
     }
 
     private static boolean isSpace(char c) {

@@ -10,14 +10,12 @@ import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.gis.GeoJson;
 import dev.fenceline.formats.gis.Reprojection;
 import dev.fenceline.formats.value.Json;
-import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Warning;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -33,6 +31,7 @@ final class FenceCollector {
     private final Consumer<FileFence> action;
     private final Reprojection reprojection;
     private final FenceNames names;
+    private final FenceBudget budget = new FenceBudget();
     private final FenceIds ids = new FenceIds();
     private final RuleColumns rules = new RuleColumns();
     private final List<Skipped> skipped = new ArrayList<>();
@@ -66,7 +65,8 @@ final class FenceCollector {
         if (isType(feature.geometry(), "GeometryCollection")) {
             feature = new GivenFeature(feature.id(), oneGeometry(feature, label), feature.properties());
         }
-        Optional<String> whyNoFence = feature.whyNoFence();
+        Optional<String> whyNoFence =
+                FlatShapes.isFlat(feature.geometry()) ? Optional.of("its shape has no area") : feature.whyNoFence();
         if (whyNoFence.isPresent()) {
             skip(feature, FileNote.NOT_A_FENCE, label, whyNoFence.get());
             return;
@@ -74,6 +74,7 @@ final class FenceCollector {
         if (!hasSystem) {
             requireDegrees(feature.geometry(), label);
         }
+        budget.add(label, feature);
         ids.add(label, feature);
         names.name(feature);
         rules.review(feature.properties());
@@ -106,12 +107,7 @@ final class FenceCollector {
     }
 
     private void skip(Skipped one) {
-        if (skipped.size() == Limits.OWNER_FENCES) {
-            throw FileProblem.FILE_TOO_LARGE.refusal(String.format(
-                    Locale.ROOT,
-                    "The file has more than %,d features that are no fence. Export only the fences.",
-                    Limits.OWNER_FENCES));
-        }
+        budget.add(one);
         skipped.add(one);
     }
 
@@ -128,13 +124,15 @@ final class FenceCollector {
         while (position.path(0).isArray()) {
             position = position.path(0);
         }
-        if (Math.abs(position.path(0).asDouble()) > MAX_DEGREES
-                || Math.abs(position.path(1).asDouble()) > MAX_DEGREES) {
+        double lon = position.path(0).asDouble();
+        double lat = position.path(1).asDouble();
+        if (Math.abs(lon) > MAX_DEGREES || Math.abs(lat) > MAX_DEGREES) {
             throw FileProblem.CRS_UNKNOWN.refusal(
                     "crs",
-                    "Fence " + label
-                            + " has coordinates that are not degrees. They look projected, and the file states no"
-                            + " system. Name it, as in --crs EPSG:25832, or export the layer as EPSG:4326.");
+                    "Fence " + label + " has coordinates that are not degrees. "
+                            + Cells.adviceOnDegreesAndMinutes(lon, lat)
+                                    .orElse("They look projected, and the file states no system. Name it, as in --crs"
+                                            + " EPSG:25832, or export the layer as EPSG:4326."));
         }
     }
 

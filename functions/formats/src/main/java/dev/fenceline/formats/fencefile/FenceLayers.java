@@ -61,7 +61,7 @@ final class FenceLayers {
         if (members.isEmpty()) {
             throw archive.holdsNo("Shapefile (.shp), GeoPackage, KML, GeoJSON or CSV");
         }
-        return members.equals(archive.firstOf("kml")) ? inKmz(zip, members) : Layers.inMembers(zip, members, this::in);
+        return members.equals(archive.firstOf("kml")) ? inKmz(zip, members) : Layers.inMembers(members, this::in);
     }
 
     /** The main document is doc.kml, or else the first. */

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** Fences from GeoJSON, and from the JSON of Traccar, Amazon Location, Tile38, GBFS and MDS. */
 final class JsonFences {
-    private static final Set<String> LISTS = Set.of("features", "Entries", "geographies", "objects");
+    private static final Set<String> LISTS =
+            Set.of("features", "Entries", "geographies", "objects", "geofences", "fences");
     private static final Set<String> WRAPPERS = Set.of("data", "geofencing_zones");
 
     private final FenceCollector collector;
@@ -77,7 +78,7 @@ final class JsonFences {
                 && given.get("properties") instanceof ObjectNode properties) {
             gbfs(properties);
         }
-        return given;
+        return ObjectCircles.feature(given).orElse(given);
     }
 
     private static ObjectNode amazonLocation(ObjectNode entry) {

@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 /** Tells which of a file's properties were taken as rules, since a GIS layer may use the same words for other things. */
 final class RuleColumns {
     private static final int SHAPEFILE_NAME_LETTERS = 10;
+    private static final int MAX_LISTED = 100;
     private static final String ASSETS = "assets";
 
     /** How GDAL writes a list in a table's cell: (2:ops,billing). */
@@ -70,7 +71,9 @@ final class RuleColumns {
                 properties.put(name, list.group(1));
             }
             String column = columnsByRule.getOrDefault(name, name);
-            taken.add(Cells.shown(column) + (column.equals(rule) ? "" : " as " + rule));
+            if (taken.size() < MAX_LISTED) {
+                taken.add(Cells.shown(column) + (column.equals(rule) ? "" : " as " + rule));
+            }
         }
     }
 

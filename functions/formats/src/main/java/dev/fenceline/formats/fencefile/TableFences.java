@@ -69,7 +69,7 @@ final class TableFences {
         wkt = header.find(Column.WKT, REMEDY);
         traccarArea = traccarArea(table, wkt);
         int radius = header.find(Column.RADIUS, REMEDY);
-        int unit = radius == Header.NONE ? Header.NONE : radiusUnit(table);
+        int unit = radius == Header.NONE ? Header.NONE : radiusUnit(header, table.sample());
         radii = new LengthColumn(FenceProperties.RADIUS, header, radius, unit);
         if (wkt == Header.NONE
                 && traccarArea == Header.NONE
@@ -130,12 +130,12 @@ final class TableFences {
     }
 
     /** A column named only "unit" may as well be a flat's number or a department. */
-    private static int radiusUnit(Table table) {
-        int named = table.header().find(Column.RADIUS_UNIT, REMEDY);
+    static int radiusUnit(Header header, List<Row> sample) {
+        int named = header.find(Column.RADIUS_UNIT, REMEDY);
         return named != Header.NONE
                 ? named
-                : table.header().candidates(Column.BARE_UNIT).stream()
-                        .filter(index -> table.sample().stream()
+                : header.candidates(Column.BARE_UNIT).stream()
+                        .filter(index -> sample.stream()
                                 .anyMatch(row -> row.cell(index).matches("\\D+")
                                         && LengthUnit.named(row.cell(index)).isPresent()))
                         .findFirst()

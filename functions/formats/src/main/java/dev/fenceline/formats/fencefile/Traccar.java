@@ -12,6 +12,7 @@ import dev.fenceline.formats.gis.GeoJson;
 import dev.fenceline.formats.gis.Wkt;
 import dev.fenceline.formats.table.Header;
 import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -65,6 +66,9 @@ final class Traccar {
     /** In the table they are JSON as text. */
     private static JsonNode attributes(ObjectNode properties) {
         JsonNode given = member(properties, "attributes");
+        if (given.asText().length() > Limits.FENCE_PROPERTY_BYTES) {
+            throw FileProblem.FILE_TOO_LARGE.refusal("attributes", "attributes is larger than the limit of 16 KB.");
+        }
         try {
             return given.isTextual() ? Json.MAPPER.readTree(given.asText()) : given;
         } catch (JsonProcessingException e) {

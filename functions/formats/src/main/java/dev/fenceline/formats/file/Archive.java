@@ -55,10 +55,7 @@ public final class Archive implements Closeable {
 
         @Override
         public Optional<Source> beside(String extension) {
-            String wanted = name().substring(0, name().lastIndexOf('.') + 1) + extension;
-            return members.stream()
-                    .filter(member -> member.name().equalsIgnoreCase(wanted))
-                    .findFirst()
+            return member(name().substring(0, name().lastIndexOf('.') + 1) + extension)
                     .map(Source.class::cast);
         }
     }
@@ -94,6 +91,13 @@ public final class Archive implements Closeable {
             channel.close();
             throw problem;
         }
+    }
+
+    /** In any case. */
+    public Optional<Member> member(String name) {
+        return members.stream()
+                .filter(member -> member.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     /** Those whose whole name matches, in any case, in the archive's order. */

@@ -9,8 +9,22 @@ public final class FileLimits {
     /** A workbook's texts and styles are held in memory, unlike its rows. */
     public static final int WORKBOOK_TEXT_MEGABYTES = 32;
 
-    /** One row, placemark or shape. */
+    /** One row, placemark, shape or item of JSON. */
     public static final int RECORD_MEGABYTES = 16;
+
+    public static final int SHEET_ROW_MEGABYTES = 1;
+    public static final int COLUMNS = 16_384;
+
+    /** One tag or comment of XML, or one line of NMEA. */
+    public static final int MARKUP_MEGABYTES = 2;
+
+    /** What a file's fences come to as GeoJSON. */
+    public static final int FENCES_MEGABYTES = 512;
+
+    /** The ids, names and reasons of all that a file of fences has skipped. */
+    public static final int SKIPPED_MEGABYTES = 32;
+
+    public static final int LAYERS = 10_000;
 
     private FileLimits() {}
 

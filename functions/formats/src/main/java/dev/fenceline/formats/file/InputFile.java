@@ -141,6 +141,14 @@ public final class InputFile {
         return new InputFile(member, opened);
     }
 
+    /** Reads a member, and closes at once what that has opened. */
+    static <T> T readMember(Archive.Member member, Reading<T> reading) throws IOException {
+        Deque<Closeable> opened = new ArrayDeque<>();
+        try (Closeable all = () -> closeAll(opened)) {
+            return reading.from(new InputFile(member, opened));
+        }
+    }
+
     public Optional<InputFile> beside(String extension) throws IOException {
         Optional<Source> other = source.beside(extension);
         return other.isEmpty() ? Optional.empty() : Optional.of(new InputFile(other.get(), opened));

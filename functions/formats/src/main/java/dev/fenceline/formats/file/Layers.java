@@ -51,9 +51,12 @@ public final class Layers {
         return choose(all, Layer::name, Layer::likely, wanted);
     }
 
-    /** The layers of these members. Those named after their file get its whole path, if names would clash. */
-    public static List<Layer> inMembers(
-            InputFile zip, List<Archive.Member> members, InputFile.Reading<List<Layer>> layersOf) throws IOException {
+    /**
+     * The layers of these members. Those named after their file get its whole path, if names would clash. A member is
+     * opened again to be read, so that thousands are never held at once.
+     */
+    public static List<Layer> inMembers(List<Archive.Member> members, InputFile.Reading<List<Layer>> layersOf)
+            throws IOException {
         boolean stemsDiffer = members.stream()
                         .map(member -> InputFile.stemOf(member.name()))
                         .distinct()
@@ -61,10 +64,20 @@ public final class Layers {
                 == members.size();
         List<Layer> all = new ArrayList<>();
         for (Archive.Member member : members) {
-            InputFile file = zip.member(member);
-            for (Layer layer : layersOf.from(file)) {
-                boolean renamed = !stemsDiffer && layer.name().equals(file.stem());
-                all.add(renamed ? new Layer(member.name(), layer.likely(), layer.content()) : layer);
+            List<Layer> layers = InputFile.readMember(member, layersOf);
+            for (int i = 0; i < layers.size(); i++) {
+                int index = i;
+                String name = layers.get(i).name();
+                all.add(new Layer(
+                        !stemsDiffer && name.equals(InputFile.stemOf(member.name())) ? member.name() : name,
+                        layers.get(i).likely(),
+                        () -> InputFile.readMember(member, file -> {
+                            layersOf.from(file).get(index).content().read();
+                            return index;
+                        })));
+            }
+            if (all.size() > FileLimits.LAYERS) {
+                throw FileProblem.FILE_TOO_LARGE.refusal("The archive has more than " + FileLimits.LAYERS + " layers.");
             }
         }
         return all;

@@ -43,6 +43,10 @@ public final class OtherFormats {
                     "Decode it to CSV or JSON Lines first, as with: gpsdecode < FILE"),
             new Kind(".{4,8}OSMHeader", "OpenStreetMap data (PBF)", BY_GDAL),
             new Kind(".{6,8}\\.FIT", "a Garmin FIT file", byBabel("garmin_fit")),
+            new Kind(
+                    "Geolife trajectory",
+                    "a GeoLife track (.plt)",
+                    "Replace its first six lines with lat,lon,zero,altitude,days,date,time and give it as CSV, with --asset."),
             new Kind("A\\w{3}[^\\n]*\\s+HFDTE", "a flight log (IGC)", byBabel("igc")));
 
     private static final List<Kind> BY_MEMBER = List.of(

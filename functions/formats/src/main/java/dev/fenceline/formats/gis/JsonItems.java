@@ -2,23 +2,20 @@ package dev.fenceline.formats.gis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fenceline.engine.Shape;
-import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
 import dev.fenceline.formats.value.Json;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -36,11 +33,16 @@ public final class JsonItems {
     public record Item(String list, long line, JsonNode value, JsonNode crs) {}
 
     private static final String GEOJSON_LIST = "features";
-    private static final int MAX_ITEM_TOKENS = 10 * Shape.MAX_VERTICES;
-    private static final ObjectReader ONE_OF_MANY = Json.MAPPER
-            .reader()
-            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .with(JsonReadFeature.ALLOW_RS_CONTROL_CHAR);
+
+    private static final ObjectReader ONE_OF_MANY =
+            Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    /** A parser that shares the names of members keeps every one that it has met. */
+    private static final JsonFactory PARSERS = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .enable(JsonReadFeature.ALLOW_RS_CONTROL_CHAR)
+            .streamReadConstraints(Json.MAPPER.getFactory().streamReadConstraints())
+            .build();
 
     private final InputFile file;
     private final Set<String> lists;
@@ -49,8 +51,6 @@ public final class JsonItems {
     /** By the offset of their collection. A crs may follow the features, so a pass of its own looks for them. */
     private @Nullable Map<Long, JsonNode> systems;
 
-    private int itemTokens;
-
     /** @param wrappers the names of objects in which a list may lie */
     public JsonItems(InputFile file, Set<String> lists, Set<String> wrappers) {
         this.file = file;
@@ -58,9 +58,16 @@ public final class JsonItems {
         this.wrappers = wrappers;
     }
 
+    /** The one value of a line of JSON Lines. */
+    public static Item ofLine(long line, String json) throws IOException {
+        try (var parser = new CountingParser(PARSERS.createParser(json))) {
+            return new Item("", line, Json.MAPPER.readTree(parser), Json.MAPPER.missingNode());
+        }
+    }
+
     /** @param beside given what else an object with a list holds */
     public void forEach(Consumer<Item> action, Consumer<ObjectNode> beside) throws IOException {
-        try (JsonParser parser = counted(ONE_OF_MANY.createParser(file.text()))) {
+        try (var parser = new CountingParser(PARSERS.createParser(file.text()))) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token == JsonToken.START_ARRAY) {
                     while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -73,8 +80,8 @@ public final class JsonItems {
         }
     }
 
-    private void readTop(JsonParser parser, Consumer<Item> action, Consumer<ObjectNode> beside) throws IOException {
-        itemTokens = 0;
+    private void readTop(CountingParser parser, Consumer<Item> action, Consumer<ObjectNode> beside) throws IOException {
+        parser.letGoSince(CountingParser.Mark.START);
         long line = parser.currentTokenLocation().getLineNr();
         JsonNode whole = parser.isExpectedStartObjectToken() ? readObject(parser, action, beside) : tree(parser);
         if (whole != null) {
@@ -83,7 +90,7 @@ public final class JsonItems {
     }
 
     /** Returns the object if it held no list. */
-    private @Nullable ObjectNode readObject(JsonParser parser, Consumer<Item> action, Consumer<ObjectNode> beside)
+    private @Nullable ObjectNode readObject(CountingParser parser, Consumer<Item> action, Consumer<ObjectNode> beside)
             throws IOException {
         long offset = parser.currentTokenLocation().getCharOffset();
         ObjectNode rest = Json.MAPPER.createObjectNode();
@@ -94,9 +101,10 @@ public final class JsonItems {
             if (start == JsonToken.START_ARRAY && lists.contains(name)) {
                 heldList = true;
                 JsonNode crs = name.equals(GEOJSON_LIST) && !rest.has("crs") ? laterSystem(offset) : rest.path("crs");
+                CountingParser.Mark beforeItems = parser.mark();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    itemTokens = 0;
                     action.accept(new Item(name, parser.currentTokenLocation().getLineNr(), tree(parser), crs));
+                    parser.letGoSince(beforeItems);
                 }
             } else if (start == JsonToken.START_OBJECT && wrappers.contains(name)) {
                 ObjectNode within = readObject(parser, action, beside);
@@ -122,9 +130,10 @@ public final class JsonItems {
     private Map<Long, JsonNode> findSystems() throws IOException {
         Map<Long, JsonNode> found = new HashMap<>();
         Deque<Long> openObjects = new ArrayDeque<>();
-        try (JsonParser parser = counted(ONE_OF_MANY.createParser(file.text()))) {
+        CountingParser.Mark afterSystems = CountingParser.Mark.START;
+        try (var parser = new CountingParser(PARSERS.createParser(file.text()))) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                itemTokens = 0;
+                parser.letGoSince(afterSystems);
                 if (token == JsonToken.START_OBJECT) {
                     openObjects.push(parser.currentTokenLocation().getCharOffset());
                 } else if (token == JsonToken.END_OBJECT) {
@@ -134,6 +143,7 @@ public final class JsonItems {
                     parser.nextToken();
                     if (isSystem) {
                         found.put(openObjects.element(), tree(parser));
+                        afterSystems = parser.mark();
                     } else {
                         parser.skipChildren();
                     }
@@ -145,23 +155,5 @@ public final class JsonItems {
 
     private static JsonNode tree(JsonParser parser) throws IOException {
         return requireNonNullElse(ONE_OF_MANY.readTree(parser), Json.MAPPER.nullNode());
-    }
-
-    /** Stops an item before its tree fills the memory. */
-    private JsonParser counted(JsonParser parser) {
-        return new JsonParserDelegate(parser) {
-            @Override
-            public JsonToken nextToken() throws IOException {
-                if (++itemTokens > MAX_ITEM_TOKENS) {
-                    throw FileProblem.FILE_TOO_LARGE.refusal(String.format(
-                            Locale.ROOT,
-                            "One item of the JSON, at line %d, is too large: it has more than the limit of %,d vertices"
-                                    + " per fence, or its list is in no known place.",
-                            currentLocation().getLineNr(),
-                            Shape.MAX_VERTICES));
-                }
-                return super.nextToken();
-            }
-        };
     }
 }

@@ -48,7 +48,7 @@ final class DetailColumns {
         speedUnit = header.first(Column.SPEED_UNIT);
         columnUnit = unitIn(name)
                 .or(() -> Optional.ofNullable(collector.options().speedUnit()))
-                .or(() -> Optional.ofNullable(formatUnit));
+                .or(() -> Optional.ofNullable(isGtfs(name) ? SpeedUnit.METERS_PER_SECOND : formatUnit));
         unitUnknown = FileNote.SPEED_UNIT_UNKNOWN.saying("The speeds in " + Cells.shown(name)
                 + " are not used, as their unit is not stated. Name it with --speed-unit: km/h, mph, knots or m/s.");
         eventData = header.first(Column.EVENT_DATA);
@@ -105,6 +105,10 @@ final class DetailColumns {
         // Phones write -1 for no speed, and AIS 102.3 knots.
         boolean absent = number == -1 || (number == 102.3 && unit.get() == SpeedUnit.KNOTS);
         return absent ? PingExtras.NONE : PingExtras.NONE.withSpeed(number, unit.get());
+    }
+
+    private static boolean isGtfs(String speedColumn) {
+        return Header.key(speedColumn).endsWith("vehiclepositionspeed");
     }
 
     /** A ship's speed over ground, SOG, is always in knots. */

@@ -2,10 +2,11 @@ package dev.fenceline.formats.pingfile;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.fenceline.formats.cell.Cells;
+import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.file.ShortLines;
 import dev.fenceline.formats.gis.JsonItems;
-import dev.fenceline.formats.value.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.Set;
@@ -13,11 +14,11 @@ import java.util.function.UnaryOperator;
 
 /** Pings from JSON Lines, from a JSON document that lists them, and from the OwnTracks Recorder's files. */
 final class JsonPings {
-    private static final Set<String> LISTS = Set.of("updates", "features", "locations");
+    private static final Set<String> LISTS = Set.of("updates", "features", "locations", "entity");
 
     /** One document, as against a ping a line: a list, an object that spans lines, or one that holds a list. */
     private static final String DOCUMENT =
-            "\\[|\\x1e|\\{[ \\t]*[\\r\\n]|\\{[^\\n]*(\"(updates|features|locations)\"\\s*:\\s*\\["
+            "\\[|\\x1e|\\{[ \\t]*[\\r\\n]|\\{[^\\n]*(\"(updates|features|locations|entity)\"\\s*:\\s*\\["
                     + "|\"FeatureCollection\")";
 
     private final PingCollector collector;
@@ -29,10 +30,10 @@ final class JsonPings {
     }
 
     void read(InputFile file) throws IOException {
-        if (file.startsWith("\\{\\s*\"(timelineObjects|semanticSegments|timelineEdits|rawSignals)\"")) {
+        if (file.startsWith("\\{\\s*\"(timelineObjects|timelineEdits)\"")) {
             throw FileProblem.FILE_UNSUPPORTED.refusal(
-                    "This is Google's Timeline of places and trips, which Fenceline does"
-                            + " not read. Give Takeout's Records.json, or convert it to a CSV of time, latitude and longitude.");
+                    "This is Takeout's history of places and trips, which Fenceline does not read. Give Takeout's"
+                            + " Records.json, or export the Timeline on the phone.");
         }
         if (file.startsWith(DOCUMENT)) {
             new JsonItems(file, LISTS, Set.of()).forEach(objects::add, beside -> {});
@@ -48,14 +49,14 @@ final class JsonPings {
 
     /** Line by line, so that a broken one costs only itself. */
     private void readLines(InputFile file, UnaryOperator<String> jsonOf) throws IOException {
-        BufferedReader text = file.text();
+        BufferedReader text = InputFile.textOf(new ShortLines(file.bytes(), FileLimits.RECORD_MEGABYTES));
         long line = 0;
         for (String whole = text.readLine(); whole != null; whole = text.readLine()) {
             line++;
             String json = Cells.trim(jsonOf.apply(whole));
             try {
                 if (!json.isEmpty()) {
-                    objects.add(new JsonItems.Item("", line, Json.MAPPER.readTree(json), Json.MAPPER.missingNode()));
+                    objects.add(JsonItems.ofLine(line, json));
                 }
             } catch (JsonProcessingException e) {
                 collector.refuse(line, FileProblem.ROW_MALFORMED.refusal("The line is not valid JSON."));

@@ -2,8 +2,10 @@ package dev.fenceline.formats.pingfile;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
+import dev.fenceline.formats.file.ShortLines;
 import dev.fenceline.formats.ping.PingChecks;
 import dev.fenceline.formats.ping.PingExtras;
 import dev.fenceline.formats.ping.SpeedUnit;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class NmeaPings {
     /** Half a day, as hhmmss. A clock that goes back by more has passed midnight. */
     private static final int HALF_DAY = 120_000;
+
+    /** A receiver whose clock is stuck has no end of them. */
+    private static final int MAX_SENTENCES_PER_FIX = 100;
 
     private final PingCollector collector;
     private final String asset;
@@ -55,7 +60,8 @@ final class NmeaPings {
 
     void read(InputFile file) throws IOException {
         // Receivers mix binary messages in, and every byte is a character of Latin-1.
-        var text = new BufferedReader(new InputStreamReader(file.bytes(), ISO_8859_1));
+        var text = new BufferedReader(
+                new InputStreamReader(new ShortLines(file.bytes(), FileLimits.MARKUP_MEGABYTES), ISO_8859_1));
         long line = 0;
         for (String sentences = text.readLine(); sentences != null; sentences = text.readLine()) {
             line++;
@@ -75,7 +81,8 @@ final class NmeaPings {
     }
 
     private void add(NmeaSentence sentence) {
-        if (!current.isEmpty() && !current.get(0).isOfSameFix(sentence)) {
+        if (current.size() == MAX_SENTENCES_PER_FIX
+                || (!current.isEmpty() && !current.get(0).isOfSameFix(sentence))) {
             endFix();
         }
         current.add(sentence);

@@ -25,6 +25,9 @@ record NmeaSentence(
     private static final Pattern DEGREES_AND_MINUTES = Pattern.compile("(\\d{0,3})([0-5]\\d(?:\\.\\d{0,12})?)");
     private static final Pattern CLOCK = Pattern.compile("\\d{6}(\\.\\d{0,9})?");
 
+    /** The standard allows 82. Loggers add to that, and binary messages may follow. */
+    private static final int MAX_CHARACTERS = 10_000;
+
     /** GPS began in 1980, and a receiver that has no date yet reports that year. */
     private static final int FIRST_YEAR = 1980;
 
@@ -37,6 +40,9 @@ record NmeaSentence(
         String type = text.length() > 5 && text.charAt(5) == ',' && text.charAt(0) != 'P' ? text.substring(2, 5) : "";
         if (!Set.of("RMC", "GGA", "GLL", "ZDA").contains(type)) {
             return Optional.empty();
+        }
+        if (text.length() > MAX_CHARACTERS) {
+            throw FileProblem.ROW_MALFORMED.refusal("The sentence is too long.");
         }
         var row = new Row(line, List.of(checked(text).split(",", -1)));
         return Optional.of(

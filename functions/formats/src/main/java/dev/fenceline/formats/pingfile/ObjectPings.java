@@ -11,10 +11,10 @@ import dev.fenceline.formats.gis.Reprojection;
 import dev.fenceline.formats.ping.SpeedUnit;
 import dev.fenceline.formats.table.Column;
 import dev.fenceline.formats.table.Header;
+import dev.fenceline.formats.table.ObjectRow;
 import dev.fenceline.formats.table.Row;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Pings from JSON objects and GeoJSON features, whose members are named as columns are. */
 final class ObjectPings {
-    private static final int MAX_REMEMBERED_LAYOUTS = 1_000;
+    private static final int MAX_REMEMBERED_NAMES = 50_000;
 
     private record Layout(List<String> names, PingColumns.Defaults defaults) {}
 
@@ -32,6 +32,7 @@ final class ObjectPings {
     private final Map<Layout, PingColumns> layouts = new HashMap<>();
     private final Reprojection reprojection = new Reprojection(null);
     private @Nullable String firstDeviceTag;
+    private int rememberedNames;
 
     ObjectPings(PingCollector collector, String fileStem) {
         this.collector = collector;
@@ -60,6 +61,8 @@ final class ObjectPings {
                 }
             } else if (ping.has("_type")) {
                 addOwnTracks(item.line(), ping);
+            } else if (item.list().equals("entity") && !ping.path("vehicle").has("position")) {
+                return; // GTFS-realtime lists alerts and delays too.
             } else if (item.list().equals("locations") && ping.has("latitudeE7")) {
                 addTakeout(item.line(), ping);
             } else {
@@ -166,28 +169,16 @@ final class ObjectPings {
     }
 
     private OptionalLong addRow(long line, ObjectNode ping, PingColumns.Defaults defaults) {
-        List<String> names = new ArrayList<>();
-        List<String> cells = new ArrayList<>();
-        flatten("", ping, names, cells);
-        if (layouts.size() > MAX_REMEMBERED_LAYOUTS) {
+        ObjectRow members = ObjectRow.of(ping);
+        if (rememberedNames > MAX_REMEMBERED_NAMES) {
             layouts.clear();
+            rememberedNames = 0;
         }
-        var row = new Row(line, cells);
-        return layouts.computeIfAbsent(
-                        new Layout(names, defaults),
-                        unused -> new PingColumns(new Header(names), List.of(row), defaults, collector))
+        var row = new Row(line, members.cells());
+        return layouts.computeIfAbsent(new Layout(members.names(), defaults), layout -> {
+                    rememberedNames += layout.names.size();
+                    return new PingColumns(new Header(layout.names), List.of(row), defaults, collector);
+                })
                 .add(row);
-    }
-
-    private static void flatten(String prefix, JsonNode object, List<String> names, List<String> cells) {
-        object.forEachEntry((name, value) -> {
-            boolean isData = name.equals("event_data") && value.isContainerNode();
-            if (value.isObject() && !isData) {
-                flatten(prefix + name + ".", value, names, cells);
-            } else {
-                names.add(prefix + name);
-                cells.add(isData ? Json.text(value) : value.isValueNode() && !value.isNull() ? value.asText() : "");
-            }
-        });
     }
 }

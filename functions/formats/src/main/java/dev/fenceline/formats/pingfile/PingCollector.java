@@ -74,6 +74,11 @@ final class PingCollector {
     OptionalLong add(long line, PingText text) {
         double lat = Cells.latitude(text.lat());
         double lon = Cells.longitude(text.lon());
+        Optional<String> advice = Cells.adviceOnDegreesAndMinutes(lon, lat);
+        if (advice.isPresent()) {
+            throw new Problem(
+                    PingProblem.POSITION_OUT_OF_RANGE, "lat", "The coordinates are out of range. " + advice.get());
+        }
         Moment time = times.read(text.time(), text.zone(), line).orElse(null);
         if (time == null) {
             return OptionalLong.empty();

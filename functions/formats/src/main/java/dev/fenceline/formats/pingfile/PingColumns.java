@@ -10,6 +10,7 @@ import dev.fenceline.formats.table.CoordinateColumn;
 import dev.fenceline.formats.table.Header;
 import dev.fenceline.formats.table.LengthColumn;
 import dev.fenceline.formats.table.Row;
+import dev.fenceline.formats.value.Limits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,11 +125,11 @@ final class PingColumns {
     }
 
     private String id(Row row) {
-        String cell = asset < row.cells().size() ? row.cells().get(asset) : "";
+        String cell = row.untrimmed(asset);
         String id = idsByCell.get(cell);
         if (id == null) {
             id = details.isExportedTrack() ? TrackIds.fromCell(cell) : Cells.id("device_id", Cells.trim(cell));
-            if (idsByCell.size() < MAX_REMEMBERED_IDS) {
+            if (idsByCell.size() < MAX_REMEMBERED_IDS && cell.length() <= Limits.ID_CHARACTERS) {
                 idsByCell.put(cell, id);
             }
         }

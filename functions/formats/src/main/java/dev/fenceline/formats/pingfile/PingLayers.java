@@ -29,7 +29,13 @@ final class PingLayers {
                                 TablePings.fits(table, collector.options()),
                                 () -> TablePings.read(table, collector)))
                         .toList();
-            case JSON -> List.of(new Layer(stem, true, () -> new JsonPings(collector, objects).read(file)));
+            case JSON ->
+                List.of(new Layer(
+                        stem,
+                        true,
+                        file.startsWith(TimelinePings.START)
+                                ? () -> new TimelinePings(collector, stem).read(file)
+                                : () -> new JsonPings(collector, objects).read(file)));
             case OWNTRACKS_RECORDER ->
                 List.of(new Layer(stem, true, () -> new JsonPings(collector, objects).readRecorder(file)));
             case XML -> List.of(new Layer(stem, true, () -> new XmlPings(collector, stem).read(file)));
@@ -59,6 +65,6 @@ final class PingLayers {
         if (members.isEmpty()) {
             throw archive.holdsNo("CSV, JSON, GPX, KML, NMEA or other file of pings");
         }
-        return Layers.inMembers(zip, members, this::in);
+        return Layers.inMembers(members, this::in);
     }
 }

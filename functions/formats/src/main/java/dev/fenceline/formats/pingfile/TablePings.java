@@ -35,6 +35,10 @@ final class TablePings {
     }
 
     static void read(Table table, PingCollector collector) throws IOException {
+        if (ColumbusPings.fits(table.header())) {
+            ColumbusPings.read(table, collector);
+            return;
+        }
         var whole = new TablePings(table, table.sample(), collector);
         if (whole.columns.comparesRows()) {
             table.forEachRow(whole::add);

@@ -12,10 +12,11 @@ import java.util.stream.Stream;
 public enum Column {
     ASSET(
             "asset",
-            "(asset|device|vehicle|tracker|unit|truck|bus|vessel|ship)(id|identifier|no|number|nr)?|mmsi|imei|vin|uniqueid",
+            "(asset|device|vehicle|tracker|unit|truck|bus|vessel|ship)(id|identifier|no|number|nr)?|mmsi|imei|vin|uniqueid"
+                    + "|(entity)?vehiclevehicleid",
             "(asset|device|vehicle|tracker|unit|truck|vessel|ship|track)name|(user|driver|track|taxi|car)(id)?"
                     + "|(licen[cs]e|number)?plate|registration|callsign|icao24",
-            "individuallocalidentifier",
+            "individuallocalidentifier|(entity)?(vehicle)?vehiclelabel",
             "id|name"),
     LATITUDE("latitude", degrees("lat|latitude"), "y", "northing"),
     LONGITUDE("longitude", degrees("lng|lon|long|longitude"), "x", "easting"),
@@ -25,7 +26,7 @@ public enum Column {
             "time",
             "(gps|fix|event|position|location|base|local|lcl|utc|unix|epoch|iso)?(ts|tst|tstamp|time|timestamp|datetime)"
                     + "(utc|gmt|local|iso|s|ms|sec|seconds|millis|milliseconds|unix|epoch)?"
-                    + "|epoch(s|ms|seconds|millis)?|(recorded|occurred)at",
+                    + "|epoch(s|ms|seconds|millis)?|(recorded|occurred)at|(entity)?vehicletimestamp",
             "devicetime|createdat|when|utc|t",
             "(gps|fix|utc|local|lcl)?date(utc)?"),
     DATE("date", "(gps|fix|utc|local|lcl)?date(utc)?"),
@@ -37,7 +38,7 @@ public enum Column {
     ACCURACY_UNIT("accuracy's unit", "(accuracy|acc)units?"),
     SPEED(
             "speed",
-            "(gps|ground|gnd|position|location|coords|vehicle)?(speed|spd|velocity|vel|sog|speedoverground)(in)?"
+            "(gps|ground|gnd|position|location|coords|vehicle|(entity)?vehicleposition)?(speed|spd|velocity|vel|sog|speedoverground)(in)?"
                     + "(kph|kmh|kmph|kmhr|mph|kn|kt|kts|knots|ms|mps)?"),
     SPEED_UNIT("speed's unit", "speedunits?"),
     VALID("validity", "(is|gps|fix|position)?valid(ity|fix)?|gpsfix|(gps)?fix(type|mode|status|quality)|visible"),
@@ -79,7 +80,7 @@ public enum Column {
     }
 
     private static String degrees(String axis) {
-        return "(gps|pos|position|location|coords|center|centre|vehicle|device)?(" + axis
+        return "(gps|pos|position|location|coords|center|centre|vehicle|device|(entity)?vehicleposition)?(" + axis
                 + ")(deg|degrees|dd|decimal|wgs84|e6|e7)?";
     }
 

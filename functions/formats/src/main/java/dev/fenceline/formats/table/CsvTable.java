@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.fenceline.formats.cell.Cells;
+import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
 import java.io.BufferedReader;
@@ -145,7 +147,7 @@ final class CsvTable implements Table {
         }
         long firstLine = atTop ? layout.linesAbove : linesBefore;
         long line = firstLine;
-        try (CsvReader<CsvRecord> records = reader(layout.separator).ofCsvRecord(text)) {
+        try (CsvReader<CsvRecord> records = reader(layout.separator).build(withinLimits(), text)) {
             for (CsvRecord record : records) {
                 line = firstLine + record.getStartingLineNumber();
                 var row = new Row(line, record.getFields());
@@ -157,8 +159,8 @@ final class CsvTable implements Table {
             throw e.getCause() == null ? new IOException(e) : e.getCause();
         } catch (CsvParseException e) {
             // Reading on could take any number of rows for one cell.
-            throw FileProblem.FILE_DAMAGED.refusal(
-                    "The row after line " + line + " has a stray or unclosed quote, or a cell of over 16 MB.");
+            throw FileProblem.FILE_DAMAGED.refusal("The row after line " + line
+                    + " has a stray or unclosed quote, or has more than 16 MB or 16,384 cells.");
         }
     }
 
@@ -177,6 +179,11 @@ final class CsvTable implements Table {
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
                 .trimWhitespacesAroundQuotes(true);
+    }
+
+    private static CsvRecordHandler withinLimits() {
+        return CsvRecordHandler.of(limits -> limits.maxFields(FileLimits.COLUMNS)
+                .maxRecordSize((int) FileLimits.bytes(FileLimits.RECORD_MEGABYTES)));
     }
 
     private static String start(Reader text) throws IOException {

@@ -8,7 +8,11 @@ import java.util.List;
 public record Row(long line, List<String> cells) {
     /** Trimmed; empty for {@link Header#NONE} and past the end of a short row. */
     public String cell(int index) {
-        return index < 0 || index >= cells.size() ? "" : Cells.trim(cells.get(index));
+        return Cells.trim(untrimmed(index));
+    }
+
+    public String untrimmed(int index) {
+        return index < 0 || index >= cells.size() ? "" : cells.get(index);
     }
 
     /** Neither empty nor a comment. */

@@ -1,48 +1,43 @@
 package dev.fenceline.formats.table;
 
+import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.InputFile;
-import dev.fenceline.formats.value.Problem;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
 
 /** A sheet of an .xlsx workbook. */
 final class SheetTable implements Table {
-    private final Sheet sheet;
+    private final Workbook workbook;
+    private final Workbook.Sheet sheet;
     private final Header header;
     private final long headerLine;
-    private final List<Row> top;
 
-    private SheetTable(Sheet sheet, Row headerRow, List<Row> top) {
-        this.top = top;
+    /** Read again when asked for, since a workbook has many sheets that are not. */
+    private @Nullable List<Row> sample;
+
+    private SheetTable(Workbook workbook, Workbook.Sheet sheet, Row headerRow) {
+        this.workbook = workbook;
         this.sheet = sheet;
+        headerRow.cells().forEach(workbook::held);
         header = new Header(headerRow.cells());
         headerLine = headerRow.line();
     }
 
     static List<Table> allIn(InputFile file, ToIntFunction<Header> score) throws IOException {
-        WorkbookLimits.require(file.archive());
-        var options = new ReadingOptions(
-                !file.archive().members("xl/styles\\d*\\.xml").isEmpty(), true);
-        ReadableWorkbook workbook = file.closedAtEnd(orDamaged(() -> new ReadableWorkbook(file.bytes(), options)));
+        var workbook = new Workbook(file.archive());
         List<Table> tables = new ArrayList<>();
-        for (Sheet sheet : workbook.getSheets().toList()) {
-            List<Row> top = new ArrayList<>();
-            read(sheet, MAX_ROWS_ABOVE_HEADER + 1, top::add);
-            top.stream()
-                    .map(row -> new SheetTable(sheet, row, top))
-                    .max(Comparator.comparingInt(table -> Tables.rank(table.header, score)))
-                    .ifPresent(tables::add);
+        for (Workbook.Sheet sheet : workbook.sheets()) {
+            top(workbook, sheet).stream()
+                    .max(Comparator.comparingInt(row -> Tables.rank(new Header(row.cells()), score)))
+                    .ifPresent(row -> tables.add(new SheetTable(workbook, sheet, row)));
         }
         if (tables.isEmpty()) {
             throw FileProblem.FILE_EMPTY.refusal("The workbook is empty.");
@@ -52,7 +47,7 @@ final class SheetTable implements Table {
 
     @Override
     public String name() {
-        return String.valueOf(sheet.getName());
+        return sheet.name();
     }
 
     @Override
@@ -67,14 +62,21 @@ final class SheetTable implements Table {
 
     @Override
     public List<Row> sample() {
-        return top.stream()
-                .filter(row -> row.line() > headerLine && row.holdsData())
-                .toList();
+        try {
+            if (sample == null) {
+                sample = top(workbook, sheet).stream()
+                        .filter(row -> row.line() > headerLine && row.holdsData())
+                        .toList();
+            }
+            return sample;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
-    public void forEachRow(Consumer<Row> action) {
-        read(sheet, Long.MAX_VALUE, row -> {
+    public void forEachRow(Consumer<Row> action) throws IOException {
+        workbook.readWhile(sheet, row -> {
             // Cells cannot slip in a sheet, so any beyond the header are notes in the margin.
             List<String> cells =
                     row.cells().subList(0, Math.min(header.size(), row.cells().size()));
@@ -82,33 +84,20 @@ final class SheetTable implements Table {
             if (row.line() > headerLine && within.holdsData()) {
                 action.accept(within);
             }
+            return true;
         });
     }
 
-    private static void read(Sheet sheet, long mostRows, Consumer<Row> action) {
-        try (Stream<Row> stream = orDamaged(sheet::openStream)
-                .map(SheetCells::row)
-                .filter(row -> !row.isEmptyFrom(0))
-                .limit(mostRows)) {
-            Iterator<Row> rows = stream.iterator();
-            while (orDamaged(rows::hasNext)) {
-                action.accept(rows.next());
-            }
-        }
-    }
-
-    /** The library answers damage with unchecked exceptions of all sorts. */
-    private static <T> T orDamaged(Callable<T> step) {
-        try {
-            return step.call();
-        } catch (Exception e) {
-            throw damaged();
-        }
-    }
-
-    static Problem damaged() {
-        return FileProblem.FILE_DAMAGED.refusal(
-                "The workbook is damaged, or in a form that is not read. Save it again as an Excel workbook"
-                        + " (.xlsx, not Strict), or as CSV UTF-8.");
+    /** The rows in which the header may be, but together not much more than one row may hold. */
+    private static List<Row> top(Workbook workbook, Workbook.Sheet sheet) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        var characters = new AtomicLong();
+        workbook.readWhile(sheet, row -> {
+            rows.add(row);
+            long soFar = characters.addAndGet(
+                    row.cells().stream().mapToInt(String::length).sum());
+            return rows.size() <= MAX_ROWS_ABOVE_HEADER && soFar < FileLimits.bytes(FileLimits.SHEET_ROW_MEGABYTES);
+        });
+        return rows;
     }
 }

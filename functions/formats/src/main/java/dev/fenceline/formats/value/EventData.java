@@ -7,6 +7,8 @@ import java.io.IOException;
 
 /** A user's own JSON object, which events carry unread. No message quotes it. */
 public final class EventData {
+    private static final int MAX_TEXT_CHARACTERS = 64 * 1024;
+
     private EventData() {}
 
     /** The object as compact JSON, which is what {@code maxBytes} limits. */
@@ -35,6 +37,10 @@ public final class EventData {
 
     /** What {@link #read} takes, from JSON as text. */
     public static JsonNode parseTree(String field, String json) {
+        // Its tree would take many times its size. No object that fits a limit needs so much white space.
+        if (json.length() > MAX_TEXT_CHARACTERS) {
+            throw new Problem(ValueProblem.EVENT_DATA_TOO_LARGE, field, field + " is far larger than its limit.");
+        }
         try {
             return Json.MAPPER.readTree(json);
         } catch (IOException e) {

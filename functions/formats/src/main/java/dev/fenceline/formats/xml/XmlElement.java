@@ -28,6 +28,19 @@ public final class XmlElement {
         return Cells.trim(attributes.getOrDefault(attributeName, ""));
     }
 
+    /** As {@link #attribute}, under any prefix. */
+    public String prefixedAttribute(String localName) {
+        return attributes.keySet().stream()
+                .filter(key -> key.endsWith(":" + localName))
+                .findFirst()
+                .map(this::attribute)
+                .orElse("");
+    }
+
+    public String untrimmedText() {
+        return content.toString();
+    }
+
     public String text() {
         return Cells.trim(content.toString());
     }

@@ -3,6 +3,7 @@ package dev.fenceline.formats.xml;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.cell.Cells;
+import dev.fenceline.formats.file.CountingStream;
 import dev.fenceline.formats.file.FileLimits;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.Layers;
@@ -11,15 +12,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UnsupportedEncodingException;
 import java.nio.CharBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.Attributes;
@@ -32,21 +34,32 @@ import org.xml.sax.helpers.DefaultHandler;
 public final class XmlFile extends DefaultHandler {
     private static final int MAX_DEPTH = 100;
 
-    /** What an element counts for, beside its text, towards the limit on a record. */
-    private static final int ELEMENT_BYTES = 64;
+    /** The parser keeps every name that it has met. */
+    private static final int MAX_NAMES = 10_000;
+
+    private static final int CDATA_PIECE_CHARACTERS = 8 * 1024;
+
+    /** What an element or an attribute counts for, beside its text, towards the limit on a record. */
+    private static final int NODE_BYTES = 64;
+
+    private static final class Enough extends SAXException {
+        private static final long serialVersionUID = 1;
+    }
 
     private final List<String> rootNames;
     private final Set<String> recordNames;
-    private final Consumer<XmlElement> action;
+    private final Predicate<XmlElement> action;
+    private final Set<String> names = new HashSet<>();
+    private final long[] heldBeforeDepth = new long[MAX_DEPTH];
     private @Nullable Locator locator;
     private @Nullable XmlElement open;
     private int depth;
+    private int openRecords;
     private long heldBytes;
+    private long bytesRead;
+    private long bytesAtLastEvent;
 
-    /** One for each record that is open. */
-    private final Deque<Long> heldBeforeRecords = new ArrayDeque<>();
-
-    private XmlFile(List<String> rootNames, Set<String> recordNames, Consumer<XmlElement> action) {
+    private XmlFile(List<String> rootNames, Set<String> recordNames, Predicate<XmlElement> action) {
         this.rootNames = rootNames;
         this.recordNames = recordNames;
         this.action = action;
@@ -56,19 +69,34 @@ public final class XmlFile extends DefaultHandler {
     public static void read(
             InputStream in, List<String> rootNames, Set<String> recordNames, Consumer<XmlElement> action)
             throws IOException {
+        readWhile(in, rootNames, recordNames, record -> {
+            action.accept(record);
+            return true;
+        });
+    }
+
+    /** As {@link #read}, until the action returns false. */
+    public static void readWhile(
+            InputStream in, List<String> rootNames, Set<String> recordNames, Predicate<XmlElement> action)
+            throws IOException {
         try {
             SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
             factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-            factory.newSAXParser().parse(in, new XmlFile(rootNames, recordNames, action));
+            SAXParser parser = factory.newSAXParser();
+            parser.setProperty("jdk.xml.cdataChunkSize", CDATA_PIECE_CHARACTERS);
+            var handler = new XmlFile(rootNames, recordNames, action);
+            parser.parse(new CountingStream(in, handler::requireShortMarkup), handler);
+        } catch (Enough e) {
+            return;
         } catch (UnsupportedEncodingException e) {
             throw FileProblem.FILE_ENCODING.refusal(
                     "The XML declares an encoding that is not known. Save it as UTF-8.");
         } catch (SAXParseException e) {
             throw FileProblem.FILE_DAMAGED.refusal(
-                    "The XML cannot be read at line " + e.getLineNumber() + ": " + e.getMessage());
+                    "The XML cannot be read at line " + e.getLineNumber() + ": " + shortened(e));
         } catch (SAXException e) {
-            throw FileProblem.FILE_DAMAGED.refusal("The XML cannot be read: " + e.getMessage());
+            throw FileProblem.FILE_DAMAGED.refusal("The XML cannot be read: " + shortened(e));
         } catch (ParserConfigurationException e) {
             throw new IllegalStateException(e);
         }
@@ -80,31 +108,42 @@ public final class XmlFile extends DefaultHandler {
     }
 
     @Override
+    public void processingInstruction(String target, String data) {
+        count(target);
+    }
+
+    @Override
     public void startElement(String uri, String localName, String qualifiedName, Attributes given) {
-        String name = withoutPrefix(qualifiedName);
+        bytesAtLastEvent = bytesRead;
+        count(qualifiedName);
+        String name = qualifiedName.substring(qualifiedName.indexOf(':') + 1);
         if (open == null && !rootNames.contains(name)) {
             OtherFormats.refuseByRoot(name);
             throw FileProblem.FILE_UNSUPPORTED.refusal(
                     "The XML starts with " + Cells.shown(name) + ", not " + Layers.listed(rootNames) + ".");
         }
-        if (++depth > MAX_DEPTH) {
+        if (depth == MAX_DEPTH) {
             throw FileProblem.FILE_DAMAGED.refusal("The XML is nested deeper than the limit of " + MAX_DEPTH + ".");
         }
+        heldBeforeDepth[depth++] = heldBytes;
         Map<String, String> attributes = new HashMap<>();
+        int bytes = NODE_BYTES;
         for (int i = 0; i < given.getLength(); i++) {
+            count(given.getQName(i));
             attributes.put(given.getQName(i), given.getValue(i));
+            bytes += NODE_BYTES + given.getValue(i).length();
         }
         open = new XmlElement(name, requireNonNull(locator).getLineNumber(), open, Map.copyOf(attributes));
-        if (recordNames.contains(name)) {
-            heldBeforeRecords.push(heldBytes);
-        }
-        hold(ELEMENT_BYTES);
+        openRecords += recordNames.contains(name) ? 1 : 0;
+        hold(bytes);
     }
 
     @Override
     public void characters(char[] characters, int start, int length) {
+        bytesAtLastEvent = bytesRead;
         XmlElement element = requireNonNull(open);
         boolean isIndent = element.content.isEmpty()
+                && !element.attribute("xml:space").equals("preserve")
                 && CharBuffer.wrap(characters, start, length).chars().allMatch(c -> c <= ' ');
         if (!isIndent && isKept(element)) {
             hold(length);
@@ -113,24 +152,43 @@ public final class XmlFile extends DefaultHandler {
     }
 
     @Override
-    public void endElement(String uri, String localName, String qualifiedName) {
+    public void endElement(String uri, String localName, String qualifiedName) throws SAXException {
         XmlElement ended = requireNonNull(open);
         open = ended.parent;
         depth--;
-        if (recordNames.contains(ended.name)) {
-            heldBytes = heldBeforeRecords.pop();
-            action.accept(ended);
-        } else if (open != null && isKept(ended)) {
+        boolean isRecord = recordNames.contains(ended.name);
+        if (!isRecord && open != null && isKept(ended)) {
             open.children.add(ended);
-        } else {
-            // Outside the records, nothing outlives the element that it is in.
-            heldBytes = 0;
+            return;
+        }
+        heldBytes = heldBeforeDepth[depth];
+        if (isRecord) {
+            openRecords--;
+            if (!action.test(ended)) {
+                throw new Enough();
+            }
         }
     }
 
     private boolean isKept(XmlElement element) {
-        return !heldBeforeRecords.isEmpty()
+        return openRecords > 0
                 || (element.name.equals("name") && element.parent != null && element.parent.children.isEmpty());
+    }
+
+    /** The parser hands over text in pieces, but holds a tag or a comment until its end. */
+    private void requireShortMarkup(long totalBytes) {
+        bytesRead = totalBytes;
+        FileLimits.requireAtMost(
+                FileLimits.MARKUP_MEGABYTES,
+                bytesRead - bytesAtLastEvent,
+                "A tag or a comment of the XML",
+                "Remove it.");
+    }
+
+    private void count(String name) {
+        if (names.add(name) && names.size() > MAX_NAMES) {
+            throw FileProblem.FILE_TOO_LARGE.refusal("The XML has more than " + MAX_NAMES + " kinds of tag.");
+        }
     }
 
     private void hold(int bytes) {
@@ -144,7 +202,8 @@ public final class XmlFile extends DefaultHandler {
         }
     }
 
-    private static String withoutPrefix(String qualifiedName) {
-        return qualifiedName.substring(qualifiedName.indexOf(':') + 1);
+    /** The parser quotes what it stumbled on, however long. */
+    private static String shortened(SAXException cause) {
+        return String.valueOf(cause.getMessage()).replaceFirst("(?s)^(.{300}).+", "$1...");
     }
 }

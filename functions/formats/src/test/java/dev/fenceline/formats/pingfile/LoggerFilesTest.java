@@ -191,7 +191,7 @@ class LoggerFilesTest {
             <kml><Track><when>1716226200</when></Track></kml>               | FILE_DAMAGED     | paired
             <kml><Placemark><LineString/></Placemark></kml>                 | NO_USABLE_PING   | no track
             {'features':[{'type':'Feature','geometry':{'type':'Polygon'}}]} | NO_USABLE_PING   | not a point
-            {'semanticSegments':[]}                                         | FILE_UNSUPPORTED | Timeline
+            {'timelineObjects':[]}                                          | FILE_UNSUPPORTED | Timeline
             """)
     void whatCannotBeReadSafelyIsRefused(String lines, FileProblem code, String word) {
         assertRefused(() -> read(lines.replace('~', '\n')), code, word);

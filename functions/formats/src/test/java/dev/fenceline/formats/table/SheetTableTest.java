@@ -37,6 +37,8 @@ class SheetTableTest {
             <c t="b"><v>0</v></c>                           | false
             <c t="e"><f>NA()</f><v>#N/A</v></c>             | #N/A
             <c t="inlineStr"><is><t>Zoë</t></is></c>        | Zoë
+            <c t="inlineStr"><is><r><t>a</t></r><r><t xml:space="preserve"> </t></r><r><t>b</t></r><rPh><t>c</t></rPh></is></c> | a b
+            <c t="d"><v>2024-05-20T17:30:00</v></c>         | 2024-05-20T17:30:00
             """)
     void aCellReadsAsTheUserMeansIt(String cell, String text) {
         assertThat(firstCells(workbook(cell))).containsExactly(text);
@@ -45,7 +47,11 @@ class SheetTableTest {
     @Test
     void aHugeCellOrTooMuchTextIsRefusedUnread() {
         Map<String, byte[]> wordy = workbook("");
-        wordy.put("xl/sharedStrings.xml", new byte[(FileLimits.WORKBOOK_TEXT_MEGABYTES << 20) + 1]);
+        wordy.put(
+                "xl/sharedStrings.xml",
+                ("<sst>" + ("<si><t>" + "a".repeat(1 << 20) + "</t></si>").repeat(FileLimits.WORKBOOK_TEXT_MEGABYTES)
+                                + "</sst>")
+                        .getBytes(UTF_8));
 
         assertRefused(() -> firstCells(wordy), FileProblem.FILE_TOO_LARGE, "32 MB", "CSV");
         assertRefused(
@@ -54,6 +60,24 @@ class SheetTableTest {
                 "cell");
         assertRefused(() -> firstCells(workbook("<c/>".repeat(100_000))), FileProblem.FILE_TOO_LARGE, "row");
         assertRefused(() -> firstCells(workbook("<c r=\"ZZZZZZ3\"/>")), FileProblem.FILE_TOO_LARGE, "row");
+    }
+
+    @Test
+    void anOldMacCountsItsDaysFrom1904() {
+        Map<String, byte[]> parts = workbook("<c s=\"2\"><v>43970</v></c>");
+        parts.compute(
+                "xl/workbook.xml",
+                (name, xml) -> new String(xml, UTF_8)
+                        .replace("<sheets>", "<workbookPr date1904=\"1\"/><sheets>")
+                        .getBytes(UTF_8));
+
+        assertThat(firstCells(parts)).containsExactly("2024-05-20");
+    }
+
+    @Test
+    void aTextThatIsNotAmongTheSharedOnesIsDamage() {
+        assertRefused(
+                () -> firstCells(workbook("<c t=\"s\"><v>2000000000</v></c>")), FileProblem.FILE_DAMAGED, "workbook");
     }
 
     private static Map<String, byte[]> workbook(String cell) {
