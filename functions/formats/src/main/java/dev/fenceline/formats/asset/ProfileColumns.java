@@ -16,7 +16,6 @@ import dev.fenceline.formats.value.EventData;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.ListCells;
 import dev.fenceline.formats.value.Warning;
-import java.text.Normalizer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ final class ProfileColumns {
             Pattern.compile("id|" + Column.ASSET.names().get(0));
 
     /** What stands in place of an id below a table: a spreadsheet's totals, or the end of a pasted block of Markdown. */
-    private static final Pattern FOOTER = Pattern.compile("(?i)((grand|sub) ?)?totals?:?|```");
+    static final Pattern FOOTER = Pattern.compile("(?i)((grand|sub) ?)?totals?:?|```");
 
     private final Header header;
     private final boolean decimalComma;
@@ -104,13 +103,14 @@ final class ProfileColumns {
     }
 
     String assetId(Row row) {
-        return Cells.id("asset_id", row.cell(assetIndex));
+        return ProfileCells.id(row.untrimmed(assetIndex));
     }
 
     AssetProfile profile(Row row) {
         ObjectNode given = Json.MAPPER.createObjectNode();
         indexes.forEach((field, index) -> {
-            String cell = row.cell(index);
+            String cell =
+                    field.equals(ProfilePatch.EVENT_DATA) ? row.cell(index) : ProfileCells.text(row.untrimmed(index));
             boolean isName = field.equals(ProfilePatch.NAME);
             if (isName || !Cells.hasNoValue(cell)) {
                 given.set(field, value(field, cell));
@@ -121,13 +121,13 @@ final class ProfileColumns {
 
     private JsonNode value(String field, String cell) {
         return switch (field) {
-            case ProfilePatch.TAGS -> ListCells.parse(field, Normalizer.normalize(cell, Normalizer.Form.NFC));
+            case ProfilePatch.TAGS -> ListCells.parse(field, cell);
             case ProfilePatch.EVENT_DATA -> EventData.parseTree(field, cell);
             case ProfilePatch.MAX_SPEED_KPH ->
                 JsonNodeFactory.instance.numberNode(Cells.amount(field, cell, "km/h", decimalComma));
             case ProfilePatch.OFFLINE_AFTER_SECONDS ->
                 JsonNodeFactory.instance.numberNode(Cells.amount(field, cell, "s", decimalComma));
-            default -> TextNode.valueOf(Normalizer.normalize(cell, Normalizer.Form.NFC));
+            default -> TextNode.valueOf(cell);
         };
     }
 

@@ -31,6 +31,7 @@ public final class RecordWriter<T> implements AutoCloseable {
     private static final Pattern FORMULA_START = Pattern.compile("[\\t\\r\\n]|[\\s\\p{Z}]*[-=+@－＝＋＠]");
 
     private static final int RECORDS_PER_TASK = 250;
+    private static final int RECORDS_PER_CHECK = 1_000;
 
     private final PrintWriter out;
     private final List<Column<T>> columns;
@@ -72,14 +73,27 @@ public final class RecordWriter<T> implements AutoCloseable {
                 // Not println, which flushes.
                 out.write(lines);
                 out.write('\n');
-                written += records.size();
+                count(records.size());
             };
         }
         List<List<String>> rows = records.stream().map(this::cellsOf).toList();
         return () -> {
             rows.forEach(table::writeRecord);
-            written += rows.size();
+            count(rows.size());
         };
+    }
+
+    /** Looks now and then whether the output still takes anything, so that a long list is not made for nobody. */
+    private void count(int records) {
+        long before = written;
+        written += records;
+        if (written / RECORDS_PER_CHECK > before / RECORDS_PER_CHECK) {
+            OutputFailure.check(out);
+        }
+    }
+
+    public static boolean startsAsFormula(String text) {
+        return FORMULA_START.matcher(text).lookingAt();
     }
 
     private List<String> cellsOf(T record) {
@@ -102,7 +116,7 @@ public final class RecordWriter<T> implements AutoCloseable {
     /** A leading apostrophe makes a spreadsheet show as text what it would otherwise run. */
     private static String cell(@Nullable Object value) {
         if (value instanceof String text) {
-            return FORMULA_START.matcher(text).lookingAt() ? "'" + text : text;
+            return startsAsFormula(text) ? "'" + text : text;
         }
         if (value instanceof Enum<?> constant) {
             return constant.name().toLowerCase(Locale.ROOT);

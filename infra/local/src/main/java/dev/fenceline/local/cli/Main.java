@@ -1,8 +1,8 @@
 package dev.fenceline.local.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.formats.output.OutputFailure;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.client.AssetsCommand;
 import dev.fenceline.local.client.AuditCommand;
@@ -19,10 +19,7 @@ import dev.fenceline.local.demo.ListenCommand;
 import dev.fenceline.local.doctor.DoctorCommand;
 import dev.fenceline.local.embedded.ServeCommand;
 import dev.fenceline.local.replay.ReplayCommand;
-import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -44,7 +41,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final String VERSION =
             requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
-    private static final int OUTPUT_BUFFER_BYTES = 256 * 1024;
 
     private static final String[] EXAMPLES = {
         "  fenceline demo",
@@ -79,7 +75,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(run(utf8(FileDescriptor.out), utf8(FileDescriptor.err), args));
+        System.exit(run(new StandardOutput(FileDescriptor.out), new StandardOutput(FileDescriptor.err), args));
     }
 
     /** Returns the exit status. */
@@ -90,7 +86,8 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((misuse, given) -> explain(misuse, err))
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err));
+                .setExecutionExceptionHandler((failure, command, parsed) ->
+                        failure instanceof OutputFailure ? reportOutput(out, err) : report(failure, err));
         commandLine
                 .getCommandSpec()
                 .usageMessage()
@@ -99,9 +96,7 @@ public final class Main {
         addHelp(commandLine);
         try {
             int status = commandLine.execute(args.length == 0 ? new String[] {"--help"} : args);
-            return out.checkError() && status == ExitCode.OK
-                    ? report(new IOException("Not all of the output could be written."), err)
-                    : status;
+            return out.checkError() && status == ExitCode.OK ? reportOutput(out, err) : status;
         } catch (OutOfMemoryError e) {
             return report(new IllegalStateException("Out of memory. Allow more, as in JAVA_OPTS=-Xmx4g."), err);
         } finally {
@@ -145,8 +140,8 @@ public final class Main {
         return failure instanceof Problem ? ExitCode.USAGE : ExitCode.SOFTWARE;
     }
 
-    private static PrintWriter utf8(FileDescriptor stream) {
-        return new PrintWriter(
-                new BufferedOutputStream(new FileOutputStream(stream), OUTPUT_BUFFER_BYTES), true, UTF_8);
+    /** A reader such as head closes its pipe when it has enough, which is no failure. */
+    private static int reportOutput(PrintWriter out, PrintWriter err) {
+        return out instanceof StandardOutput real && real.isPipe() ? ExitCode.OK : report(new OutputFailure(), err);
     }
 }

@@ -1,11 +1,22 @@
 package dev.fenceline.local.client;
 
+import static dev.fenceline.formats.asset.ProfilePatch.EVENT_DATA;
+import static dev.fenceline.formats.asset.ProfilePatch.MAX_SPEED_KPH;
+import static dev.fenceline.formats.asset.ProfilePatch.NAME;
+import static dev.fenceline.formats.asset.ProfilePatch.OFFLINE_AFTER_SECONDS;
+import static dev.fenceline.formats.asset.ProfilePatch.TAGS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.asset.ProfileCells;
 import dev.fenceline.formats.asset.ProfileTable;
+import dev.fenceline.formats.output.RecordWriter;
+import dev.fenceline.formats.output.RecordWriter.Column;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.files.LayerFlag;
 import dev.fenceline.local.files.LocalFile;
 import dev.fenceline.local.output.Words;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -27,11 +38,31 @@ public final class AssetsCommand {
     @Command(
             name = "list",
             header = "Print each asset, one JSON object a line.",
+            description =
+                    "As CSV it prints the profiles alone, also of expired assets, in the form that 'assets import' reads.",
             footer = {
                 "  fenceline assets list --tag refrigerated",
+                "  fenceline assets list --format csv > fleet.csv",
                 "  fenceline assets list --near 13.403,52.522 --within-meters 5000"
             })
     static final class Listing extends ClientCommand {
+        private static final List<Column<JsonNode>> COLUMNS = List.of(
+                new Column<>(
+                        "asset_id", asset -> ProfileCells.ofId(asset.path("id").asText())),
+                new Column<>(NAME, asset -> ProfileCells.ofText(asset.path(NAME).asText(""))),
+                new Column<>(
+                        TAGS,
+                        asset -> ProfileCells.ofTags(asset.path(TAGS)
+                                .valueStream()
+                                .map(JsonNode::asText)
+                                .toList())),
+                new Column<>(EVENT_DATA, asset -> asset.get(EVENT_DATA)),
+                new Column<>(MAX_SPEED_KPH, asset -> asset.get(MAX_SPEED_KPH)),
+                new Column<>(OFFLINE_AFTER_SECONDS, asset -> asset.get(OFFLINE_AFTER_SECONDS)));
+
+        @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
+        RecordWriter.Format format = RecordWriter.Format.JSON;
+
         @Option(names = "--tag", paramLabel = "TAG", description = "Only those with this tag.")
         @Nullable
         String tag;
@@ -61,7 +92,14 @@ public final class AssetsCommand {
                 target = ServiceClient.with(
                         ServiceClient.with(target, "near", near.point), "within_meters", near.meters);
             }
-            printItems(target, Long.MAX_VALUE);
+            if (format == RecordWriter.Format.CSV) {
+                // A profile outlasts its asset's expiry.
+                target = ServiceClient.with(target, "expired", "true");
+            }
+            ServiceClient client = connection.open();
+            try (var writer = new RecordWriter<>(out(), format, COLUMNS)) {
+                client.forEachItem(target, Long.MAX_VALUE, writer::write);
+            }
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.fenceline.local.client;
 
-import dev.fenceline.formats.value.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.output.RecordWriter;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,6 +42,8 @@ abstract class ClientCommand implements Runnable {
 
     /** Prints a list's items, one JSON object a line. */
     final void printItems(String target, long most) {
-        connection.open().forEachItem(target, most, item -> out().print(Json.text(item) + "\n"));
+        try (var writer = new RecordWriter<JsonNode>(out(), RecordWriter.Format.JSON, List.of())) {
+            connection.open().forEachItem(target, most, writer::write);
+        }
     }
 }

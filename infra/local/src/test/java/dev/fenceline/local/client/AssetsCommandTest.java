@@ -1,9 +1,13 @@
 package dev.fenceline.local.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +57,56 @@ class AssetsCommandTest extends ClientFixture {
                         first -> assertThat(first).contains("\"id\":\"b\"", "\"distance_meters\":1108.5"),
                         second -> assertThat(second).contains("\"id\":\"a\""));
         run("assets", "list", "--near", "-97,30").assertFailed(2, "--within-meters");
+    }
+
+    @Test
+    void theListAsCsvImportsAsItWas() {
+        List<String> texts = List.of(
+                "van",
+                "12.0",
+                "=1+1",
+                "'=1",
+                "'t Hoekje",
+                "#1",
+                "Total",
+                "a;b",
+                "[a]",
+                "none",
+                "Zoe\u0308",
+                "3.56938E+14",
+                "-5");
+        List<Map<String, Object>> profiles = texts.stream()
+                .map(text -> Map.<String, Object>of(
+                        "id",
+                        text,
+                        "name",
+                        " " + text,
+                        "tags",
+                        List.of(text),
+                        "event_data",
+                        Map.of("a", text),
+                        "max_speed_kph",
+                        90.5,
+                        "offline_after_seconds",
+                        600))
+                .toList();
+        api.ok("PATCH", "/assets", Json.text(Map.of("items", profiles)).replace("'", "\\u0027"));
+        api.ok("PATCH", "/assets/plain", "{'name':'Blue van','tags':['cold','north']}");
+
+        test.drain();
+        var listed = run("assets", "list", "--format", "csv");
+
+        assertThat(listed.lines())
+                .startsWith("asset_id,name,tags,event_data,max_speed_kph,offline_after_seconds")
+                .contains("plain,Blue van,\"cold;north\",,,")
+                .noneMatch(line -> line.startsWith("="));
+        assertThat(run("assets", "import", file("fleet.csv", listed.out()), "--dry-run")
+                        .lines())
+                .map(line -> Json.parseObject(line.getBytes(UTF_8)))
+                .hasSize(texts.size() + 1)
+                .containsAll(profiles.stream()
+                        .map(profile -> Json.parseObject(Json.bytes(profile)))
+                        .toList());
     }
 
     @Test
