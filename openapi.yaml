@@ -839,6 +839,50 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         5XX: {$ref: '#/components/responses/Failed'}
 
+  /subscriptions/{id}/retry:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    post:
+      operationId: retrySubscription
+      tags: [Webhooks]
+      summary: Make a subscription's waiting deliveries due, and send no other
+      security: [{bearer: [admin]}]
+      responses:
+        '202':
+          description: They are due.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Retried'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /subscriptions/{id}/dismiss:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    post:
+      operationId: dismissSubscription
+      tags: [Webhooks]
+      summary: Give up a subscription's failed deliveries
+      security: [{bearer: [admin]}]
+      description: Call it again with `cursor` while `next` is not null.
+      parameters:
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: Dismissed.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Dismissed'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
   /deliveries:
     get:
       operationId: listDeliveries
@@ -848,6 +892,8 @@ paths:
       parameters:
         - {name: status, in: query, schema: {$ref: '#/components/schemas/DeliveryStatus'}}
         - {name: subscription_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+        - {name: event_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+        - {name: sequence, in: query, schema: {type: integer, format: int64, minimum: 0}, description: "The event's. Give it with `event_id`, or the whole list is searched."}
         - $ref: '#/components/parameters/Order'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
@@ -890,6 +936,8 @@ paths:
       tags: [Webhooks]
       summary: Send a finished delivery again, or make a pending one's retries due
       security: [{bearer: [admin]}]
+      parameters:
+        - {name: replays, in: query, schema: {type: integer, minimum: 0}, description: 'If given, only a finished delivery with this count of `replays` is sent, so a repeat of the request does nothing.'}
       responses:
         '202':
           description: Queued again.
@@ -1191,7 +1239,7 @@ components:
     Reason: {type: string, enum: [moved, first_seen, fence_changed, fence_removed, expired, schedule, late_pings]}
     TriggerOn: {type: string, enum: [enter, exit, both]}
     OnExpiry: {type: string, enum: [exit, forget]}
-    DeliveryStatus: {type: string, enum: [pending, delivered, failed, cancelled]}
+    DeliveryStatus: {type: string, enum: [pending, delivered, failed, cancelled, dismissed]}
     WebhookFormat: {type: string, enum: [json, slack, teams]}
 
     Problem:
@@ -1719,6 +1767,7 @@ components:
       type: object
       description: A member that is left out keeps its value. A null selector selects everything.
       properties:
+        name: {type: [string, 'null'], maxLength: 256}
         callback_url: {type: string, description: 'Needed at creation. Public HTTPS, unless the operator allows private webhooks.'}
         format: {$ref: '#/components/schemas/WebhookFormat', description: The default is `json`.}
         headers: {type: [object, 'null'], additionalProperties: {type: string}, description: 'Up to 10, which replace all earlier ones. Their values are never returned.'}
@@ -1733,10 +1782,11 @@ components:
     Subscription:
       type: object
       additionalProperties: false
-      required: [id, callback_url, format, header_names, fence_id, consumer, asset_id, asset_tag, event_types, active, health, created_at, updated_at]
+      required: [id, name, callback_url, format, header_names, fence_id, consumer, asset_id, asset_tag, event_types, active, paused_reason, health, unsent, created_at, updated_at]
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        callback_url: {type: string, description: A `read` key sees only the host of a Slack or Teams URL.}
+        name: {type: [string, 'null']}
+        callback_url: {type: string, description: 'A `read` key sees only its host, here and in deliveries.'}
         format: {$ref: '#/components/schemas/WebhookFormat'}
         header_names: {type: array, items: {type: string}}
         secret: {type: string, description: Only in the answer that made it.}
@@ -1746,18 +1796,29 @@ components:
         asset_tag: {type: [string, 'null']}
         event_types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}}
         active: {type: boolean}
+        paused_reason: {type: [string, 'null'], description: '`gone` while a 410 has it paused.'}
         health: {$ref: '#/components/schemas/SubscriptionHealth'}
+        unsent: {$ref: '#/components/schemas/Unsent'}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
         warnings: {type: array, items: {$ref: '#/components/schemas/SubscriptionWarning'}, description: Only in the answer to a write.}
     SubscriptionHealth:
       type: object
       additionalProperties: false
-      required: [status, failing_since, last_error]
+      required: [status, failing_since, last_error, held_until]
       properties:
-        status: {type: string, enum: [ok, failing]}
+        status: {type: string, enum: [untried, ok, failing]}
         failing_since: {type: [string, 'null'], format: date-time}
         last_error: {type: [string, 'null']}
+        held_until: {type: [string, 'null'], format: date-time, description: The end of the hold that a 429 asked for.}
+    Unsent:
+      type: object
+      additionalProperties: false
+      description: Failed deliveries that have been neither replayed nor dismissed.
+      required: [count, complete]
+      properties:
+        count: {type: integer}
+        complete: {type: boolean, description: "False if there may be more, since only an owner's newest 5,000 are counted."}
     SubscriptionWarning:
       type: object
       additionalProperties: false
@@ -1772,7 +1833,7 @@ components:
       properties:
         id: {$ref: '#/components/schemas/Id'}
         subscription_id: {$ref: '#/components/schemas/Id'}
-        callback_url: {type: [string, 'null'], description: 'Null for the event bus, and once the subscription is deleted.'}
+        callback_url: {type: [string, 'null'], description: 'Where it will go, or else where it last went. Null for the event bus, or if that is unknown.'}
         status: {$ref: '#/components/schemas/DeliveryStatus'}
         error: {type: [string, 'null'], description: Why it failed or was cancelled.}
         event_id: {type: string}
@@ -1785,12 +1846,26 @@ components:
     Attempt:
       type: object
       additionalProperties: false
-      required: [at, duration_ms, status_code, error]
+      required: [at, duration_ms, status_code, error, callback_url]
       properties:
         at: {$ref: '#/components/schemas/Time'}
         duration_ms: {type: integer}
         status_code: {type: [integer, 'null']}
         error: {type: [string, 'null'], description: Why no answer came.}
+        callback_url: {type: [string, 'null'], description: 'Null for the event bus, and for an attempt of release 0.2.0 or earlier.'}
+    Retried:
+      type: object
+      additionalProperties: false
+      required: [retried]
+      properties:
+        retried: {type: integer, description: 'The waits that were cut short, counted up to 1,000.'}
+    Dismissed:
+      type: object
+      additionalProperties: false
+      required: [dismissed, next]
+      properties:
+        dismissed: {type: integer}
+        next: {$ref: '#/components/schemas/Next'}
     Replayed:
       type: object
       additionalProperties: false

@@ -6,6 +6,9 @@ import dev.fenceline.service.api.subscriptions.SubscriptionRoutes;
 import dev.fenceline.service.delivery.Alarms;
 import dev.fenceline.service.delivery.Attempts;
 import dev.fenceline.service.delivery.BacklogSweeper;
+import dev.fenceline.service.delivery.ChatPace;
+import dev.fenceline.service.delivery.ChatRoom;
+import dev.fenceline.service.delivery.ChatSender;
 import dev.fenceline.service.delivery.Courier;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Fanout;
@@ -24,6 +27,7 @@ final class DeliveryWiring {
     private final Subscriptions subscriptions;
     private final Alarms alarms;
     private final WaitingLines lines;
+    private final ChatRoom chatRoom;
     private final Deliveries deliveries;
 
     DeliveryWiring(Backend backend, CatalogueWiring fences) {
@@ -32,6 +36,7 @@ final class DeliveryWiring {
         this.subscriptions = new Subscriptions(backend.rows(), backend.eventBus() != null);
         this.alarms = new Alarms(backend.rows(), backend.queue());
         this.lines = new WaitingLines(backend.rows(), backend.queue(), alarms);
+        this.chatRoom = new ChatRoom(backend.rows(), backend.queue(), alarms, backend.clock());
         this.deliveries = new Deliveries(
                 backend.rows(), lines, backend.clock(), backend.settings().historyRetention());
     }
@@ -51,21 +56,38 @@ final class DeliveryWiring {
                 backend.clock(),
                 backend.telemetry(),
                 backend.settings().retryDelays());
+        var chats = new ChatSender(
+                subscriptions,
+                deliveries,
+                lines,
+                chatRoom,
+                new ChatPace(backend.rows(), backend.clock()),
+                attempts,
+                backend.clock(),
+                backend.telemetry());
         return new Sender(
-                subscriptions, deliveries, lines, attempts, backend.parking(), backend.clock(), backend.telemetry());
+                subscriptions,
+                deliveries,
+                lines,
+                attempts,
+                chats,
+                backend.parking(),
+                backend.clock(),
+                backend.telemetry());
     }
 
     BacklogSweeper backlogSweeper() {
-        return new BacklogSweeper(alarms, subscriptions, backend.clock(), backend.telemetry());
+        return new BacklogSweeper(alarms, chatRoom, subscriptions, backend.clock(), backend.telemetry());
     }
 
     List<Route> routes() {
         var subscriptionRoutes = new SubscriptionRoutes(
                 subscriptions,
+                deliveries,
                 this::hasFence,
                 backend.clock(),
                 backend.settings().allowPrivateWebhooks());
-        var replays = new Replays(subscriptions, deliveries, backend.queue(), backend.clock());
+        var replays = new Replays(subscriptions, deliveries, alarms, backend.queue(), backend.clock());
         var deliveryRoutes = new DeliveryRoutes(deliveries, subscriptions, lines, replays, backend.clock());
         return Stream.concat(subscriptionRoutes.routes().stream(), deliveryRoutes.routes().stream())
                 .toList();

@@ -78,7 +78,8 @@ public final class DeliveryRig {
         List<Delivery> all = new ArrayList<>();
         String after = null;
         do {
-            Page<Deliveries.Stored> page = deliveries().page(owner, status, null, false, new Paging(1_000, after));
+            Page<Deliveries.Stored> page = deliveries()
+                    .page(owner, new Deliveries.Filter(status, null, null, null), false, new Paging(1_000, after));
             page.items().forEach(stored -> all.add(stored.delivery()));
             after = page.next();
         } while (after != null);

@@ -139,6 +139,34 @@ class SendHandlerTest extends FlowFixture {
         assertThat(items("/deliveries?status=failed")).hasSize(4);
     }
 
+    @Test
+    void aChatGetsTheBatchsGroupsInOneRequestAndTheNextASecondLater() {
+        List<Long> timesMillis = new CopyOnWriteArrayList<>();
+        subscriber.answer(message -> {
+            timesMillis.add(System.currentTimeMillis());
+            return 200;
+        });
+        call("PATCH", "/subscriptions/" + subscription.get("id").asText(), "{'format':'slack'}");
+
+        runUntil(() -> subscriber.accepted().size() == 1);
+        visit("c", 0);
+        runUntil(() -> subscriber.accepted().size() == 2 && messagesInTheQueue() == 0);
+
+        assertThat(subscriber
+                        .accepted()
+                        .get(0)
+                        .event()
+                        .get("text")
+                        .asText()
+                        .lines()
+                        .map(line -> line.substring(0, 6)))
+                .containsExactlyInAnyOrder("a ente", "a left", "b ente", "b left")
+                .containsSubsequence("a ente", "a left")
+                .containsSubsequence("b ente", "b left");
+        assertThat(timesMillis.get(1) - timesMillis.get(0)).isGreaterThanOrEqualTo(1_000);
+        assertThat(items("/deliveries?status=delivered")).hasSize(5);
+    }
+
     private int keptOfOneBatch(long remainingMillis) {
         List<JsonNode> responses = new CopyOnWriteArrayList<>();
         pipeline.deliveries.deliver(event -> {

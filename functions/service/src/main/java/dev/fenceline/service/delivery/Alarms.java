@@ -15,9 +15,11 @@ import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.stores.RowScan;
+import dev.fenceline.service.subscriptions.Subscription;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * When the first of each line in the {@link WaitingLines} goes back into the queue. A subscription's alarms sort by the
@@ -61,12 +63,22 @@ public final class Alarms {
      * @param version that of the delivery's row, so that a sweep does not delete an alarm that was set again
      */
     RowWrite prepare(Delivery waiting, long version) {
-        watch(waiting);
+        watch(waiting.ticket(), waiting.round().nextAttemptAtMillis());
         return RowWrite.putUnlessNewer(new Row(keyOf(waiting), version, Json.bytes(waiting.ticket()), Row.KEEP));
     }
 
     void cancel(Delivery waiting) {
         rows.write(RowWrite.delete(keyOf(waiting)));
+    }
+
+    /** How many of the subscription's alarms are not yet due, up to a limit. */
+    int countNotDue(String owner, Subscription subscription, long nowMillis, int limit) {
+        String notYet = sortable(subscription.releases(), nowMillis + 1);
+        List<RowRange> ranges = IntStream.range(0, SHARDS)
+                .mapToObj(shard -> RowRange.after(Table.DELIVERIES, partition(owner, subscription.id(), shard), notYet))
+                .toList();
+        return Math.min(
+                limit, rows.ranges(ranges, limit).stream().mapToInt(List::size).sum());
     }
 
     List<Watch> watches() {
@@ -103,9 +115,9 @@ public final class Alarms {
         return due.size();
     }
 
-    private void watch(Delivery waiting) {
-        long dueMillis = waiting.round().nextAttemptAtMillis();
-        var watch = new Watch(waiting.owner(), waiting.subscriptionId(), dueMillis + WATCH_MARGIN_MILLIS);
+    /** Has the sweep look at the ticket's subscription until after a time. */
+    void watch(DeliveryTicket ticket, long dueMillis) {
+        var watch = new Watch(ticket.owner(), ticket.subscriptionId(), dueMillis + WATCH_MARGIN_MILLIS);
         Long knownMillis = watchedUntilMillis.getIfPresent(watch.key());
         if (knownMillis == null || knownMillis < dueMillis) {
             byte[] names = Binary.encode(out -> out.list(List.of(watch.owner, watch.subscriptionId), Packer::text));

@@ -6,18 +6,24 @@ import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
+import dev.fenceline.service.subscriptions.Health;
 import dev.fenceline.service.subscriptions.Subscriber;
 import dev.fenceline.service.subscriptions.Subscription;
-import dev.fenceline.service.subscriptions.SubscriptionOutage;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes an attempt at a delivery if one is due, and works out from the retry schedule what becomes of it. Thread-safe. */
 public final class Attempts {
     private static final double JITTER = 0.1;
+
+    /** A date in Retry-After may be only moments away. */
+    private static final long MIN_HOLD_MILLIS = 1_000;
+
+    private static final long MAX_HOLD_MILLIS = Duration.ofDays(1).toMillis();
 
     private final Courier courier;
     private final Subscriptions subscriptions;
@@ -58,45 +64,66 @@ public final class Attempts {
             return delivery;
         }
         int tries = delivery.round().tries();
-        if (restMillis > 0) {
-            return delivery.waiting(tries, nowMillis + restMillis, subscription);
+        if (subscriber.heldUntilMillis() > nowMillis
+                && isOverdue(delivery, nowMillis)
+                && isDownForLong(subscriber, nowMillis)) {
+            return failUndialled(delivery, subscription, "Not dialled, because the subscriber keeps answering 429.");
+        }
+        long restEndMillis = Math.max(nowMillis + restMillis, subscriber.heldUntilMillis());
+        if (restEndMillis > nowMillis) {
+            return delivery.waiting(tries, restEndMillis, subscription);
         }
         long deferralMillis = breaker.deferralMillis(delivery.owner(), subscription, nowMillis);
         if (deferralMillis == 0) {
-            return dial(delivery, subscriber, nowMillis);
+            return dial(List.of(delivery), subscriber).get(0);
         }
         if (isOverdue(delivery, nowMillis)) {
-            String error = "Not dialled, because the subscriber keeps timing out.";
-            return delivery.attempted(new Delivery.Attempt(nowMillis, 0, null, error))
-                    .finished(Status.FAILED, error);
+            return failUndialled(delivery, subscription, "Not dialled, because the subscriber keeps timing out.");
         }
         return delivery.waiting(tries, nowMillis + jittered(deferralMillis), subscription);
     }
 
-    private Delivery dial(Delivery delivery, Subscriber subscriber, long startMillis) {
+    /** Makes one request for all of them, which are one owner's, and returns each as it is to be stored. */
+    List<Delivery> dial(List<Delivery> together, Subscriber subscriber) {
         Subscription subscription = subscriber.subscription();
-        Answer answer = courier.deliver(delivery.event(), subscription, startMillis);
+        String owner = together.get(0).owner();
+        long startMillis = clock.nowMillis();
+        Answer answer = courier.deliver(together.stream().map(Delivery::event).toList(), subscription, startMillis);
         long endMillis = clock.nowMillis();
-        breaker.record(delivery.owner(), subscription, answer.timedOut(), endMillis);
-        noteHealth(delivery.owner(), subscriber, answer, startMillis);
-        Delivery attempted = delivery.attempted(
-                new Delivery.Attempt(startMillis, endMillis - startMillis, answer.statusCode(), answer.error()));
+        breaker.record(owner, subscription, answer.timedOut(), endMillis);
+        noteHealth(owner, subscriber, answer, startMillis, endMillis);
+        var attempt = new Delivery.Attempt(
+                startMillis, endMillis - startMillis, answer.statusCode(), answer.error(), urlOf(subscription));
+        Stream<Delivery> attempted = together.stream().map(each -> each.attempted(attempt));
         if (answer.isSuccess()) {
-            telemetry.record(Metric.DELIVERIES_SUCCEEDED, 1);
-            if (delivery.round().replay() == 0) {
-                telemetry.record(Metric.WEBHOOK_DELAY_MILLIS, Math.max(0, endMillis - delivery.arrivalMillis()));
-            }
-            return attempted.finished(Status.DELIVERED, null);
+            return attempted.map(each -> afterSuccess(each, endMillis)).toList();
         }
-        if (answer.isGone() && pause(delivery.owner(), subscription, endMillis)) {
-            return attempted.finished(Status.FAILED, "The subscriber answered 410, which paused the subscription.");
+        if (answer.isGone() && pause(owner, subscription, endMillis)) {
+            return attempted
+                    .map(each ->
+                            each.finished(Status.FAILED, "The subscriber answered 410, which paused the subscription."))
+                    .toList();
         }
-        return afterFailure(attempted, subscription, answer, startMillis, endMillis);
+        return attempted
+                .map(each -> afterFailure(each, subscription, answer, startMillis, endMillis))
+                .toList();
+    }
+
+    private Delivery afterSuccess(Delivery delivery, long endMillis) {
+        telemetry.record(Metric.DELIVERIES_SUCCEEDED, 1);
+        if (delivery.round().replay() == 0) {
+            telemetry.record(Metric.WEBHOOK_DELAY_MILLIS, Math.max(0, endMillis - delivery.arrivalMillis()));
+        }
+        return delivery.finished(Status.DELIVERED, null);
     }
 
     private Delivery afterFailure(
             Delivery delivery, Subscription subscription, Answer answer, long startMillis, long endMillis) {
         Delivery.Round round = delivery.round();
+        if (answer.isHold() && !isOverdue(delivery, startMillis)) {
+            telemetry.record(Metric.DELIVERIES_RETRIED, 1);
+            return delivery.waiting(round.tries(), holdEndMillis(answer, endMillis), subscription);
+        }
         // An attempt that a release brought forward is an extra, so that hurrying never makes a delivery fail sooner.
         boolean isExtra = startMillis < round.nextAttemptAtMillis();
         boolean isLast = round.tries() >= schedule.size() || (round.tries() == 0 && isOverdue(delivery, startMillis));
@@ -115,25 +142,49 @@ public final class Attempts {
     /** Returns whether it is paused now. One that was mended or resumed during the attempt is left running. */
     private boolean pause(String owner, Subscription dialled, long nowMillis) {
         return subscriptions
-                .update(owner, dialled.id(), now -> now.releases() == dialled.releases() ? now.paused(nowMillis) : now)
+                .update(owner, dialled.id(), now -> now.releases() == dialled.releases() ? now.gone(nowMillis) : now)
                 .filter(now -> !now.active())
                 .isPresent();
     }
 
     /** Writes only a change. If that fails, the next attempt makes it, and this one is not repeated for it. */
-    private void noteHealth(String owner, Subscriber subscriber, Answer answer, long atMillis) {
-        SubscriptionOutage before = subscriber.outage();
-        SubscriptionOutage after = answer.isSuccess()
-                ? null
-                : new SubscriptionOutage(before == null ? atMillis : before.sinceMillis(), answer.whatWentWrong());
-        if (Objects.equals(before, after)) {
+    private void noteHealth(String owner, Subscriber subscriber, Answer answer, long startMillis, long endMillis) {
+        Subscription subscription = subscriber.subscription();
+        var shown = new Health(
+                subscription.urlRevision(),
+                answer.isSuccess() ? null : new Health.Outage(startMillis, answer.whatWentWrong()),
+                answer.isHold()
+                        ? new Health.Hold(holdEndMillis(answer, endMillis), subscription.releases())
+                        : Health.Hold.NONE);
+        if (subscriber.health().after(shown).equals(subscriber.health())) {
             return;
         }
         try {
-            subscriptions.setHealth(owner, subscriber.subscription().id(), after);
+            subscriptions.noteAttempt(owner, subscription.id(), shown);
         } catch (StoreUnavailableException e) {
             telemetry.warn("A subscription's health could not be saved.", e);
         }
+    }
+
+    private static long holdEndMillis(Answer answer, long answeredAtMillis) {
+        return answeredAtMillis + Math.max(MIN_HOLD_MILLIS, Math.min(answer.retryAfterMillis(), MAX_HOLD_MILLIS));
+    }
+
+    private static @Nullable String urlOf(Subscription subscription) {
+        return Subscriptions.isEventBus(subscription.id())
+                ? null
+                : subscription.target().url();
+    }
+
+    private Delivery failUndialled(Delivery delivery, Subscription subscription, String error) {
+        return delivery.attempted(new Delivery.Attempt(clock.nowMillis(), 0, null, error, urlOf(subscription)))
+                .finished(Status.FAILED, error);
+    }
+
+    /** A subscriber that takes some requests between its holds keeps its backlog, however old. */
+    private boolean isDownForLong(Subscriber subscriber, long nowMillis) {
+        Health.Outage outage = subscriber.outage();
+        return outage != null && nowMillis - outage.sinceMillis() > wholeScheduleMillis;
     }
 
     private boolean isOverdue(Delivery delivery, long nowMillis) {

@@ -22,12 +22,15 @@ public final class BacklogSweeper {
     private record Turn(Alarms.Watch watch, int queuedSoFar) {}
 
     private final Alarms alarms;
+    private final ChatRoom chatRoom;
     private final Subscriptions subscriptions;
     private final ServiceClock clock;
     private final Telemetry telemetry;
 
-    public BacklogSweeper(Alarms alarms, Subscriptions subscriptions, ServiceClock clock, Telemetry telemetry) {
+    public BacklogSweeper(
+            Alarms alarms, ChatRoom chatRoom, Subscriptions subscriptions, ServiceClock clock, Telemetry telemetry) {
         this.alarms = alarms;
+        this.chatRoom = chatRoom;
         this.subscriptions = subscriptions;
         this.clock = clock;
         this.telemetry = telemetry;
@@ -58,6 +61,7 @@ public final class BacklogSweeper {
 
     private int ring(Alarms.Watch watch, long nowMillis) {
         try {
+            chatRoom.callIfForgotten(watch);
             // Deleting a subscription is its last release.
             int releases = subscriptions
                     .find(watch.owner(), watch.subscriptionId())

@@ -4,14 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.fenceline.engine.Reason;
+import dev.fenceline.formats.value.Json;
+import dev.fenceline.service.subscriptions.Subscription.Format;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** An event as one line for a chat's incoming webhook. Names are users' text, so nothing in the line is markup. */
+/** Events as a message for a chat's incoming webhook, a line each. Names are users' text, so nothing in a line is markup. */
 final class ChatMessages {
+    static final int MAX_LINES = 100;
+
+    private static final int MAX_BYTES = 20_000;
     private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
     record Slack(String text, boolean mrkdwn, boolean linkNames, boolean unfurlLinks, boolean unfurlMedia) {}
@@ -28,16 +33,35 @@ final class ChatMessages {
 
     private ChatMessages() {}
 
+    static byte[] body(Format format, List<String> lines) {
+        return Json.bytes(format == Format.SLACK ? slack(lines) : teams(lines));
+    }
+
+    /** How many of the lines, from the first, make one message. That is at least one. */
+    static int fitting(Format format, List<String> lines) {
+        int count = Math.min(lines.size(), MAX_LINES);
+        while (count > 1 && body(format, lines.subList(0, count)).length > MAX_BYTES) {
+            count--;
+        }
+        return count;
+    }
+
     /** Slack reads mentions and links between angle brackets even where its markup is off. */
-    static Slack slack(Event event) {
-        String text = line(event).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    private static Slack slack(List<String> lines) {
+        String text = String.join("\n", lines)
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
         return new Slack(text, false, false, false, false);
     }
 
     /** Unlike a TextBlock, a TextRun is not read as Markdown. It does expand date functions, which begin with two braces. */
-    static Teams teams(Event event) {
-        var run = new TextRun("TextRun", line(event).replaceAll("\\{(?=\\{)", "{ "));
-        var card = new Card("AdaptiveCard", "1.2", List.of(new RichText("RichTextBlock", List.of(run))));
+    private static Teams teams(List<String> lines) {
+        List<RichText> blocks = lines.stream()
+                .map(line -> new TextRun("TextRun", line.replaceAll("\\{(?=\\{)", "{ ")))
+                .map(run -> new RichText("RichTextBlock", List.of(run)))
+                .toList();
+        var card = new Card("AdaptiveCard", "1.2", blocks);
         return new Teams("message", List.of(new Attachment("application/vnd.microsoft.card.adaptive", card)));
     }
 

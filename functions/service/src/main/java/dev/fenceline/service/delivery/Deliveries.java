@@ -18,10 +18,12 @@ import dev.fenceline.service.stores.RowScan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -39,9 +41,33 @@ public final class Deliveries {
     private static final long MIN_RETENTION_MILLIS = Duration.ofDays(15).toMillis();
 
     private static final int ERASED_AT_ONCE = 100;
+    private static final int MAX_FAILURES_COUNTED = 5_000;
+
+    /** A spare row of the index would be noticed in a count up to this, so each is checked against its delivery. */
+    private static final int MAX_FAILURES_CHECKED = 100;
 
     /** A delivery as read, with the version that a change must replace. */
     public record Stored(Delivery delivery, long version, long evictAtMillis) {}
+
+    /** All must match. A null one matches everything. Rows lie by sequence, so only that finds an event without a search. */
+    public record Filter(
+            Delivery.@Nullable Status status,
+            @Nullable String subscriptionId,
+            @Nullable String eventId,
+            @Nullable Long sequence) {
+        private boolean matches(Delivery delivery) {
+            return (status == null || status == delivery.status())
+                    && (subscriptionId == null || subscriptionId.equals(delivery.subscriptionId()))
+                    && (eventId == null || eventId.equals(delivery.event().id()))
+                    && (sequence == null
+                            || sequence == delivery.event().transition().sequence());
+        }
+    }
+
+    /** @param isComplete false if the owner has more failed deliveries than were looked at */
+    public record Unsent(Map<String, Integer> countsBySubscription, boolean isComplete) {
+        public static final Unsent NONE = new Unsent(Map.of(), true);
+    }
 
     record Change(Stored before, Delivery after) {}
 
@@ -66,19 +92,40 @@ public final class Deliveries {
         return rowsOf(owner, ids).stream().map(row -> decode(owner, row)).toList();
     }
 
-    public Page<Stored> page(
-            String owner,
-            Delivery.@Nullable Status status,
-            @Nullable String subscriptionId,
-            boolean newestFirst,
-            Paging paging) {
-        boolean failuresOnly = status == Delivery.Status.FAILED;
-        UnaryOperator<List<Row>> keep = found -> (failuresOnly ? indexed(owner, subscriptionId, found) : found)
+    public Page<Stored> page(String owner, Filter filter, boolean newestFirst, Paging paging) {
+        boolean failuresOnly = filter.status == Delivery.Status.FAILED;
+        UnaryOperator<List<Row>> keep = found -> (failuresOnly ? indexed(owner, filter.subscriptionId, found) : found)
                 .stream()
-                        .filter(row -> isKept(row) && matches(decode(owner, row).delivery, status, subscriptionId))
+                        .filter(row -> isKept(row) && filter.matches(decode(owner, row).delivery))
                         .toList();
-        return RowScan.page(rows, DeliveryKeys.listing(owner, failuresOnly, newestFirst), paging, keep)
+        return RowScan.page(rows, DeliveryKeys.listing(owner, failuresOnly, filter.sequence, newestFirst), paging, keep)
                 .map(row -> decode(owner, row));
+    }
+
+    /** Counts the owner's newest failed deliveries, for those of the subscriptions that have any. */
+    public Unsent unsent(String owner, Set<String> subscriptionIds) {
+        Page<Row> index = RowScan.page(
+                rows,
+                DeliveryKeys.listing(owner, true, null, true),
+                new Paging(MAX_FAILURES_COUNTED, null),
+                found -> found.stream().filter(this::isKept).toList());
+        Map<String, Integer> counts = new HashMap<>();
+        List<String> toCheck = new ArrayList<>();
+        index.items().stream()
+                .filter(row -> subscriptionIds.contains(subscriptionIn(row)))
+                .collect(Collectors.groupingBy(Deliveries::subscriptionIn))
+                .forEach((subscriptionId, failures) -> {
+                    if (failures.size() > MAX_FAILURES_CHECKED) {
+                        counts.put(subscriptionId, failures.size());
+                    } else {
+                        failures.forEach(row -> toCheck.add(RowScan.position(row)));
+                    }
+                });
+        findAll(owner, toCheck).stream()
+                .map(Stored::delivery)
+                .filter(each -> each.status() == Delivery.Status.FAILED)
+                .forEach(each -> counts.merge(each.subscriptionId(), 1, Integer::sum));
+        return new Unsent(counts, index.next() == null);
     }
 
     /** Leaves alone those that exist. */
@@ -124,19 +171,42 @@ public final class Deliveries {
         return made;
     }
 
+    /** Takes those that finish out of their lines, wakes no other, and returns them. */
+    List<Delivery> replaceInLines(List<Change> changes) {
+        List<Boolean> made = replaceAll(changes);
+        List<Delivery> ended = IntStream.range(0, changes.size())
+                .filter(made::get)
+                .mapToObj(i -> changes.get(i).after)
+                .filter(each -> !each.isPending())
+                .toList();
+        lines.remove(ended.stream().map(Delivery::ticket).toList());
+        return ended;
+    }
+
     /** Makes finished deliveries pending as their next replay, unless they have changed since they were read. */
     void reopen(List<Stored> finished) {
         long nowMillis = clock.nowMillis();
-        List<Boolean> reopened = replaceAll(finished.stream()
-                .map(each -> new Change(each, each.delivery.reopened(nowMillis)))
+        takeOffFailedList(finished, each -> each.reopened(nowMillis));
+    }
+
+    /** Returns how many had not changed since they were read, and so are dismissed. */
+    int dismiss(List<Stored> failed) {
+        return takeOffFailedList(failed, each -> each.finished(Delivery.Status.DISMISSED, each.error()));
+    }
+
+    private int takeOffFailedList(List<Stored> finished, UnaryOperator<Delivery> change) {
+        List<Boolean> made = replaceAll(finished.stream()
+                .map(each -> new Change(each, change.apply(each.delivery)))
                 .toList());
-        rows.writeAll(IntStream.range(0, finished.size())
-                .filter(reopened::get)
+        List<RowWrite> unindexed = IntStream.range(0, finished.size())
+                .filter(made::get)
                 .mapToObj(i -> finished.get(i).delivery)
                 .map(each -> RowWrite.deleteUnlessNewer(
                         DeliveryKeys.failure(each.owner(), each.id()),
                         each.round().replay()))
-                .toList());
+                .toList();
+        rows.writeAll(unindexed);
+        return unindexed.size();
     }
 
     /** Erases the deliveries of these events, to any subscription. Call it before the history forgets them. */
@@ -198,7 +268,7 @@ public final class Deliveries {
     private long evictAtMillis(Change change) {
         return switch (change.after.status()) {
             case PENDING, FAILED -> Math.max(change.before.evictAtMillis, clock.nowMillis() + MIN_RETENTION_MILLIS);
-            case DELIVERED, CANCELLED -> change.before.evictAtMillis;
+            case DELIVERED, CANCELLED, DISMISSED -> change.before.evictAtMillis;
         };
     }
 
@@ -206,20 +276,18 @@ public final class Deliveries {
         return row.evictAtMillis() > clock.nowMillis();
     }
 
-    private static boolean matches(
-            Delivery delivery, Delivery.@Nullable Status status, @Nullable String subscriptionId) {
-        return (status == null || status == delivery.status())
-                && (subscriptionId == null || subscriptionId.equals(delivery.subscriptionId()));
-    }
-
     /** The deliveries that rows of the index of failures stand for. */
     private List<Row> indexed(String owner, @Nullable String subscriptionId, List<Row> index) {
         return rowsOf(
                 owner,
                 index.stream()
-                        .filter(row -> subscriptionId == null || subscriptionId.equals(new String(row.value(), UTF_8)))
+                        .filter(row -> subscriptionId == null || subscriptionId.equals(subscriptionIn(row)))
                         .map(RowScan::position)
                         .toList());
+    }
+
+    private static String subscriptionIn(Row ofIndex) {
+        return new String(ofIndex.value(), UTF_8);
     }
 
     private List<Row> rowsOf(String owner, List<String> ids) {

@@ -29,7 +29,9 @@ public record Delivery(
         DELIVERED,
         FAILED,
         /** Its subscription was deleted first. */
-        CANCELLED
+        CANCELLED,
+        /** It failed, and its owner chose not to replay it. */
+        DISMISSED
     }
 
     /**
@@ -46,12 +48,26 @@ public record Delivery(
         }
     }
 
-    /** Has a status code or an error. */
+    /**
+     * Has a status code or an error.
+     *
+     * @param url null for the event bus, and before format version 3. It may be a credential.
+     */
     public record Attempt(
             long atMillis,
             long durationMillis,
             @Nullable Integer statusCode,
-            @Nullable String error) {}
+            @Nullable String error,
+            @Nullable String url) {
+        Attempt to(@Nullable String otherUrl) {
+            return new Attempt(atMillis, durationMillis, statusCode, error, otherUrl);
+        }
+
+        @Override
+        public String toString() {
+            return "attempt at " + atMillis + ": " + (error == null ? statusCode : error);
+        }
+    }
 
     public static Delivery queued(
             String id, String subscriptionId, StoredEvent event, long arrivalMillis, long nowMillis) {

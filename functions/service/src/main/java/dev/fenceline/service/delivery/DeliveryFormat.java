@@ -11,6 +11,7 @@ import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.history.VersionOneEvent;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.UnreadableDataException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -64,6 +65,7 @@ public final class DeliveryFormat {
             out.count(round.release());
             out.list(delivery.attempts(), (to, attempt) -> write(to, attempt, arrivalMillis));
             out.optional(delivery.error(), Packer::text);
+            writeUrls(out, delivery.attempts());
         });
     }
 
@@ -75,17 +77,45 @@ public final class DeliveryFormat {
         return Binary.decode("a delivery", bytes, in -> {
             StoredEvent event = StoredEvent.read(in, new AssetKey(owner, in.text()));
             long arrivalMillis = event.transition().timeMillis() + in.signed();
+            String subscriptionId = in.text();
+            Status status = in.choice(STATUSES);
+            var round = new Round(
+                    in.smallCount(), arrivalMillis + in.signed(), in.smallCount(), in.count(), in.smallCount());
+            List<Attempt> attempts = in.list(from -> readAttempt(from, arrivalMillis));
+            String error = in.optional(Unpacker::text);
             return new Delivery(
                     id,
-                    in.text(),
+                    subscriptionId,
                     event,
                     arrivalMillis,
-                    in.choice(STATUSES),
-                    new Round(
-                            in.smallCount(), arrivalMillis + in.signed(), in.smallCount(), in.count(), in.smallCount()),
-                    in.list(from -> readAttempt(from, arrivalMillis)),
-                    in.optional(Unpacker::text));
+                    status,
+                    round,
+                    in.version() < 3 ? attempts : withUrls(in, attempts),
+                    error);
         });
+    }
+
+    /** A URL is written only where it differs from that of the attempt before. */
+    private static void writeUrls(Packer out, List<Attempt> attempts) {
+        String url = null;
+        for (Attempt attempt : attempts) {
+            boolean differs = !Objects.equals(url, attempt.url());
+            url = attempt.url();
+            out.flag(differs);
+            if (differs) {
+                out.optional(url, Packer::text);
+            }
+        }
+    }
+
+    private static List<Attempt> withUrls(Unpacker in, List<Attempt> attempts) {
+        List<Attempt> complete = new ArrayList<>();
+        String url = null;
+        for (Attempt attempt : attempts) {
+            url = in.flag() ? in.optional(Unpacker::text) : url;
+            complete.add(attempt.to(url));
+        }
+        return List.copyOf(complete);
     }
 
     private static void write(Packer out, Attempt attempt, long arrivalMillis) {
@@ -100,6 +130,7 @@ public final class DeliveryFormat {
                 arrivalMillis + in.signed(),
                 in.signed(),
                 in.optional(Unpacker::smallCount),
-                in.optional(Unpacker::text));
+                in.optional(Unpacker::text),
+                null);
     }
 }

@@ -51,9 +51,12 @@ final class DeliveryKeys {
         return new RowKey(Table.DELIVERIES, partitionOf(asset), id);
     }
 
-    static List<RowRange> listing(String owner, boolean failuresOnly, boolean newestFirst) {
+    /** @param sequence unless null, only the deliveries of events with this one */
+    static List<RowRange> listing(String owner, boolean failuresOnly, @Nullable Long sequence, boolean newestFirst) {
+        String after = sequence == null ? null : sequencePart(sequence);
+        String before = after == null ? null : after + PAST_EVERY_DIGIT;
         return Shards.all(failuresOnly ? FAILED : ALL, owner).stream()
-                .map(partition -> new RowRange(Table.DELIVERIES, partition, null, null, newestFirst))
+                .map(partition -> new RowRange(Table.DELIVERIES, partition, after, before, newestFirst))
                 .toList();
     }
 

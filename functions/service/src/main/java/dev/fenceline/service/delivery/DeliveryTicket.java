@@ -9,13 +9,16 @@ import dev.fenceline.service.port.DeliveryQueue;
 import java.util.stream.Stream;
 
 /**
- * The queue's message: it names a delivery, and holds nothing that can go stale.
+ * The queue's message: it names a delivery or calls for a chat's next request, and holds nothing that can go stale.
  *
  * @param replay the replay that it belongs to, 0 for the first sending
  */
 public record DeliveryTicket(
         int format, String owner, String deliveryId, String subscriptionId, String assetId, int replay) {
     private static final int FORMAT = 1;
+
+    /** No delivery has this id. */
+    private static final String CHAT = "chat";
 
     public DeliveryTicket {
         if (format != FORMAT
@@ -30,6 +33,15 @@ public record DeliveryTicket(
 
     public static DeliveryTicket fromBody(String body) {
         return StoredJson.read(body.getBytes(UTF_8), DeliveryTicket.class);
+    }
+
+    /** Has the {@link ChatSender} look at a subscription's {@link ChatRoom}. */
+    static DeliveryTicket chatCall(String owner, String subscriptionId) {
+        return new DeliveryTicket(owner, CHAT, subscriptionId, CHAT, 0);
+    }
+
+    boolean callsChat() {
+        return deliveryId.equals(CHAT);
     }
 
     /** The ticket of another delivery of the same subscription and asset. */
@@ -50,7 +62,7 @@ public record DeliveryTicket(
     }
 
     private DeliveryQueue.Message message(String lane, String deduplicationId) {
-        return new DeliveryQueue.Message(
-                lane, subscriptionId + "-" + Ids.derive(assetId), deduplicationId, Json.text(this));
+        String group = subscriptionId + "-" + (callsChat() ? CHAT : Ids.derive(assetId));
+        return new DeliveryQueue.Message(lane, group, deduplicationId, Json.text(this));
     }
 }

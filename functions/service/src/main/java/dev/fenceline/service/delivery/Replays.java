@@ -9,26 +9,35 @@ import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.SubscriptionCode;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Sends deliveries again, or sooner, at their owner's request. */
+/** Sends deliveries again or sooner, or gives them up, at their owner's request. */
 public final class Replays {
     /** Leaves a third of API Gateway's 30 seconds for the last page. */
     private static final long BUDGET_MILLIS = 20_000;
 
     private static final int PAGE_ITEMS = 200;
+    private static final int MAX_RETRIES_COUNTED = 1_000;
 
     /** @param next where to go on, or null if no failed delivery is left */
-    public record Progress(int replayed, @Nullable String next) {}
+    public record Progress(int count, @Nullable String next) {}
 
     private final Subscriptions subscriptions;
     private final Deliveries deliveries;
+    private final Alarms alarms;
     private final DeliveryQueue queue;
     private final ServiceClock clock;
 
-    public Replays(Subscriptions subscriptions, Deliveries deliveries, DeliveryQueue queue, ServiceClock clock) {
+    public Replays(
+            Subscriptions subscriptions,
+            Deliveries deliveries,
+            Alarms alarms,
+            DeliveryQueue queue,
+            ServiceClock clock) {
         this.subscriptions = subscriptions;
         this.deliveries = deliveries;
+        this.alarms = alarms;
         this.queue = queue;
         this.clock = clock;
     }
@@ -44,33 +53,59 @@ public final class Replays {
         }
     }
 
+    /** Releases the subscription, and returns how many deliveries that brought forward. */
+    public int retry(String owner, String subscriptionId) {
+        Subscription subscription = requireActive(owner, subscriptionId);
+        int waiting = alarms.countNotDue(owner, subscription, clock.nowMillis(), MAX_RETRIES_COUNTED);
+        subscriptions.update(owner, subscriptionId, Subscription::released);
+        return waiting;
+    }
+
     /** Queues the subscription's failed deliveries, oldest first, and then releases those that are waiting. */
     public Progress replayAll(String owner, String subscriptionId, @Nullable String after) {
         requireActive(owner, subscriptionId);
+        Progress progress = forFailed(owner, subscriptionId, after, this::requeue);
+        subscriptions.update(owner, subscriptionId, Subscription::released);
+        return progress;
+    }
+
+    /** Also for a subscription that has been deleted, whose failed deliveries nothing else could take off the list. */
+    public Progress dismissAll(String owner, String subscriptionId, @Nullable String after) {
+        Progress progress = forFailed(owner, subscriptionId, after, deliveries::dismiss);
+        if (after == null
+                && progress.equals(new Progress(0, null))
+                && subscriptions.find(owner, subscriptionId).isEmpty()) {
+            throw Subscriptions.notFound(subscriptionId);
+        }
+        return progress;
+    }
+
+    /** @param work returns how many of them count */
+    private Progress forFailed(
+            String owner, String subscriptionId, @Nullable String after, ToIntFunction<List<Deliveries.Stored>> work) {
+        var failed = new Deliveries.Filter(Delivery.Status.FAILED, subscriptionId, null, null);
         long stopAtMillis = clock.nowMillis() + BUDGET_MILLIS;
-        int replayed = 0;
+        int count = 0;
         String next = after;
         do {
-            Page<Deliveries.Stored> page =
-                    deliveries.page(owner, Delivery.Status.FAILED, subscriptionId, false, new Paging(PAGE_ITEMS, next));
-            requeue(page.items());
-            replayed += page.items().size();
+            Page<Deliveries.Stored> page = deliveries.page(owner, failed, false, new Paging(PAGE_ITEMS, next));
+            count += work.applyAsInt(page.items());
             next = page.next();
         } while (next != null && clock.nowMillis() < stopAtMillis);
-        subscriptions.update(owner, subscriptionId, Subscription::released);
-        return new Progress(replayed, next);
+        return new Progress(count, next);
     }
 
     /** Queues first: if the rest is cut short, the sender reopens each delivery when its ticket comes. */
-    private void requeue(List<Deliveries.Stored> finished) {
+    private int requeue(List<Deliveries.Stored> finished) {
         long nowMillis = clock.nowMillis();
         queue.enqueue(finished.stream()
                 .map(each -> each.delivery().reopened(nowMillis).ticket().toMessage())
                 .toList());
         deliveries.reopen(finished);
+        return finished.size();
     }
 
-    private void requireActive(String owner, String subscriptionId) {
+    private Subscription requireActive(String owner, String subscriptionId) {
         Subscription subscription =
                 subscriptions.find(owner, subscriptionId).orElseThrow(() -> Subscriptions.notFound(subscriptionId));
         if (!subscription.active()) {
@@ -79,5 +114,6 @@ public final class Replays {
                     "active",
                     "The subscription is paused, so a replay would fail again. Set its 'active' to true first.");
         }
+        return subscription;
     }
 }

@@ -11,14 +11,14 @@ import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.stores.Parking;
+import dev.fenceline.service.subscriptions.Health;
 import dev.fenceline.service.subscriptions.Subscriber;
-import dev.fenceline.service.subscriptions.SubscriptionOutage;
+import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one message of the queue as far as it can go now, and says what the queue should do with it. Thread-safe. */
@@ -30,6 +30,7 @@ public final class Sender {
     private final Deliveries deliveries;
     private final WaitingLines lines;
     private final Attempts attempts;
+    private final ChatSender chats;
     private final Parking parking;
     private final ServiceClock clock;
     private final Telemetry telemetry;
@@ -39,6 +40,7 @@ public final class Sender {
             Deliveries deliveries,
             WaitingLines lines,
             Attempts attempts,
+            ChatSender chats,
             Parking parking,
             ServiceClock clock,
             Telemetry telemetry) {
@@ -46,6 +48,7 @@ public final class Sender {
         this.deliveries = deliveries;
         this.lines = lines;
         this.attempts = attempts;
+        this.chats = chats;
         this.parking = parking;
         this.clock = clock;
         this.telemetry = telemetry;
@@ -57,22 +60,27 @@ public final class Sender {
 
     /** Unless {@code restMillis} is 0, makes the delivery wait for that long, where it would have been attempted. */
     public SendResult sendAfter(String messageBody, long restMillis) {
-        return handle(messageBody, stored -> attempt(stored, restMillis));
+        return handle(messageBody, stored -> attempt(stored, restMillis), call -> chats.answer(call, restMillis));
     }
 
     /** Marks as failed, if it is still pending, the delivery of a message that reached the dead-letter queue. Returns false to be given it again. */
     public boolean abandon(String messageBody) {
         SendResult result = handle(
                 messageBody,
-                stored -> finish(stored, stored.delivery().finished(Status.FAILED, "The queue gave up on it.")));
+                stored -> finish(stored, stored.delivery().finished(Status.FAILED, "The queue gave up on it.")),
+                chats::renew);
         return result.action() != SendResult.Action.RETRY;
     }
 
     /** @param work for a pending delivery that waits behind no other */
-    private SendResult handle(String messageBody, Function<Stored, SendResult> work) {
+    private SendResult handle(
+            String messageBody, Function<Stored, SendResult> work, Function<DeliveryTicket, SendResult> chatWork) {
         try {
             return orPark(messageBody, () -> {
                 DeliveryTicket ticket = DeliveryTicket.fromBody(messageBody);
+                if (ticket.callsChat()) {
+                    return chatWork.apply(ticket);
+                }
                 Optional<DeliveryTicket> first = lines.first(ticket);
                 boolean isBehind = first.isPresent() && WaitingLines.isAhead(first.get(), ticket);
                 SendResult result = orPark(messageBody, () -> ifPending(ticket, isBehind ? this::waitInLine : work));
@@ -116,7 +124,7 @@ public final class Sender {
         return switch (found.get().delivery().status()) {
             case PENDING -> work.apply(found.get());
             case FAILED -> SendResult.DEAD_LETTER;
-            case DELIVERED, CANCELLED -> SendResult.DELETE;
+            case DELIVERED, CANCELLED, DISMISSED -> SendResult.DELETE;
         };
     }
 
@@ -145,12 +153,18 @@ public final class Sender {
         if (!subscriber.subscription().active()) {
             return finishLine(stored, Status.FAILED, "The subscription was paused.");
         }
+        Subscription subscription = subscriber.subscription();
+        if (subscription.target().format().isChat()) {
+            return delivery.isDue(subscription, nowMillis)
+                    ? chats.admit(delivery.ticket())
+                    : waitAtFront(stored, delivery, subscriber.outage());
+        }
         Delivery after = attempts.advance(delivery, subscriber, restMillis);
         return after.isPending() ? waitAtFront(stored, after, subscriber.outage()) : finish(stored, after);
     }
 
     /** Saves even a delivery that has not changed, because each alarm needs a version of its own. */
-    private SendResult waitAtFront(Stored before, Delivery waiting, @Nullable SubscriptionOutage outage) {
+    private SendResult waitAtFront(Stored before, Delivery waiting, Health.@Nullable Outage outage) {
         if (!deliveries.replace(before, waiting)) {
             return RETRY_SOON;
         }
@@ -172,13 +186,7 @@ public final class Sender {
                     .filter(each -> each.delivery().isPending())
                     .map(each -> new Change(each, each.delivery().finished(as, because)))
                     .toList();
-            List<Boolean> made = deliveries.replaceAll(changes);
-            List<Delivery> ended = IntStream.range(0, changes.size())
-                    .filter(made::get)
-                    .mapToObj(i -> changes.get(i).after())
-                    .toList();
-            ended.forEach(this::count);
-            lines.remove(ended.stream().map(Delivery::ticket).toList());
+            deliveries.replaceInLines(changes).forEach(this::count);
         }
         return finish(first, first.delivery().finished(as, because));
     }

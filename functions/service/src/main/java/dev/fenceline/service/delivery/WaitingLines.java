@@ -10,11 +10,12 @@ import dev.fenceline.service.port.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * The backlog: deliveries that wait, in one line for each subscription and asset, in order of sequence. Only the
- * first of a line is attempted, and it always has a message in the queue or an alarm that will send one. When it
- * leaves, it queues the next.
+ * first of a line is attempted, and it always has a message in the queue, an alarm that will send one, or a seat in the
+ * {@link ChatRoom}. When it leaves, it queues the next.
  *
  * <p>The queue gives a line to one sender at a time, but may give a message out again while a slow sender still has it.
  * So both joining and leaving write first and then look again, and one of two that race sees what the other did. The slow
@@ -46,9 +47,30 @@ public final class WaitingLines {
     }
 
     List<DeliveryTicket> front(DeliveryTicket ticket, int limit) {
-        return rows.range(RowRange.after(Table.DELIVERIES, lineOf(ticket), null), limit).stream()
-                .map(row -> ticket.sibling(row.key().sort(), (int) row.version()))
+        return ticketsIn(rows.range(rangeOf(ticket), limit), ticket);
+    }
+
+    /** {@link #front} of each, by position. */
+    List<List<DeliveryTicket>> fronts(List<DeliveryTicket> tickets, int limitEach) {
+        List<List<Row>> found =
+                rows.ranges(tickets.stream().map(WaitingLines::rangeOf).toList(), limitEach);
+        return IntStream.range(0, tickets.size())
+                .mapToObj(i -> ticketsIn(found.get(i), tickets.get(i)))
                 .toList();
+    }
+
+    /** For a delivery that waits behind no other. Later ones then wait behind it. */
+    void stand(DeliveryTicket ticket) {
+        rows.write(placeOf(ticket));
+    }
+
+    /** Queues whichever is now the first in each ticket's line. */
+    void wakeFirsts(List<DeliveryTicket> tickets) {
+        wakeAll(fronts(tickets, 1).stream().flatMap(List::stream).toList());
+    }
+
+    void wakeAll(List<DeliveryTicket> tickets) {
+        queue.enqueue(tickets.stream().map(DeliveryTicket::toRedrivenMessage).toList());
     }
 
     /** @param isPending tells whether the first of the line is still being tried, and so will pass its turn on */
@@ -89,7 +111,7 @@ public final class WaitingLines {
         first(ticket).filter(first -> !next.equals(Optional.of(first))).ifPresent(this::wake);
     }
 
-    /** For those that are not first. One that has been replayed meanwhile keeps its place. */
+    /** Wakes no other. One that has been replayed meanwhile keeps its place. */
     void remove(List<DeliveryTicket> tickets) {
         rows.writeAll(tickets.stream()
                 .map(ticket -> RowWrite.deleteUnlessNewer(keyOf(ticket), ticket.replay()))
@@ -104,12 +126,22 @@ public final class WaitingLines {
         alarms.cancel(pending);
     }
 
+    private static List<DeliveryTicket> ticketsIn(List<Row> places, DeliveryTicket ofLine) {
+        return places.stream()
+                .map(row -> ofLine.sibling(row.key().sort(), (int) row.version()))
+                .toList();
+    }
+
+    private static RowRange rangeOf(DeliveryTicket ticket) {
+        return RowRange.after(Table.DELIVERIES, lineOf(ticket), null);
+    }
+
     private static RowWrite placeOf(DeliveryTicket ticket) {
         return RowWrite.putUnlessNewer(new Row(keyOf(ticket), ticket.replay(), new byte[0], Row.KEEP));
     }
 
     private void wake(DeliveryTicket ticket) {
-        queue.enqueue(List.of(ticket.toRedrivenMessage()));
+        wakeAll(List.of(ticket));
     }
 
     private static RowKey keyOf(DeliveryTicket ticket) {

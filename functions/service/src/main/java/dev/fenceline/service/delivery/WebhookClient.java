@@ -12,6 +12,7 @@ public interface WebhookClient {
      */
     record Answer(@Nullable Integer statusCode, @Nullable String error, boolean timedOut, long retryAfterMillis) {
         private static final int GONE = 410;
+        private static final int TOO_MANY_REQUESTS = 429;
 
         public static Answer status(int statusCode) {
             return status(statusCode, 0);
@@ -35,6 +36,11 @@ public interface WebhookClient {
 
         boolean isGone() {
             return statusCode != null && statusCode == GONE;
+        }
+
+        /** Whether it asks for no request at all for a time. */
+        boolean isHold() {
+            return statusCode != null && statusCode == TOO_MANY_REQUESTS && retryAfterMillis > 0;
         }
 
         String whatWentWrong() {

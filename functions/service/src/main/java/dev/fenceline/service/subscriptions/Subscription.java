@@ -10,16 +10,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which events go where.
  *
+ * @param state a paused subscription's deliveries fail, ready for replay
  * @param revision rises with each edit
+ * @param urlRevision the revision that gave it its URL, or 0 if that was before format version 3
  * @param releases how often its waiting deliveries have been made due
  */
 public record Subscription(
         String id,
+        @Nullable String name,
         Target target,
         Secrets secrets,
         Selectors selectors,
-        boolean active,
+        State state,
         long revision,
+        long urlRevision,
         int releases,
         long createdAtMillis,
         long updatedAtMillis) {
@@ -27,7 +31,18 @@ public record Subscription(
     public enum Format {
         JSON,
         SLACK,
-        TEAMS
+        TEAMS;
+
+        public boolean isChat() {
+            return this != JSON;
+        }
+    }
+
+    public enum State {
+        ACTIVE,
+        PAUSED,
+        /** Paused, because its subscriber answered 410. */
+        GONE
     }
 
     /** Where requests go, and how they look. The URL and the headers' values may be credentials. */
@@ -82,39 +97,73 @@ public record Subscription(
     public static Subscription of(String id, String url, String secret, long nowMillis) {
         return new Subscription(
                 id,
+                null,
                 new Target(url, Format.JSON, Map.of()),
                 new Secrets(secret, List.of()),
                 Selectors.EVERYTHING,
-                true,
+                State.ACTIVE,
+                1,
                 1,
                 0,
                 nowMillis,
                 nowMillis);
     }
 
-    /** An edit that bears on how waiting deliveries will fare also releases them. */
+    public boolean active() {
+        return state == State.ACTIVE;
+    }
+
+    /** One that stays paused keeps the reason. */
     public Subscription edited(
             Target newTarget, Secrets newSecrets, Selectors newSelectors, boolean isActive, long nowMillis) {
-        boolean changesFate = !newTarget.equals(target) || isActive != active;
+        State whenPaused = active() ? State.PAUSED : state;
+        return edited(newTarget, newSecrets, newSelectors, isActive ? State.ACTIVE : whenPaused, nowMillis);
+    }
+
+    public Subscription gone(long nowMillis) {
+        return edited(target, secrets, selectors, State.GONE, nowMillis);
+    }
+
+    /** An edit that bears on how waiting deliveries will fare also releases them. */
+    private Subscription edited(
+            Target newTarget, Secrets newSecrets, Selectors newSelectors, State newState, long nowMillis) {
+        boolean changesFate = !newTarget.equals(target) || newState != state;
         return new Subscription(
                 id,
+                name,
                 newTarget,
                 newSecrets,
                 newSelectors,
-                isActive,
+                newState,
                 revision + 1,
+                newTarget.url.equals(target.url) ? urlRevision : revision + 1,
                 changesFate ? releases + 1 : releases,
                 createdAtMillis,
                 nowMillis);
     }
 
-    public Subscription paused(long nowMillis) {
-        return edited(target, secrets, selectors, false, nowMillis);
+    /** Part of an edit, so it leaves the revision alone. */
+    public Subscription named(@Nullable String newName) {
+        return with(newName, releases);
     }
 
     /** With each asset's first waiting delivery due. */
     public Subscription released() {
+        return with(name, releases + 1);
+    }
+
+    private Subscription with(@Nullable String newName, int newReleases) {
         return new Subscription(
-                id, target, secrets, selectors, active, revision, releases + 1, createdAtMillis, updatedAtMillis);
+                id,
+                newName,
+                target,
+                secrets,
+                selectors,
+                state,
+                revision,
+                urlRevision,
+                newReleases,
+                createdAtMillis,
+                updatedAtMillis);
     }
 }

@@ -12,6 +12,7 @@ import dev.fenceline.service.subscriptions.Subscription.Format;
 import dev.fenceline.service.subscriptions.Subscription.FormerSecret;
 import dev.fenceline.service.subscriptions.Subscription.Secrets;
 import dev.fenceline.service.subscriptions.Subscription.Selectors;
+import dev.fenceline.service.subscriptions.Subscription.State;
 import dev.fenceline.service.subscriptions.Subscription.Target;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,11 +50,13 @@ public final class SubscriptionFormat {
         Subscription upgraded() {
             return new Subscription(
                     id,
+                    null,
                     new Target(callbackUrl, Format.JSON, Map.of()),
                     new Secrets(secret, formerSecrets),
                     new Selectors(fenceId, consumer, null, null, requireNonNullElse(eventTypes, VERSION_ONE_TYPES)),
-                    active,
+                    active ? State.ACTIVE : State.PAUSED,
                     1,
+                    0,
                     0,
                     createdAtMillis,
                     updatedAtMillis);
@@ -73,6 +76,9 @@ public final class SubscriptionFormat {
             out.count(subscription.releases());
             out.count(subscription.createdAtMillis());
             out.count(subscription.updatedAtMillis());
+            out.optional(subscription.name(), Packer::text);
+            out.flag(subscription.state() == State.GONE);
+            out.count(subscription.urlRevision());
         });
     }
 
@@ -81,19 +87,37 @@ public final class SubscriptionFormat {
         if (StoredJson.isJson(bytes)) {
             return StoredJson.read(bytes, VersionOne.class).upgraded();
         }
-        return Binary.decode(
-                "a subscription",
-                bytes,
-                in -> new Subscription(
-                        in.text(),
-                        readTarget(in),
-                        new Secrets(in.text(), in.list(from -> new FormerSecret(from.text(), from.count()))),
-                        readSelectors(in),
-                        in.flag(),
-                        in.count(),
-                        in.smallCount(),
-                        in.count(),
-                        in.count()));
+        return Binary.decode("a subscription", bytes, SubscriptionFormat::read);
+    }
+
+    /** Format version 2 ends before the name. */
+    private static Subscription read(Unpacker in) {
+        String id = in.text();
+        Target target = readTarget(in);
+        var secrets = new Secrets(in.text(), in.list(from -> new FormerSecret(from.text(), from.count())));
+        Selectors selectors = readSelectors(in);
+        boolean isActive = in.flag();
+        long revision = in.count();
+        int releases = in.smallCount();
+        long createdAtMillis = in.count();
+        long updatedAtMillis = in.count();
+
+        boolean hasMore = in.version() >= 3;
+        String name = hasMore ? in.optional(Unpacker::text) : null;
+        State whenPaused = hasMore && in.flag() ? State.GONE : State.PAUSED;
+        long urlRevision = hasMore ? in.count() : 0;
+        return new Subscription(
+                id,
+                name,
+                target,
+                secrets,
+                selectors,
+                isActive ? State.ACTIVE : whenPaused,
+                revision,
+                urlRevision,
+                releases,
+                createdAtMillis,
+                updatedAtMillis);
     }
 
     private static void write(Packer out, Target target) {

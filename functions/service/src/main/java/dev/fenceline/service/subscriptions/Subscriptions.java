@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stored subscriptions. Health has rows of its own, so that senders never contend with an edit. Where there is an event
@@ -69,9 +68,7 @@ public final class Subscriptions {
         Optional<Row> own = found.stream().filter(row -> row.key().equals(key)).findAny();
         Optional<Row> health =
                 found.stream().filter(row -> !row.key().equals(key)).findAny();
-        return subscriptionIn(id, own)
-                .map(subscription -> new Subscriber(
-                        subscription, health.map(Subscriptions::decodeOutage).orElse(null)));
+        return subscriptionIn(id, own).map(subscription -> new Subscriber(subscription, healthIn(health)));
     }
 
     /**
@@ -105,9 +102,9 @@ public final class Subscriptions {
         Page<Subscription> page = storedPage(owner, paging);
         List<RowKey> healthKeys =
                 page.items().stream().map(each -> healthKey(owner, each.id())).toList();
-        Map<String, SubscriptionOutage> outages = rows.getAll(healthKeys).stream()
-                .collect(Collectors.toMap(RowScan::position, Subscriptions::decodeOutage));
-        return page.map(subscription -> new Subscriber(subscription, outages.get(subscription.id())));
+        Map<String, Health> healths = rows.getAll(healthKeys).stream()
+                .collect(Collectors.toMap(RowScan::position, row -> Health.fromBytes(row.value())));
+        return page.map(each -> new Subscriber(each, healths.getOrDefault(each.id(), Health.UNKNOWN)));
     }
 
     public void create(String owner, Subscription subscription) {
@@ -152,10 +149,21 @@ public final class Subscriptions {
         throw tooManyChanges();
     }
 
-    public void setHealth(String owner, String id, @Nullable SubscriptionOutage outage) {
+    /** Adds what an attempt showed to what other senders have stored. Writes only a change. */
+    public void noteAttempt(String owner, String id, Health shown) {
         RowKey key = healthKey(owner, id);
-        rows.write(outage == null ? RowWrite.delete(key) : RowWrite.put(new Row(key, 1, outage.toBytes(), Row.KEEP)));
-        readings.invalidate(key(owner, id));
+        for (int attempt = 0; attempt < MAX_UPDATE_ATTEMPTS; attempt++) {
+            Optional<Row> stored = rows.get(key);
+            Health before = healthIn(stored);
+            Health after = before.after(shown);
+            long version = stored.map(Row::version).orElse(0L) + 1;
+            if (after.equals(before)
+                    || rows.write(RowWrite.advance(new Row(key, version, after.toBytes(), Row.KEEP)))) {
+                readings.invalidate(key(owner, id));
+                return;
+            }
+        }
+        throw tooManyChanges();
     }
 
     private Optional<Subscription> subscriptionIn(String id, Optional<Row> stored) {
@@ -196,7 +204,7 @@ public final class Subscriptions {
         return SubscriptionFormat.fromBytes(row.value());
     }
 
-    private static SubscriptionOutage decodeOutage(Row row) {
-        return SubscriptionOutage.fromBytes(row.value());
+    private static Health healthIn(Optional<Row> stored) {
+        return stored.map(row -> Health.fromBytes(row.value())).orElse(Health.UNKNOWN);
     }
 }

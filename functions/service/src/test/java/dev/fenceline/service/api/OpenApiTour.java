@@ -171,8 +171,11 @@ abstract class OpenApiTour {
         expect(200, "GET", delivery, "");
         expect(202, "POST", delivery + "/replay", "");
         expect(202, "POST", subscription + "/replay", "");
+        expect(202, "POST", subscription + "/retry", "");
+        expect(200, "POST", subscription + "/dismiss", "");
         expect(200, "PATCH", subscription, "{'active':false}");
         expect(409, "POST", subscription + "/replay", "");
+        expect(409, "POST", subscription + "/retry", "");
         expect(409, "POST", delivery + "/replay", "");
     }
 

@@ -84,6 +84,8 @@ class RouteAccessTest {
                 "PATCH /subscriptions/{id}",
                 "DELETE /subscriptions/{id}",
                 "POST /subscriptions/{id}/replay",
+                "POST /subscriptions/{id}/retry",
+                "POST /subscriptions/{id}/dismiss",
                 "POST /deliveries/{id}/replay",
                 "GET /keys",
                 "POST /keys",

@@ -184,7 +184,7 @@ class BacklogTest extends PipelineFixture {
     @ParameterizedTest
     @CsvSource({"1,4,6", "600,600,601", "86400,6480,6481"})
     void retryAfterLengthensAWaitUpToTheLongestOfTheSchedule(long asked, long atLeast, long atMost) {
-        test.subscriber = url -> Answer.status(429, 1000 * asked);
+        test.subscriber = url -> Answer.status(503, 1000 * asked);
         moveTo(0);
         test.subscriber = url -> Answer.status(200);
 
@@ -222,8 +222,8 @@ class BacklogTest extends PipelineFixture {
 
     @Test
     void healthIsFailingFromTheFirstFailureUntilTheNextSuccess() {
-        String ok = "{\"status\":\"ok\",\"failing_since\":null,\"last_error\":null}";
-        assertThat(api.get(subscriptionPath).get("health")).hasToString(ok);
+        String ok = "{\"status\":\"ok\",\"failing_since\":null,\"last_error\":null,\"held_until\":null}";
+        assertThat(api.get(subscriptionPath).get("health")).hasToString(ok.replace("ok", "untried"));
         test.subscriber = url -> Answer.status(503);
         moveTo(0);
         String since = Times.iso(clock.nowMillis());
@@ -236,7 +236,7 @@ class BacklogTest extends PipelineFixture {
                         .get("health")
                         .valueStream()
                         .map(JsonNode::asText))
-                .containsExactly("failing", since, "The connection was refused.");
+                .containsExactly("failing", since, "The connection was refused.", "null");
 
         test.subscriber = url -> Answer.status(200);
         test.pass(Duration.ofSeconds(40), TICK);
@@ -248,7 +248,7 @@ class BacklogTest extends PipelineFixture {
         moveTo(0);
         clock.advance(Duration.ofMillis(1));
         new Subscriptions(test.memory.rows, false)
-                .update(Authenticator.DEFAULT_OWNER, subscription.get("id").asText(), old -> old.paused(0));
+                .update(Authenticator.DEFAULT_OWNER, subscription.get("id").asText(), old -> old.gone(0));
 
         report("other", 0, clock.nowMillis());
         test.drain();

@@ -68,6 +68,10 @@ class VersionOneDeliveriesTest {
 
         assertThat(listed).hasSize(3);
         for (int i = 0; i < 2; i++) {
+            for (JsonNode attempt : listed.get(i).get("attempts")) {
+                assertThat(((ObjectNode) attempt).remove("callback_url").isNull())
+                        .isTrue();
+            }
             assertThat(((ObjectNode) listed.get(i)).<JsonNode>without(List.of("callback_url", "waiting_behind")))
                     .isEqualTo(fixture.listed.get(i));
         }

@@ -8,7 +8,10 @@ import picocli.CommandLine.Option;
 
 /** What both {@code deliveries} and {@code deliveries list} do. */
 abstract class DeliveryListing extends ClientCommand {
-    @Option(names = "--status", paramLabel = "STATUS", description = "pending, delivered, failed or cancelled.")
+    @Option(
+            names = "--status",
+            paramLabel = "STATUS",
+            description = "pending, delivered, failed, dismissed or cancelled.")
     @Nullable
     String status;
 

@@ -7,6 +7,7 @@ import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.delivery.WaitingLines;
 import dev.fenceline.service.keys.Caller;
+import dev.fenceline.service.subscriptions.Subscriber;
 import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.HashMap;
@@ -21,11 +22,8 @@ final class DeliveryViews {
             String at,
             long durationMs,
             @Nullable Integer statusCode,
-            @Nullable String error) {
-        static AttemptView of(Delivery.Attempt from) {
-            return new AttemptView(Times.iso(from.atMillis()), from.durationMillis(), from.statusCode(), from.error());
-        }
-    }
+            @Nullable String error,
+            @Nullable String callbackUrl) {}
 
     /** One that is pending has either {@code nextAttemptAt} or {@code waitingBehind}. */
     record View(
@@ -46,7 +44,7 @@ final class DeliveryViews {
     private final Subscriptions subscriptions;
     private final WaitingLines lines;
     private final long nowMillis;
-    private final Map<String, Optional<Subscription>> subscriptionsById = new HashMap<>();
+    private final Map<String, Optional<Subscriber>> subscribersById = new HashMap<>();
 
     DeliveryViews(Caller caller, Subscriptions subscriptions, WaitingLines lines, long nowMillis) {
         this.caller = caller;
@@ -57,37 +55,59 @@ final class DeliveryViews {
 
     View of(Deliveries.Stored stored) {
         Delivery from = stored.delivery();
-        Subscription subscription = subscriptionsById
-                .computeIfAbsent(from.subscriptionId(), id -> subscriptions.find(caller.owner(), id))
+        Subscriber subscriber = subscribersById
+                .computeIfAbsent(from.subscriptionId(), id -> subscriptions.findWithHealth(caller.owner(), id))
                 .orElse(null);
         String blocker = from.isPending() ? lines.blockerOf(from.ticket()).orElse(null) : null;
         Event event = Event.of(from.event());
         return new View(
                 from.id(),
                 from.subscriptionId(),
-                subscription == null ? null : urlOf(subscription),
+                shown(urlOf(from, subscriber)),
                 from.status(),
                 from.error(),
                 event.id(),
                 event,
                 Times.iso(from.round().queuedAtMillis()),
-                from.isPending() && blocker == null ? Times.iso(dueAtMillis(from, subscription)) : null,
+                from.isPending() && blocker == null ? Times.iso(dueAtMillis(from, subscriber)) : null,
                 blocker,
                 from.round().replay(),
-                from.attempts().stream().map(AttemptView::of).toList());
+                from.attempts().stream().map(this::of).toList());
     }
 
-    private @Nullable String urlOf(Subscription subscription) {
-        return Subscriptions.isEventBus(subscription.id())
+    private AttemptView of(Delivery.Attempt from) {
+        return new AttemptView(
+                Times.iso(from.atMillis()), from.durationMillis(), from.statusCode(), from.error(), shown(from.url()));
+    }
+
+    /** Where it last went or, if it has yet to go, where it would. */
+    private static @Nullable String urlOf(Delivery delivery, @Nullable Subscriber subscriber) {
+        Subscription now = subscriber == null || Subscriptions.isEventBus(delivery.subscriptionId())
                 ? null
-                : SubscriptionView.urlFor(caller, subscription.target());
+                : subscriber.subscription();
+        List<Delivery.Attempt> attempts = delivery.attempts();
+        if (delivery.isPending() || attempts.isEmpty()) {
+            return now == null ? null : now.target().url();
+        }
+        String last = attempts.get(attempts.size() - 1).url();
+        // Attempts from before format version 3 kept no URL, and the best guess is one that is as old.
+        return last == null && now != null && now.urlRevision() == 0
+                ? now.target().url()
+                : last;
     }
 
-    private long dueAtMillis(Delivery pending, @Nullable Subscription subscription) {
+    private @Nullable String shown(@Nullable String url) {
+        return url == null ? null : SubscriptionView.urlFor(caller, url);
+    }
+
+    private long dueAtMillis(Delivery pending, @Nullable Subscriber subscriber) {
         long setMillis =
                 Math.max(pending.round().nextAttemptAtMillis(), pending.round().queuedAtMillis());
-        return subscription == null || pending.isDue(subscription, nowMillis)
-                ? Math.min(setMillis, nowMillis)
-                : setMillis;
+        if (subscriber == null) {
+            return Math.min(setMillis, nowMillis);
+        }
+        long ownMillis =
+                pending.isDue(subscriber.subscription(), nowMillis) ? Math.min(setMillis, nowMillis) : setMillis;
+        return Math.max(ownMillis, subscriber.heldUntilMillis());
     }
 }

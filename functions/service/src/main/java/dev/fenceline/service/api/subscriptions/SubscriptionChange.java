@@ -9,6 +9,7 @@ import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Tags;
+import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.delivery.AddressGuard;
 import dev.fenceline.service.delivery.Signatures;
 import dev.fenceline.service.subscriptions.Subscription;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class SubscriptionChange {
     private static final Duration ROTATION_OVERLAP = Duration.ofDays(1);
     private static final int MAX_FORMER_SECRETS = 10;
+    private static final int MAX_NAME_CHARACTERS = 256;
 
     private final ObjectNode body;
     private final Fields fields;
@@ -37,6 +39,7 @@ final class SubscriptionChange {
         // From "id" on, they are what the service returned, so that its answer can be edited and sent back.
         this.fields = new Fields(
                 body,
+                "name",
                 "callback_url",
                 "format",
                 "headers",
@@ -50,7 +53,9 @@ final class SubscriptionChange {
                 "active",
                 "id",
                 "header_names",
+                "paused_reason",
                 "health",
+                "unsent",
                 "warnings",
                 "created_at",
                 "updated_at");
@@ -73,11 +78,24 @@ final class SubscriptionChange {
 
     Subscription applyTo(Subscription old, long nowMillis) {
         return old.edited(
-                target(old.target()),
-                secrets(old.secrets(), nowMillis),
-                selectors(old.selectors()),
-                fields.flag("active", old.active()),
-                nowMillis);
+                        target(old.target()),
+                        secrets(old.secrets(), nowMillis),
+                        selectors(old.selectors()),
+                        fields.flag("active", old.active()),
+                        nowMillis)
+                .named(fields.has("name") ? name() : old.name());
+    }
+
+    /** An empty name is none. */
+    private @Nullable String name() {
+        String name = fields.text("name");
+        if (name != null && name.codePointCount(0, name.length()) > MAX_NAME_CHARACTERS) {
+            throw new Problem(
+                    ValueProblem.OUT_OF_RANGE,
+                    "name",
+                    "name is longer than the limit of " + MAX_NAME_CHARACTERS + " characters.");
+        }
+        return name == null || name.isBlank() ? null : name;
     }
 
     private Target target(Target old) {

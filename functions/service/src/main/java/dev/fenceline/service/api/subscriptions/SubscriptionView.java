@@ -6,11 +6,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.formats.value.Warning;
+import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.keys.Caller;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.subscriptions.Health;
 import dev.fenceline.service.subscriptions.Subscriber;
 import dev.fenceline.service.subscriptions.Subscription;
-import dev.fenceline.service.subscriptions.SubscriptionOutage;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A subscription as the API shows it.
  *
+ * @param pausedReason null unless the service paused it
  * @param warnings only in the answer to a write
  */
 public record SubscriptionView(
         String id,
+        @Nullable String name,
         String callbackUrl,
         Subscription.Format format,
         List<String> headerNames,
@@ -32,32 +35,44 @@ public record SubscriptionView(
         @Nullable String assetTag,
         @Nullable List<EventType> eventTypes,
         boolean active,
-        Health health,
+        @Nullable String pausedReason,
+        HealthView health,
+        UnsentView unsent,
         String createdAt,
         String updatedAt,
         @JsonInclude(NON_NULL) @Nullable List<Warning> warnings) {
-    public record Health(
+    public record HealthView(
             String status,
             @Nullable String failingSince,
-            @Nullable String lastError) {
-        static Health of(@Nullable SubscriptionOutage outage) {
+            @Nullable String lastError,
+            @Nullable String heldUntil) {
+        static HealthView of(Subscriber subscriber, long nowMillis) {
+            Health.Outage outage = subscriber.outage();
+            String heldUntil =
+                    subscriber.heldUntilMillis() > nowMillis ? Times.iso(subscriber.heldUntilMillis()) : null;
             return outage == null
-                    ? new Health("ok", null, null)
-                    : new Health("failing", Times.iso(outage.sinceMillis()), outage.lastError());
+                    ? new HealthView(subscriber.isTried() ? "ok" : "untried", null, null, heldUntil)
+                    : new HealthView("failing", Times.iso(outage.sinceMillis()), outage.lastError(), heldUntil);
         }
     }
 
-    static SubscriptionView of(Subscriber subscriber, Caller caller) {
-        return of(subscriber, caller, false, null);
+    public record UnsentView(int count, boolean complete) {}
+
+    /** What all subscriptions of one answer share. */
+    record Reading(Caller caller, Deliveries.Unsent unsent, long nowMillis) {}
+
+    static SubscriptionView of(Subscriber subscriber, Reading reading) {
+        return of(subscriber, reading, false, null);
     }
 
     static SubscriptionView of(
-            Subscriber subscriber, Caller caller, boolean showSecret, @Nullable List<Warning> warnings) {
+            Subscriber subscriber, Reading reading, boolean showSecret, @Nullable List<Warning> warnings) {
         Subscription from = subscriber.subscription();
         Subscription.Selectors selectors = from.selectors();
         return new SubscriptionView(
                 from.id(),
-                urlFor(caller, from.target()),
+                from.name(),
+                urlFor(reading.caller, from.target().url()),
                 from.target().format(),
                 List.copyOf(from.target().headers().keySet()),
                 showSecret ? from.secrets().current() : null,
@@ -67,18 +82,21 @@ public record SubscriptionView(
                 selectors.assetTag(),
                 selectors.eventTypes(),
                 from.active(),
-                Health.of(subscriber.outage()),
+                from.state() == Subscription.State.GONE ? "gone" : null,
+                HealthView.of(subscriber, reading.nowMillis),
+                new UnsentView(
+                        reading.unsent.countsBySubscription().getOrDefault(from.id(), 0), reading.unsent.isComplete()),
                 Times.iso(from.createdAtMillis()),
                 Times.iso(from.updatedAtMillis()),
                 warnings);
     }
 
-    /** Whoever has a chat's URL can post to it, so only an admin sees more than its host. */
-    public static String urlFor(Caller caller, Subscription.Target target) {
-        if (target.format() == Subscription.Format.JSON || caller.scope().covers(Scope.ADMIN)) {
-            return target.url();
+    /** A URL often holds a token, so only an admin sees more than its host. */
+    public static String urlFor(Caller caller, String url) {
+        if (caller.scope().covers(Scope.ADMIN)) {
+            return url;
         }
-        URI url = URI.create(target.url());
-        return url.getScheme() + "://" + url.getHost();
+        URI parts = URI.create(url);
+        return parts.getScheme() + "://" + parts.getHost();
     }
 }

@@ -77,8 +77,9 @@ class SubscriptionRoutesTest extends PipelineFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"slack,https://hooks.invalid", "teams,https://hooks.invalid", "json," + HOOK})
-    void aReadKeySeesOnlyTheHostOfAChat(String format, String shown) {
+    @CsvSource({"slack", "teams", "json"})
+    void aReadKeySeesOnlyTheHostOfAUrl(String format) {
+        String shown = "https://hooks.invalid";
         addFence("yard", 0, "");
         api.ok("PATCH", subscriptionPath, "{'format':'" + format + "'}");
         moveTo(0);
@@ -87,7 +88,66 @@ class SubscriptionRoutesTest extends PipelineFixture {
         assertThat(reader.get(subscriptionPath).get("callback_url").asText()).isEqualTo(shown);
         assertThat(reader.column("/subscriptions", "callback_url")).containsExactly(shown);
         assertThat(reader.column("/deliveries", "callback_url")).containsExactly(shown);
+        assertThat(reader.get("/deliveries")
+                        .at("/items/0/attempts/0/callback_url")
+                        .asText())
+                .isEqualTo(shown);
         assertThat(api.column("/deliveries", "callback_url")).containsExactly(HOOK);
+    }
+
+    @Test
+    void aNameIsKeptUntilItIsCleared() {
+        assertThat(subscription.get("name").isNull()).isTrue();
+        api.ok("PATCH", subscriptionPath, "{'name':'Billing'}");
+        api.ok("PATCH", subscriptionPath, "{'active':false}");
+
+        assertThat(api.column("/subscriptions", "name")).containsExactly("Billing");
+        assertThat(api.call("PATCH", subscriptionPath, "{'name':'" + "x".repeat(257) + "'}")
+                        .detail())
+                .contains("256");
+        assertThat(api.ok("PATCH", subscriptionPath, "{'name':' '}").get("name").isNull())
+                .isTrue();
+    }
+
+    @Test
+    void onlyAPauseByA410HasAReasonAndKeepsItUntilItIsResumed() {
+        addFence("yard", 0, "");
+        test.subscriber = url -> WebhookClient.Answer.status(410);
+        moveTo(0);
+
+        assertThat(api.column("/subscriptions", "paused_reason")).containsExactly("gone");
+        assertThat(api.ok("PATCH", subscriptionPath, "{'name':'Old'}")
+                        .get("paused_reason")
+                        .asText())
+                .isEqualTo("gone");
+        assertThat(api.ok("PATCH", subscriptionPath, "{'active':true}")
+                        .get("paused_reason")
+                        .isNull())
+                .isTrue();
+        assertThat(api.ok("PATCH", subscriptionPath, "{'active':false}")
+                        .get("paused_reason")
+                        .isNull())
+                .isTrue();
+    }
+
+    @Test
+    void aChangedUrlIsUntriedWhateverTheFormerOneAnswersMeanwhile() {
+        addFence("yard", 0, "");
+        test.subscriber = url -> WebhookClient.Answer.status(500);
+        moveTo(0);
+        test.subscriber = url -> {
+            JsonNode changed = api.ok("PATCH", subscriptionPath, "{'callback_url':'https://hooks.invalid/mended'}");
+            assertThat(changed.at("/health/status").asText()).isEqualTo("untried");
+            return WebhookClient.Answer.status(429, 600_000);
+        };
+        test.pass(Duration.ofSeconds(6), Duration.ofSeconds(6));
+
+        assertThat(test.webhooks).hasSize(2);
+        assertThat(api.get(subscriptionPath).get("health").valueStream().map(JsonNode::asText))
+                .containsExactly("untried", "null", "null", "null");
+        test.subscriber = url -> WebhookClient.Answer.status(200);
+        test.pass(Duration.ofSeconds(1), Duration.ofSeconds(1));
+        assertThat(api.get(subscriptionPath).at("/health/status").asText()).isEqualTo("ok");
     }
 
     @Test
