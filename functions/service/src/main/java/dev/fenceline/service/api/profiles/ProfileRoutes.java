@@ -16,6 +16,7 @@ import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Audited;
 import dev.fenceline.service.api.http.Call;
+import dev.fenceline.service.api.http.HttpProblem;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.pipeline.ingest.OwnerGate;
@@ -75,12 +76,27 @@ public final class ProfileRoutes {
             throw new Problem(
                     ValueProblem.INVALID_ID, "id", "The body's id is not the path's. An asset cannot be renumbered.");
         }
-        var patch = new ProfilePatch(body);
+        var patch = onlyIfNewWhereAsked(call, new ProfilePatch(body));
         return call.audited(Action.ASSET_CHANGED, List.of(id), () -> {
             Profiles.Versioned saved = requireNonNull(
                     editor.change(call.owner(), Map.of(id, patch)).get(id));
             return ApiResponse.json(200, View.of(id, saved.profile()));
         });
+    }
+
+    /** {@code If-None-Match: *} lets the same profile through, so that the request can be repeated. */
+    private static UnaryOperator<AssetProfile> onlyIfNewWhereAsked(Call call, ProfilePatch patch) {
+        if (!"*".equals(call.header("if-none-match"))) {
+            return patch;
+        }
+        AssetProfile fresh = patch.apply(AssetProfile.NONE);
+        return stored -> {
+            if (!stored.equals(AssetProfile.NONE) && !stored.equals(fresh)) {
+                throw new Problem(
+                        HttpProblem.ETAG_MISMATCH, "id", "This asset already has a profile. Nothing was changed.");
+            }
+            return fresh;
+        };
     }
 
     private Audited patchMany(Call call) {

@@ -1,5 +1,6 @@
 package dev.fenceline.service.api.profiles;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,8 +13,10 @@ import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.ApiClient.Reply;
 import dev.fenceline.service.testing.TestService;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +44,19 @@ class ProfileRoutesTest {
         assertThat(sentToEvaluator().get(1).profile()).isEqualTo(expected);
         assertThat(sentToEvaluator().get(1).version())
                 .isGreaterThan(sentToEvaluator().get(0).version());
+    }
+
+    @Test
+    void ifNoneMatchCreatesAndRepeatsButReplacesNothing() {
+        assertThat(Stream.of("cold", "cold", "dry")
+                        .map(tag -> api.call(
+                                        "PATCH",
+                                        "/assets/van",
+                                        Map.of("if-none-match", "*"),
+                                        ("{\"tags\":[\"" + tag + "\"]}").getBytes(UTF_8))
+                                .status()))
+                .containsExactly(200, 200, 412);
+        assertThat(api.ok("GET", "/assets/van", "").get("tags").toString()).isEqualTo("[\"cold\"]");
     }
 
     @Test
