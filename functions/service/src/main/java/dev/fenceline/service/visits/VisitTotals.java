@@ -15,7 +15,6 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -95,10 +94,6 @@ public final class VisitTotals {
         this.part = part;
     }
 
-    public VisitTotals(By by, ZoneId zone, long sinceMillis, long untilMillis) {
-        this(new Terms(by, zone, sinceMillis, untilMillis, 0), Part.ALL);
-    }
-
     /** 0 if no time is given. */
     public static long freeMillis(String field, @Nullable Double seconds) {
         if (seconds != null && !(seconds >= 0 && seconds <= MAX_FREE_SECONDS)) {
@@ -146,10 +141,6 @@ public final class VisitTotals {
     /** Those of the part, by period, asset and fence. */
     public Stream<Total> totals() {
         return sums.entrySet().stream().map(each -> total(each.getKey(), each.getValue()));
-    }
-
-    public List<Total> all() {
-        return totals().toList();
     }
 
     private Total total(Group group, Sum sum) {

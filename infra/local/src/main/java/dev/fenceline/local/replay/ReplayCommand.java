@@ -13,6 +13,7 @@ import dev.fenceline.formats.fencefile.FenceFile;
 import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.pingfile.PingFile;
 import dev.fenceline.formats.pingfile.PingTable;
+import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.local.files.LocalFile;
 import dev.fenceline.local.files.ReplayFiles;
@@ -92,6 +93,13 @@ public final class ReplayCommand implements Runnable {
             description = "Print totals of --visits or --distances. --timezone says where the days begin.")
     VisitTotals.@Nullable By by;
 
+    @Option(
+            names = "--free-seconds",
+            paramLabel = "N",
+            description = "With --visits --by, leave the first N seconds of each visit out of the totals.")
+    @Nullable
+    Double freeSeconds;
+
     @Option(names = "--format", paramLabel = "FORMAT", description = RecordWriter.FORMAT_HELP)
     RecordWriter.Format format = RecordWriter.Format.JSON;
 
@@ -120,6 +128,9 @@ public final class ReplayCommand implements Runnable {
     public void run() {
         PrintWriter err = spec.commandLine().getErr();
         journeyFlags.check(visits, by != null);
+        if (freeMillis() > 0 && (by == null || journeyFlags.areAsked())) {
+            throw Problem.invalid(null, "--free-seconds only changes the totals of --visits --by.");
+        }
         Judge judge = rules.judge();
         Supplier<PingFile> readPings = files.startReadingPings(rules.judgesStraysAnew(), err);
         FenceFile fences = files.fences(rules.fenceDefaults(), err);
@@ -196,11 +207,16 @@ public final class ReplayCommand implements Runnable {
         if (by == null) {
             print(views, VisitColumns.VISITS);
         } else {
-            var sums = new VisitTotals(by, zone(), 0, Long.MAX_VALUE);
+            var sums = new VisitTotals(
+                    new VisitTotals.Terms(by, zone(), 0, Long.MAX_VALUE, freeMillis()), VisitTotals.Part.ALL);
             views.forEach(sums::add);
-            print(sums.all().stream(), VisitColumns.TOTALS);
+            print(sums.totals(), VisitColumns.TOTALS);
         }
         return new Outcome(totals, Words.count(found.count(), "visit") + " (" + found.openCount() + " still open)");
+    }
+
+    private long freeMillis() {
+        return VisitTotals.freeMillis("--free-seconds", freeSeconds);
     }
 
     private Outcome printTrips(ReplayJourneys journeys, int pingCount) {

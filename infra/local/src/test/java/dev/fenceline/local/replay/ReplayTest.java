@@ -106,6 +106,19 @@ class ReplayTest {
     }
 
     @Test
+    void freeTimeIsLeftOutOfTotals() throws IOException {
+        assertThat(replay(
+                        "",
+                        "v,10.005,1700000000;v,10.005,1700007100;v,10.03,1700007200",
+                        "--visits",
+                        "--by",
+                        "month",
+                        "--free-seconds",
+                        "600"))
+                .containsExactly("2023-11,v,depot,depot,1,6600,0");
+    }
+
+    @Test
     void theOutputDoesNotDependOnTheNumberOfProcessors() throws IOException {
         RandomTrip trip = RandomTrip.of(new Random(5), 3000, true);
         String rows = trip.pings().stream()
