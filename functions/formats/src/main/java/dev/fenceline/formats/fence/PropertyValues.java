@@ -104,7 +104,7 @@ final class PropertyValues {
     }
 
     static JsonNode object(String name, JsonNode value) {
-        JsonNode object = value.isTextual() ? parsed(value.asText()) : value;
+        JsonNode object = value.isTextual() ? parsed(name, value.asText()) : value;
         if (!object.isObject()) {
             throw INVALID_FENCE_PROPERTY.of(name, name + " must be a JSON object.");
         }
@@ -112,7 +112,7 @@ final class PropertyValues {
     }
 
     static JsonNode eventData(String name, JsonNode value) {
-        JsonNode data = value.isTextual() ? parsed(value.asText()) : value;
+        JsonNode data = value.isTextual() ? parsed(name, value.asText()) : value;
         EventData.read(name, data, Limits.EVENT_DATA_BYTES);
         requireUnicode(name, data.toString());
         return data;
@@ -129,7 +129,12 @@ final class PropertyValues {
         return value.toString().getBytes(UTF_8).length;
     }
 
-    private static JsonNode parsed(String json) {
+    private static JsonNode parsed(String name, String json) {
+        // Leaves room for white space, and spares the tree of what cannot fit.
+        if (json.length() > 4 * Limits.FENCE_PROPERTY_BYTES) {
+            throw FenceRefusal.FENCE_PROPERTIES_TOO_LARGE.of(
+                    name, name + " is larger than the limit of 16 KB per fence.");
+        }
         try {
             return Json.MAPPER.readTree(json);
         } catch (IOException e) {

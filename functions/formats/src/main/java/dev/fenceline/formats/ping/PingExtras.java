@@ -41,6 +41,13 @@ public record PingExtras(
         return withEventData(() -> EventData.read("event_data", value, Limits.PING_EVENT_DATA_BYTES));
     }
 
+    /** For data that was too large even to be read. */
+    public PingExtras withOversizedEventData() {
+        return without(
+                Ignored.EVENT_DATA_IGNORED,
+                "event_data is larger than the limit of " + Limits.PING_EVENT_DATA_BYTES + " bytes.");
+    }
+
     /** From JSON in a query or a table's cell. */
     public PingExtras withEventDataText(String json) {
         return withEventData(() -> EventData.parse("event_data", json, Limits.PING_EVENT_DATA_BYTES));

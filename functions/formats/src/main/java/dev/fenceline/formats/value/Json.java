@@ -28,10 +28,18 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 
 /** The one JSON dialect: record components are written in snake_case, and enum constants in lower case. */
 public final class Json {
     public static final ObjectMapper MAPPER = mapper(Limits.JSON_DEPTH);
+
+    private static final JsonFactory REQUEST_PARSERS = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.JSON_DEPTH)
+                    .maxTokenCount(Limits.JSON_TOKENS)
+                    .build())
+            .build();
 
     private static final int USUAL_LINE_BYTES = 512;
 
@@ -115,8 +123,8 @@ public final class Json {
 
     /** Parses a user's JSON object. */
     public static ObjectNode parseObject(byte[] json) {
-        try {
-            if (MAPPER.readTree(json) instanceof ObjectNode object) {
+        try (JsonParser parser = REQUEST_PARSERS.createParser(json)) {
+            if (parser.nextToken() != null && MAPPER.readValue(parser, JsonNode.class) instanceof ObjectNode object) {
                 return object;
             }
             throw new Problem(ValueProblem.INVALID_JSON, null, "The body must be a JSON object.");
@@ -128,6 +136,15 @@ public final class Json {
     /** Says where a user's JSON is broken, without quoting it. */
     public static Problem refusal(IOException cause) {
         if (cause instanceof StreamConstraintsException limit) {
+            if (limit.getOriginalMessage().contains("Token count")) {
+                return new Problem(
+                        ValueProblem.JSON_TOO_LARGE,
+                        null,
+                        String.format(
+                                Locale.ROOT,
+                                "The JSON has more than the limit of %,d values, names and brackets. Send less at once.",
+                                Limits.JSON_TOKENS));
+            }
             return new Problem(
                     ValueProblem.INVALID_JSON,
                     null,

@@ -26,6 +26,11 @@ public final class Limits {
     public static final int OWNER_SUBSCRIPTIONS = 1_000;
 
     public static final int JSON_DEPTH = 32;
+
+    /** Values, names and brackets in a request's body. As a tree, each can take fifty times its byte. */
+    public static final int JSON_TOKENS = 1_200_000;
+
+    public static final int FORM_FIELDS = 10_000;
     public static final int PAGE_ITEMS = 1_000;
     public static final int PAGE_BYTES = 4_000_000;
 

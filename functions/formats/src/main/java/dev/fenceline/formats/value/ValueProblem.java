@@ -3,6 +3,7 @@ package dev.fenceline.formats.value;
 /** Why a value was refused, whatever it belongs to. */
 public enum ValueProblem implements Problem.Cause {
     INVALID_JSON,
+    JSON_TOO_LARGE,
     UNKNOWN_FIELD,
     MISSING_FIELD,
     WRONG_TYPE,
@@ -18,6 +19,6 @@ public enum ValueProblem implements Problem.Cause {
 
     @Override
     public Problem.Kind kind() {
-        return Problem.Kind.INVALID;
+        return this == JSON_TOO_LARGE ? Problem.Kind.TOO_LARGE : Problem.Kind.INVALID;
     }
 }

@@ -8,6 +8,7 @@ import dev.fenceline.engine.Bounds;
 import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Fields;
 import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
 import java.time.ZoneId;
@@ -39,6 +40,12 @@ public final class Query {
     private Query() {}
 
     public static Query parse(String encoded) {
+        if (encoded.chars().filter(each -> each == '&').count() >= Limits.FORM_FIELDS) {
+            throw new Problem(
+                    HttpProblem.BODY_TOO_LARGE,
+                    null,
+                    "The form has more than the limit of " + Limits.FORM_FIELDS + " fields.");
+        }
         var query = new Query();
         for (NameValuePair pair : WWWFormCodec.parse(encoded, UTF_8)) {
             query.fields.merge(

@@ -2,16 +2,16 @@ package dev.fenceline.service.api.ingest;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.fenceline.formats.ping.PingExtras;
 import dev.fenceline.formats.ping.PingProblem;
 import dev.fenceline.formats.ping.SpeedUnit;
 import dev.fenceline.formats.value.Decimals;
 import dev.fenceline.formats.value.Json;
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.pipeline.ingest.Report;
 import java.io.IOException;
@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class PingFields {
     private static final JsonNode ABSENT = MissingNode.getInstance();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-    private static final ObjectReader MEMBER_READER =
-            Json.MAPPER.readerFor(JsonNode.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private final JsonParser parser;
     private JsonNode asset = ABSENT;
@@ -87,9 +85,27 @@ final class PingFields {
                 valid);
     }
 
+    /** A token takes a byte at least, so data with more tokens than its limit is passed over, and never becomes a tree. */
     private void readEventData() throws IOException {
-        if (!parser.hasToken(JsonToken.VALUE_NULL)) {
-            extras = PingExtras.NONE.withEventData(MEMBER_READER.<JsonNode>readValue(parser));
+        if (parser.hasToken(JsonToken.VALUE_NULL)) {
+            return;
+        }
+        try (var kept = new TokenBuffer(parser)) {
+            int tokens = 0;
+            int depth = 0;
+            do {
+                if (++tokens <= Limits.PING_EVENT_DATA_BYTES) {
+                    kept.copyCurrentEvent(parser);
+                }
+                if (parser.currentToken().isStructStart()) {
+                    depth++;
+                } else if (parser.currentToken().isStructEnd()) {
+                    depth--;
+                }
+            } while (depth > 0 && parser.nextToken() != null);
+            extras = tokens > Limits.PING_EVENT_DATA_BYTES
+                    ? PingExtras.NONE.withOversizedEventData()
+                    : PingExtras.NONE.withEventData(Json.MAPPER.readValue(kept.asParser(), JsonNode.class));
         }
     }
 
