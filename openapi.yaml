@@ -552,6 +552,8 @@ paths:
       summary: Change an asset's profile
       security: [{bearer: [admin]}]
       description: The asset need not have reported. The change holds for every ping accepted after the answer.
+      parameters:
+        - $ref: '#/components/parameters/IfNoneMatch'
       requestBody:
         required: true
         content:
@@ -565,6 +567,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
     delete:
@@ -643,6 +646,7 @@ paths:
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Names'
         - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
@@ -673,6 +677,7 @@ paths:
         - $ref: '#/components/parameters/FenceId'
         - $ref: '#/components/parameters/Since'
         - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Names'
         - $ref: '#/components/parameters/Format'
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
@@ -1172,6 +1177,7 @@ components:
     Since: {name: since, in: query, description: Included., schema: {$ref: '#/components/schemas/QueryTime'}}
     Until: {name: until, in: query, description: Not included., schema: {$ref: '#/components/schemas/QueryTime'}}
     Timezone: {name: timezone, in: query, description: 'The zone of days and months, and of a `since` or `until` with no offset, as in `America/Chicago`. The default is UTC.', schema: {type: string}}
+    Names: {name: names, in: query, description: 'True adds `asset_name`, in a CSV as the last column.', schema: {type: boolean}}
     Format: {name: format, in: query, description: '`csv` gives the whole list at once, or a 413 if it is over 4 MB.', schema: {type: string, enum: [json, csv], default: json}}
     Bbox:
       name: bbox
@@ -1179,7 +1185,7 @@ components:
       description: '`west,south,east,north`: only what touches this box. A west beyond the east crosses the antimeridian.'
       schema: {type: string, examples: ['13.3,52.4,13.5,52.6']}
     IfMatch: {name: If-Match, in: header, description: An ETag. The write is refused if the thing has changed since., schema: {type: string}}
-    IfNoneMatch: {name: If-None-Match, in: header, description: '`*` refuses to replace a fence that exists.', schema: {type: string}}
+    IfNoneMatch: {name: If-None-Match, in: header, description: '`*` refuses to replace a fence or profile that exists.', schema: {type: string}}
     Upload: {name: upload, in: path, required: true, description: An id that the client makes up., schema: {type: string, pattern: '^[A-Za-z0-9_-]{8,64}$'}}
 
   headers:
@@ -1705,6 +1711,7 @@ components:
       properties:
         id: {type: string}
         asset_id: {$ref: '#/components/schemas/Id'}
+        asset_name: {type: [string, 'null'], description: Only with `names`.}
         fence_id: {$ref: '#/components/schemas/Id'}
         fence_name: {type: string}
         arrival: {$ref: '#/components/schemas/Time'}
@@ -1720,6 +1727,7 @@ components:
       properties:
         period: {type: string, description: As in `2024-05-20` or `2024-05`.}
         asset_id: {$ref: '#/components/schemas/Id'}
+        asset_name: {type: [string, 'null'], description: Only with `names`.}
         fence_id: {$ref: '#/components/schemas/Id'}
         fence_name: {type: string}
         visits: {type: integer, format: int64, description: Those that arrived in the period.}

@@ -4,6 +4,7 @@ import dev.fenceline.engine.Judge;
 import dev.fenceline.service.api.assets.AssetRoutes;
 import dev.fenceline.service.api.explain.ExplainRoutes;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.api.ledger.AssetNames;
 import dev.fenceline.service.api.ledger.EventRoutes;
 import dev.fenceline.service.api.ledger.TrackRoutes;
 import dev.fenceline.service.api.ledger.VisitRoutes;
@@ -65,12 +66,14 @@ final class LedgerWiring {
         Judge judge = backend.settings().judge();
         return Stream.of(
                         new EventRoutes(ledger.history()).routes(),
-                        new VisitRoutes(new VisitLists(
-                                        backend.rows(),
-                                        assets,
-                                        ledger,
-                                        backend.clock(),
-                                        backend.settings().historyRetention()))
+                        new VisitRoutes(
+                                        new VisitLists(
+                                                backend.rows(),
+                                                assets,
+                                                ledger,
+                                                backend.clock(),
+                                                backend.settings().historyRetention()),
+                                        new AssetNames(profiles, assets, ledger.history()))
                                 .routes(),
                         new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
                         new AssetRoutes(

@@ -101,6 +101,9 @@ abstract class OpenApiTour {
         }
         expect(200, "PUT", "/fences/gate%3F2", circle);
         expect(200, "PATCH", "/assets/b%3F2", "{'name':'B'}");
+        checked(
+                description.operationFor("PATCH", "/assets/b%3F2"),
+                service.admin.call("PATCH", "/assets/b%3F2", Map.of("if-none-match", "*"), "{}".getBytes(UTF_8)));
         service.drain();
         Stream.of("PUT", "PATCH", "DELETE").forEach(method -> expect(409, method, "/fences/gate", circle));
         Stream.of("PATCH", "DELETE").forEach(method -> expect(409, method, "/assets/b", "{}"));

@@ -238,6 +238,23 @@ class YesterdayIT extends OnEmbeddedServer {
                         Pattern.compile("Before.*08:05:30.*After.*08:05:15.*Changedthe arrival is 15.s earlier$"));
     }
 
+    @Test
+    void aRemovedAssetIsFoundByNameForItsLastBill() throws IOException {
+        save(fence("yard", 0, ""));
+        api("PATCH", "/assets/v7", "{'name':'Blue van'}");
+        send(ping("v7", 0, at("08:00")), ping("v7", 1, at("08:10")), ping("v8", 0, at("08:00")));
+        awaitItems("/events", 3);
+        api("DELETE", "/assets/v7", "");
+        awaitItems("/assets?expired=true", 1);
+        open("report?by=asset");
+        field("Asset").fill("blue van");
+        Download file = page.waitForDownload(() -> button("Download CSV").click());
+        assertThat(Files.readString(file.path())).endsWith(",Blue van\n").doesNotContain("v8");
+        page.reload();
+        assertThat(field("Asset")).hasValue("Blue van");
+        assertThat(field("Totals").locator("tbody")).hasText("Blue van10:10:00–");
+    }
+
     /** A ping a minute, both ends included. */
     private void stay(String asset, int plot, String from, String to) {
         send(LongStream.iterate(at(from), millis -> millis <= at(to), millis -> millis + MINUTE_MILLIS)

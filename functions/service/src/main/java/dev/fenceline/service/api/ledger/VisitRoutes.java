@@ -3,6 +3,7 @@ package dev.fenceline.service.api.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
@@ -24,10 +25,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,16 +38,22 @@ import org.jspecify.annotations.Nullable;
 /** {@code /visits} and {@code /visits/totals}. */
 public final class VisitRoutes {
     private static final int MAX_VISITS_SUMMED = 200_000;
+    private static final int ROWS_NAMED_AT_ONCE = 1_000;
     private static final int LEAST_BYTES_BESIDE_NAMES = "2024-05,,,,0,0,0\n".length();
     private static final Pattern TOTAL_POSITION =
             Pattern.compile("(\\d{4}-\\d\\d(?:-\\d\\d)?)\\x1f(.+)\\x1f(.+)", Pattern.DOTALL);
     private static final String NARROW_IT =
             " Narrow it with asset_id, fence_id, since or until, or use 'fenceline visits'.";
 
-    private final VisitLists visits;
+    private record Named(
+            @JsonUnwrapped Object item, @Nullable String assetName) {}
 
-    public VisitRoutes(VisitLists visits) {
+    private final VisitLists visits;
+    private final AssetNames assetNames;
+
+    public VisitRoutes(VisitLists visits, AssetNames assetNames) {
         this.visits = visits;
+        this.assetNames = assetNames;
     }
 
     public List<Route> routes() {
@@ -54,15 +63,19 @@ public final class VisitRoutes {
     }
 
     private ApiResponse list(Call call) {
-        Query query =
-                call.query().only("timezone", "asset_id", "fence_id", "since", "until", "format", "limit", "cursor");
+        Query query = call.query()
+                .only("timezone", "asset_id", "fence_id", "since", "until", "names", "format", "limit", "cursor");
         Visits.Filter filter = filter(query);
         Paging paging = Pages.requested(query);
         if (wantsCsv(query)) {
-            return csv("visits", VisitColumns.VISITS, write -> forEach(call, filter, write));
+            return csv(call, "visits", VisitColumns.VISITS, VisitView::assetId, write -> forEach(call, filter, write));
         }
-        return Pages.respond(
-                visits.page(call.owner(), filter, paging), VisitLists.Listed::position, VisitLists.Listed::view);
+        return json(
+                call,
+                visits.page(call.owner(), filter, paging),
+                VisitLists.Listed::position,
+                VisitLists.Listed::view,
+                listed -> listed.view().assetId());
     }
 
     private ApiResponse totals(Call call) {
@@ -75,6 +88,7 @@ public final class VisitRoutes {
                         "fence_id",
                         "since",
                         "until",
+                        "names",
                         "format",
                         "limit",
                         "cursor");
@@ -92,10 +106,12 @@ public final class VisitRoutes {
         }
         var totals = new VisitTotals(terms, new VisitTotals.Part(groupAt(paging.after()), paging.limit() + 1));
         forEach(call, filter, totals::add);
-        return Pages.respond(
+        return json(
+                call,
                 Page.of(totals.totals().toList(), paging.limit(), VisitRoutes::position),
                 VisitRoutes::position,
-                total -> total);
+                total -> total,
+                VisitTotals.Total::assetId);
     }
 
     /** Refuses as soon as the rows so far cannot fit, so that it never holds many more than it could send. */
@@ -113,7 +129,12 @@ public final class VisitRoutes {
                 throw csvTooLarge();
             }
         });
-        return csv("totals", VisitColumns.TOTALS, write -> totals.totals().forEach(write));
+        return csv(
+                call,
+                "totals",
+                VisitColumns.TOTALS,
+                VisitTotals.Total::assetId,
+                write -> totals.totals().forEach(write));
     }
 
     private void forEach(Call call, Visits.Filter filter, Consumer<VisitView> action) {
@@ -158,18 +179,54 @@ public final class VisitRoutes {
         return query.choice("format", RecordWriter.Format.class) == RecordWriter.Format.CSV;
     }
 
+    private <T> ApiResponse json(
+            Call call,
+            Page<T> page,
+            Function<T, String> position,
+            Function<T, Object> view,
+            Function<T, String> assetId) {
+        if (!call.query().flag("names")) {
+            return Pages.respond(page, position, view);
+        }
+        AssetNames.Lookup names = assetNames.lookup(call.owner());
+        names.load(page.items().stream().map(assetId));
+        return Pages.respond(page, position, item -> new Named(view.apply(item), names.nameOf(assetId.apply(item))));
+    }
+
     /** Whole or not at all: a table that is cut short would be billed from as if it were whole. */
-    private static <T> ApiResponse csv(
-            String name, List<RecordWriter.Column<T>> columns, Consumer<Consumer<T>> records) {
+    private <T> ApiResponse csv(
+            Call call,
+            String name,
+            List<RecordWriter.Column<T>> usualColumns,
+            Function<T, String> assetId,
+            Consumer<Consumer<T>> records) {
+        boolean wantsNames = call.query().flag("names");
+        AssetNames.Lookup names = assetNames.lookup(call.owner());
+        List<RecordWriter.Column<T>> columns = new ArrayList<>(usualColumns);
+        if (wantsNames) {
+            columns.add(new RecordWriter.Column<>("asset_name", record -> names.nameOf(assetId.apply(record))));
+        }
         var bytes = new ByteArrayOutputStream();
         try (var out = new PrintWriter(bytes, false, UTF_8);
                 var writer = new RecordWriter<>(out, RecordWriter.Format.CSV, columns)) {
-            records.accept(record -> {
-                writer.write(record);
+            List<T> waiting = new ArrayList<>();
+            Runnable writeWaiting = () -> {
+                if (wantsNames) {
+                    names.load(waiting.stream().map(assetId));
+                }
+                waiting.forEach(writer::write);
+                waiting.clear();
                 if (bytes.size() > Limits.PAGE_BYTES) {
                     throw csvTooLarge();
                 }
+            };
+            records.accept(record -> {
+                waiting.add(record);
+                if (waiting.size() == ROWS_NAMED_AT_ONCE) {
+                    writeWaiting.run();
+                }
             });
+            writeWaiting.run();
         }
         return ApiResponse.of(200, "text/csv; charset=utf-8", bytes.toByteArray())
                 .withHeader("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");

@@ -124,17 +124,39 @@ class VisitRoutesTest extends PipelineFixture {
     }
 
     @Test
+    void namesAreAddedOnRequestAlsoForARemovedAsset() {
+        api.ok("PATCH", "/assets/van", "{'name':'Blue van'}");
+        api.ok("PATCH", "/assets/gone", "{'name':'=Old van'}");
+        report("gone", 0, hour(1));
+        report("plain", 0, hour(2));
+        test.drain();
+        api.ok("DELETE", "/assets/gone", "");
+        test.drain();
+
+        assertThat(api.column("/visits?names=true", "asset_name"))
+                .containsExactly("Blue van", "=Old van", "null", "Blue van");
+        assertThat(api.column("/visits/totals?by=month&names=true", "asset_name"))
+                .containsExactly("=Old van", "null", "Blue van");
+        assertThat(totalsCsv("&names=true").lines().map(line -> line.substring(line.lastIndexOf(',') + 1)))
+                .containsExactly("asset_name", "'=Old van", "", "Blue van");
+    }
+
+    @Test
     void csvKeepsTextAsText() {
+        assertThat(totalsCsv(""))
+                .isEqualTo(
+                        "period,asset_id,fence_id,fence_name,visits,seconds,inferred_seconds\n2023-10,van,yard,'=1+1,2,104400,0\n");
+    }
+
+    private String totalsCsv(String moreQuery) {
         ApiResponse csv = api.api()
                 .handle(new ApiRequest(
                         "GET",
                         "/visits/totals",
-                        "by=month&format=csv",
+                        "by=month&format=csv" + moreQuery,
                         Map.of("authorization", "Bearer " + api.key()),
                         new byte[0]));
-        assertThat(new String(csv.body(), UTF_8))
-                .isEqualTo(
-                        "period,asset_id,fence_id,fence_name,visits,seconds,inferred_seconds\n2023-10,van,yard,'=1+1,2,104400,0\n");
+        return new String(csv.body(), UTF_8);
     }
 
     @ParameterizedTest

@@ -13,16 +13,15 @@ export function caseless(text) {
 class Directory {
   /** By id: the `name`, and when it was `learnt`. */
   #known = new Map();
-  #target;
-  #query;
-  #pathOf;
+  #holding;
+  #lookUp;
   #nameIn;
 
-  constructor({ noun, target, query, pathOf, nameIn }) {
+  /** `holding(text, count, signal)` gives those whose name or id holds a text, and `lookUp(id, signal)` one, if any. */
+  constructor({ noun, holding, lookUp, nameIn }) {
     this.noun = noun;
-    this.#target = target;
-    this.#query = query;
-    this.#pathOf = pathOf;
+    this.#holding = holding;
+    this.#lookUp = lookUp;
     this.#nameIn = nameIn;
   }
 
@@ -40,7 +39,7 @@ class Directory {
   async load(ids, signal) {
     const isStale = (id) => !(Date.now() - this.#known.get(id)?.learnt < FRESH_MILLIS);
     const ask = async (id) => {
-      const thing = await find(this.#pathOf(id), { signal });
+      const thing = await this.#lookUp(id, signal);
       this.#keep(id, thing && this.#nameIn(thing));
     };
     await Promise.allSettled([...new Set(ids)].filter(Boolean).filter(isStale).map(ask));
@@ -48,8 +47,7 @@ class Directory {
 
   /** Each `{id, name, isExact}` whose name and id hold the text's words, in any order. Exact ones come first. */
   async search(text, count, signal) {
-    const ask = async (q, wanted) =>
-      this.learn((await list(this.#target, wanted, { query: { ...this.#query, q }, signal })).items);
+    const ask = async (q, wanted) => this.learn(await this.#holding(q, wanted, signal));
     if (text === '') return ask('', count);
     // The service finds one piece of text, and lists by id.
     const words = text.split(/\s+/);
@@ -90,23 +88,34 @@ class Directory {
 
 export const FENCES = new Directory({
   noun: 'fence',
-  target: 'fences',
-  pathOf: (id) => path`fences/${id}`,
+  holding: async (q, count, signal) => (await list('fences', count, { query: { q }, signal })).items,
+  lookUp: (id, signal) => find(path`fences/${id}`, { signal }),
   nameIn: (fence) => fence.properties.name,
 });
 
-/** Yesterday's van may have expired since. */
-export const ASSETS = new Directory({
-  noun: 'asset',
-  target: 'assets',
-  query: { expired: true },
-  pathOf: (id) => path`assets/${id}`,
-  nameIn: (asset) => asset.name,
-});
+export const ASSETS = assetDirectory();
+
+/**
+ * Yesterday's van may have expired since, or been removed, after which only its visits name it. Such ones are searched
+ * too if `billed()` gives the totals to look in.
+ */
+export function assetDirectory(billed) {
+  const assetIn = ({ asset_id: id, asset_name: name }) => ({ id, name });
+  const holding = async (q, count, signal) => {
+    const { items } = await list('assets', count, { query: { q, expired: true }, signal });
+    if (!billed || q === '') return items;
+    const holdsText = ({ id, name }) => caseless(`${name ?? ''} ${id}`).includes(caseless(q));
+    return [...items, ...(await billed()).map(assetIn).filter(holdsText)];
+  };
+  const lookUp = async (id, signal) =>
+    (await find(path`assets/${id}`, { signal })) ??
+    (await list('visits', 1, { query: { asset_id: id, names: true }, signal })).items.map(assetIn)[0];
+  return new Directory({ noun: 'asset', holding, lookUp, nameIn: (asset) => asset.name });
+}
 
 /** Loads the names for the `fence_id` and `asset_id` of some of the API's items, unless they came with them. */
 export function loadNamesIn(items, signal) {
-  const lacking = (id, name) => items.filter((item) => !item[name]).map((item) => item[id]);
+  const lacking = (id, name) => items.filter((item) => item[name] === undefined).map((item) => item[id]);
   return Promise.all([
     FENCES.load(lacking('fence_id', 'fence_name'), signal),
     ASSETS.load(lacking('asset_id', 'asset_name'), signal),
@@ -118,7 +127,7 @@ export function fenceNameIn(item) {
 }
 
 export function assetNameIn(item) {
-  return item.asset_name ?? ASSETS.nameFor(item.asset_id);
+  return item.asset_name === undefined ? ASSETS.nameFor(item.asset_id) : (item.asset_name ?? item.asset_id);
 }
 
 /** The tags of the assets that have been seen, to offer wherever one is asked for. */

@@ -1,7 +1,7 @@
 // The two things that a report can show: totals with their chart, or the visits themselves.
 
 import { list, LONG_TIMEOUT_MILLIS } from '../client/api.js';
-import { assetNameIn, fenceNameIn, loadNamesIn } from '../client/names.js';
+import { assetNameIn, fenceNameIn } from '../client/names.js';
 import { poll } from '../client/poll.js';
 import { href } from '../shell/address.js';
 import { dayOf } from '../ui/calendar.js';
@@ -30,13 +30,9 @@ export function totalsTable(page, choice, query) {
   const [message, chart, body] = [el('div', {}, hint('Adding up…')), el('div'), el('div')];
   let totals = [];
 
-  const render = async () => {
+  const render = () => {
     const groups = grouped(totals, by);
     const shown = pages.cut(groups);
-    if (!isPeriod(by)) {
-      const samples = [...shown, ...groups.slice(0, MAX_CHART_ROWS)].map(({ sample }) => sample);
-      await loadNamesIn(by === 'asset' ? samples : [], page.lifetime);
-    }
     update(chart, totals.length > 0 && chartOf(groups, choice));
     update(body, totals.length > 0 ? tableOf(shown, sumOf(totals), choice) : empty(NO_TOTALS));
   };
@@ -47,7 +43,7 @@ export function totalsTable(page, choice, query) {
     const found = await list('visits/totals', MAX_TOTALS, { query, signal, timeoutMillis: LONG_TIMEOUT_MILLIS });
     if (found.next) throw new Error(TOO_MANY);
     totals = found.items;
-    await render();
+    render();
     update(message);
     pages.element.hidden = false;
     // Each request has the service add up all the visits again.

@@ -1,7 +1,7 @@
 // Reports: visits and their totals by period, asset or fence, in a chosen zone.
 
-import { LONG_TIMEOUT_MILLIS, request } from '../client/api.js';
-import { ASSETS, FENCES, loadNamesIn } from '../client/names.js';
+import { list, LONG_TIMEOUT_MILLIS, queryOf, request } from '../client/api.js';
+import { assetDirectory, FENCES } from '../client/names.js';
 import { dock } from '../shell/dock.js';
 import { addDays, BROWSER_ZONE, dayOf, isDay, iso, spanOfDays, zoneNamed } from '../ui/calendar.js';
 import { choiceControl, dayControl, zoneControl } from '../ui/controls.js';
@@ -14,6 +14,7 @@ import { totalsTable, visitsTable } from './report-tables.js';
 import { daysOf, GROUPINGS, periodName } from './totals.js';
 import { unsettledNotice } from './unsettled.js';
 
+const MAX_SEARCHED_TOTALS = 5000;
 const SHOWS = {
   day: 'Totals by day',
   month: 'Totals by month',
@@ -39,7 +40,8 @@ export async function report(app, page) {
     to: isDay(params.to) ? params.to : today,
     timezone,
   });
-  await loadNamesIn([params], lifetime);
+  const assets = assetDirectory(totalsOfAllAssets(page));
+  await Promise.all([assets.load([params.asset_id], lifetime), FENCES.load([params.fence_id], lifetime)]);
 
   const sheet = el('section', { class: 'sheet', 'aria-label': 'Report' });
   let shown = null;
@@ -54,7 +56,7 @@ export async function report(app, page) {
     table = showTable({ ...page, lifetime: shown.signal }, choice, queryFor(choice));
     fill(
       sheet,
-      el('h2', {}, subjectOf(choice)),
+      el('h2', {}, subjectOf(choice, assets)),
       hint(`${periodName(choice.from)} to ${periodName(choice.to)}, ${choice.timezone} time`),
       unsettled.element,
       table.element,
@@ -64,7 +66,7 @@ export async function report(app, page) {
   const controls = [
     choiceControl('by', params.by, SHOWS, { label: 'Show' }),
     zoneControl('timezone', timezone),
-    picker('asset_id', ASSETS, params.asset_id),
+    picker('asset_id', assets, params.asset_id),
     picker('fence_id', FENCES, params.fence_id),
     dayControl('from', params.from, 'From'),
     dayControl('to', params.to, 'To'),
@@ -110,11 +112,25 @@ export async function report(app, page) {
 function queryFor({ by, from, to, timezone, asset_id: assetId, fence_id: fenceId }) {
   const { since, until } = spanOfDays(from, to, timezone);
   const periods = by !== 'visit' && { by: GROUPINGS[by].period, timezone };
-  return { asset_id: assetId, fence_id: fenceId, since: iso(since), until: iso(until), ...periods };
+  return { asset_id: assetId, fence_id: fenceId, since: iso(since), until: iso(until), names: true, ...periods };
 }
 
-function subjectOf({ asset_id: assetId, fence_id: fenceId }) {
-  return `${assetId ? ASSETS.nameFor(assetId) : 'All assets'} at ${fenceId ? FENCES.nameFor(fenceId) : 'all fences'}`;
+/** Asks once for each choice of days and fence. If they cannot be added up, it gives none. */
+function totalsOfAllAssets({ params, lifetime }) {
+  const asked = new Map();
+  return () => {
+    const query = queryFor({ ...params, by: 'asset', asset_id: null });
+    const key = queryOf(query);
+    if (!asked.has(key)) asked.set(key, list('visits/totals', MAX_SEARCHED_TOTALS, { query, signal: lifetime }));
+    return asked.get(key).then(
+      ({ items }) => items,
+      () => [],
+    );
+  };
+}
+
+function subjectOf({ asset_id: assetId, fence_id: fenceId }, assets) {
+  return `${assetId ? assets.nameFor(assetId) : 'All assets'} at ${fenceId ? FENCES.nameFor(fenceId) : 'all fences'}`;
 }
 
 /** The service writes the file, so that it is the same as the API's and keeps users' text as text. */
