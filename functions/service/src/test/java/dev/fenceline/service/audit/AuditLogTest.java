@@ -2,11 +2,14 @@ package dev.fenceline.service.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Times;
+import dev.fenceline.service.api.http.ApiResponse;
+import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
@@ -71,6 +74,30 @@ class AuditLogTest {
                 .isEqualTo("{'at':'" + Times.iso(test.memory.clock.nowMillis()) + "','key_id':'" + keyId
                         + "','key_name':'Night shift','action':'asset.erased','ids':['7']}");
         assertThat(api.column("/audit", "key_id")).startsWith("operator");
+    }
+
+    @Test
+    void aSubscriptionsWritesAreListedWithoutItsSecrets() {
+        String id = api.ok("POST", "/subscriptions", "{'callback_url':'https://example.com/hook?token=hush'}")
+                .get("id")
+                .asText();
+        api.ok("PATCH", "/subscriptions/" + id, "{'callback_url':'https://example.com/hush'}");
+        api.ok("POST", "/subscriptions/" + id + "/replay", "");
+        api.ok("DELETE", "/subscriptions/" + id, "");
+
+        assertThat(log())
+                .containsExactly(
+                        "subscription.deleted " + id,
+                        "subscription.replayed " + id,
+                        "subscription.changed " + id,
+                        "subscription.created " + id);
+        assertThat(api.items("/audit").toString()).doesNotContain("hush");
+    }
+
+    @Test
+    void aRouteCannotWritePastTheLog() {
+        assertThatThrownBy(() -> Route.keyed(Route.Method.POST, "/things", Scope.ADMIN, call -> ApiResponse.empty(204)))
+                .hasMessageContaining("audit log");
     }
 
     @Test

@@ -40,6 +40,10 @@ public record Route(
 
     /** A route that reads or takes pings. It is closed to customer keys. */
     public static Route keyed(Method method, String path, Scope scope, Function<Call, ApiResponse> handler) {
+        if (method != Method.GET && scope != Scope.INGEST) {
+            throw new IllegalArgumentException(
+                    method + " " + path + " must be a Route.write, so that the audit log has it.");
+        }
         return new Route(method, path, scope, false, KeyPlace.BEARER, handler);
     }
 
