@@ -863,12 +863,13 @@ Resources:
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
-                Action:
-                  - dynamodb:PutItem
-                  - dynamodb:DeleteItem
+                Action: dynamodb:PutItem
                 Resource:
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
+              - Effect: Allow
+                Action: dynamodb:DeleteItem
+                Resource: !GetAtt DeliveriesTable.Arn
               - Effect: Allow
                 Action:
                   - sqs:SendMessage

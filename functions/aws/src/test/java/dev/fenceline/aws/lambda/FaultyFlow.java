@@ -323,7 +323,8 @@ abstract class FaultyFlow extends TimedFlow {
         assertThat(received()).isEmpty();
 
         // The replay is queued, but cut short before it reopens the delivery: the sender does that.
-        faults.refuse(PutItemRequest.class, request -> true);
+        faults.refuse(
+                PutItemRequest.class, request -> request.tableName().equals(stack.name(Resource.DELIVERIES_TABLE)));
         pipeline.call(key, "POST", "/deliveries/" + failed.at("/0/id").asText() + "/replay", "");
         faults.clear();
         assertThat(awaitWebhooks(1)).containsExactly("enter bus yard");
