@@ -64,11 +64,18 @@ class WebhooksIT extends OnEmbeddedServer {
         assertThat(field("Attempts").getByText("HTTP 503")).hasCount(1);
 
         status.set(200);
-        alert.getByText("Retry now").click();
+        // Both presses come before any answer.
+        alert.getByText("Retry now").evaluate("(button) => [button.focus(), button.click(), button.click()]");
+        assertThat(alert).hasText("Retried 1 delivery. The receiver accepts events.");
+        assertThat(page.locator("#console:focus-within")).hasCount(1);
         assertThat(field("Attempts").getByText("HTTP 200")).hasCount(1);
-        assertThat(alert).hasText("");
+        agrees = false;
         button("Replay").click();
-        assertThat(field("Attempts").getByText("HTTP 200")).hasCount(2);
+        assertThat(questions).containsExactly("This event was delivered. Send the receiver a duplicate?");
+        agrees = true;
+        button("Replay").click();
+        expectText("Replayed 1 event. The receiver accepts events.");
+        assertThat(requests).hasSize(3);
     }
 
     @Test
@@ -120,8 +127,6 @@ class WebhooksIT extends OnEmbeddedServer {
         expectText("all events for ops");
         assertThat(title()).containsText("/new");
 
-        button("Replay all failed").click();
-        expectText("0 failed deliveries queued again.");
         button("Rotate secret").click();
         String secret = field("Signing secret").inputValue();
         button("Pause").click();
@@ -143,9 +148,9 @@ class WebhooksIT extends OnEmbeddedServer {
         page.mouse().down(new Mouse.DownOptions().setClickCount(2));
         page.mouse().up(new Mouse.UpOptions().setClickCount(2));
 
-        // This would be refused if the subscription were paused.
-        button("Replay all failed").click();
-        expectText("0 failed deliveries queued again.");
+        // It would be ignored, or answered after the pause, if Pause had been pressed.
+        button("Rotate secret").click();
+        assertThat(field("Signing secret")).isVisible();
         assertThat(get("/subscriptions").findValuesAsText("active")).containsExactly("true", "true", "true");
     }
 
@@ -211,6 +216,74 @@ class WebhooksIT extends OnEmbeddedServer {
         button("Save").click();
         expectText("all events of v7 tagged cold");
         assertThat(page.locator("#panel .note.warning")).hasCount(0);
+    }
+
+    @Test
+    void aReceiverThatIsGoneSaysSoAndItsEventsStayUnsentUntilTheyAreReplayedOrDismissed() {
+        status.set(410);
+        save(fence("yard", 0, ""));
+        String id = subscribe("hook");
+        open("subscription?id=" + id);
+        send(ping("van", 0, at("08:00")));
+        Locator alert = page.locator("#alerts");
+        assertThat(alert).containsText("answered 410 Gone, so it was paused.");
+        assertThat(alert).containsText("1 event is unsent");
+        screenshot("receiverGone");
+        alert.getByText("Dismiss").click();
+        assertThat(alert).containsText("Dismissed 1 event.");
+
+        send(ping("van", 1, at("08:10")), ping("van", 0, at("08:20")), ping("van", 1, at("08:30")));
+        awaitItems("/deliveries?status=failed", 3);
+        status.set(200);
+        button("Resume").click();
+        button("Pause").waitFor();
+        send(ping("bus", 0, at("09:00")));
+        assertThat(alert).containsText("3 events are unsent to ");
+        screenshot("eventsUnsent");
+        Locator panel = page.locator("#panel");
+        panel.getByText("Replay unsent").click();
+        assertThat(panel).containsText("Replayed 3 events. The receiver accepts events.");
+        assertThat(alert).not().containsText("unsent");
+        awaitItems("/deliveries?status=delivered", 4);
+        assertThat(requests).hasSize(5);
+    }
+
+    @Test
+    void anEventLeadsToItsDeliveriesWhoseAttemptsKeepTheirUrls() {
+        status.set(503);
+        save(fence("yard", 0, ""));
+        send(ping("van", 0, at("08:00")));
+        awaitItems("/events", 1);
+        String id = subscribe("old");
+        send(ping("van", 1, at("08:10")));
+        open("events?event_type=enter");
+        rows("Events").click();
+        button("Show its deliveries").click();
+        expectText("no subscription selected it");
+
+        assertThat(page.locator("#alerts")).containsText("/old has been failing");
+        api("PATCH", "/subscriptions/" + id, "{'callback_url':'" + receiver.url() + "/new'}");
+        page.navigate("/#/events?event_type=exit");
+        assertThat(rows("Events")).containsText("exit");
+        rows("Events").click();
+        button("Show its deliveries").click();
+        rows("Deliveries").click();
+        assertThat(field("Attempts")).containsText("HTTP 503at " + receiver.url() + "/old");
+    }
+
+    @Test
+    void aCorrectedUrlIsUntried() {
+        status.set(410);
+        save(fence("yard", 0, ""));
+        String id = subscribe("old");
+        send(ping("van", 0, at("08:00")));
+        awaitItems("/deliveries?status=failed", 1);
+        api("PATCH", "/subscriptions/" + id, "{'callback_url':'" + receiver.url() + "/new','active':true}");
+        open("subscription?id=" + id);
+        expectText("Untried: nothing has been sent to this URL yet.");
+        assertThat(page.locator("#panel")).not().containsText("failing");
+        button("Show deliveries").click();
+        assertThat(rows("Deliveries")).containsText("/old");
     }
 
     private String subscribe(String path) {

@@ -167,6 +167,24 @@ class WithoutAMouseIT extends OnEmbeddedServer {
         rows("What happened").scrollIntoViewIfNeeded();
     }
 
+    @Test
+    void aNewSecretTakesTheFocusAndLeavingItAsks() {
+        String id = api("POST", "/subscriptions", "{'callback_url':'" + url() + "/" + "hook/".repeat(40) + "'}")
+                .get("id")
+                .asText();
+        open("subscription?id=" + id);
+        button("Rotate secret").tap();
+        assertThat(field("Signing secret")).isFocused();
+        assertThat(field("Signing secret")).isInViewport();
+        screenshot("phone-secret");
+        agrees = false;
+        tab("Fences").tap();
+        assertThat(questions).last().isEqualTo("Leave? The signing secret is not shown again.");
+        button("Done").tap();
+        tab("Fences").tap();
+        assertThat(title()).hasText("Fences");
+    }
+
     private void tapMap(int right, int down) {
         BoundingBox map = page.locator("#map").boundingBox();
         page.touchscreen().tap(map.x + map.width / 2 + right, map.y + map.height / 2 + down);

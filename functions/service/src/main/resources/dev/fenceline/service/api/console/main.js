@@ -13,7 +13,7 @@ import { signIn } from './shell/sign-in.js';
 import { SECTIONS } from './shell/views.js';
 import { el, fill } from './ui/dom.js';
 import { badge } from './ui/widgets.js';
-import { failingReceivers } from './webhooks/health.js';
+import { troubledReceivers } from './webhooks/health.js';
 
 const caller = await signIn();
 const canEdit = caller.scope === 'admin';
@@ -39,7 +39,7 @@ const panel = new Panel(app, SECTIONS);
 ignoreSecondClicks();
 keepFocus();
 fill(document.getElementById('search'), searchBox(app));
-fill(document.getElementById('alerts'), staleNotice, failingReceivers(app));
+fill(document.getElementById('alerts'), staleNotice, troubledReceivers(app));
 if (canEdit) acceptDroppedFiles(app);
 
 // With no position in the address, the map opens on the fences, or else on the assets.

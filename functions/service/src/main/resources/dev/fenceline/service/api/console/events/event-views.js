@@ -109,7 +109,12 @@ export async function eventDetail(app, { params, keepMap, lifetime }) {
       After: event.after && stretchOf(event.after),
       Changed: event.before && event.after && differences(event),
     }),
-    actions(link('See the asset’s day', day, { kind: 'button' })),
+    actions(
+      link('See the asset’s day', day, { kind: 'button' }),
+      link('Show its deliveries', href('deliveries', { event_id: event.id, sequence: event.sequence }), {
+        kind: 'button',
+      }),
+    ),
     legend,
     json('Webhook body', event),
   ];

@@ -26,15 +26,13 @@ export function keyList(app, page) {
     const created = await call('POST', 'keys', { body });
     const done = () => {
       fresh.replaceChildren();
-      page.askBeforeLeaving(null);
       creator.hidden = false;
       submit.focus();
     };
     const warnings = el('div');
     creator.hidden = true;
-    fresh.append(shownOnce('New key', created.key), warnings, actions(button('Done', done)));
+    fresh.append(shownOnce(page, 'New key', created.key, done), warnings);
     fresh.querySelector('input').focus();
-    page.askBeforeLeaving('Leave? The new key is not shown again.');
     keys.restart();
     fill(warnings, await unmatchedNotes('key', body, page.lifetime));
   };

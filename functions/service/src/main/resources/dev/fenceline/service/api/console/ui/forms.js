@@ -63,8 +63,8 @@ export function select(name, chosen, options) {
   );
 }
 
-/** A secret that the service will not show again. */
-export function shownOnce(label, secret) {
+/** A secret that the service will not show again. Until Done takes it away, leaving the `page` asks first. */
+export function shownOnce(page, label, secret, onDone) {
   const text = input('secret', secret, { readonly: true, class: 'code', onfocus: () => text.select() });
   const copy = button('Copy', async () => {
     text.focus();
@@ -74,7 +74,15 @@ export function shownOnce(label, secret) {
       () => {},
     );
   });
-  return note('ok', field(label, el('div', { class: 'inline' }, text, copy), 'Copy it now. It is not shown again.'));
+  const done = button('Done', () => {
+    page.askBeforeLeaving(null);
+    element.remove();
+    onDone?.();
+  });
+  const line = el('div', { class: 'inline' }, text, copy, done);
+  const element = note('ok', field(label, line, 'Copy it now. It is not shown again.'));
+  page.askBeforeLeaving(`Leave? The ${label.toLowerCase()} is not shown again.`);
+  return element;
 }
 
 /** The place where the outcome of a request appears, next to what caused it. `phrase` is for `trouble`. */

@@ -26,10 +26,20 @@ import {
   trouble,
   when,
 } from '../ui/widgets.js';
-import { due, receiverOf } from './health.js';
+import { inScreenWords } from '../ui/wording.js';
+import { due, receiverOf, titleOf } from './health.js';
+import { answerOf, replayOne, retryWaiting } from './sending.js';
 import { webhookHeading } from './subscription-views.js';
 
-const STATUSES = { '': 'all', pending: 'pending', failed: 'failed', delivered: 'delivered', cancelled: 'cancelled' };
+const STATUSES = {
+  '': 'all',
+  pending: 'pending',
+  failed: 'failed',
+  delivered: 'delivered',
+  cancelled: 'cancelled',
+  dismissed: 'dismissed',
+};
+const FILTERS = ['status', 'subscription_id', 'event_id', 'sequence'];
 /** The `subscription_id` of what goes to the stack's bus. */
 const EVENT_BUS = 'eventbridge';
 
@@ -39,7 +49,7 @@ export async function deliveryList(app, page) {
   const receivers = {
     '': 'all',
     ...(params.subscription_id && { [params.subscription_id]: receiverIn(params) }),
-    ...Object.fromEntries(subscriptions.map(({ id, callback_url: url }) => [id, receiverOf(url)])),
+    ...Object.fromEntries(subscriptions.map((subscription) => [subscription.id, titleOf(subscription)])),
   };
   const controls = [
     choiceControl('status', params.status, STATUSES, { label: 'Status' }),
@@ -48,7 +58,7 @@ export async function deliveryList(app, page) {
   const deliveries = liveList(page, {
     label: 'Deliveries',
     target: 'deliveries',
-    query: () => ({ status: params.status, subscription_id: params.subscription_id, order: 'newest' }),
+    query: () => ({ ...Object.fromEntries(FILTERS.map((name) => [name, params[name]])), order: 'newest' }),
     render: (delivery) =>
       row(delivery.id, href('delivery', { id: delivery.id }), {
         title: title(delivery),
@@ -59,21 +69,24 @@ export async function deliveryList(app, page) {
             ? ['again ', due(delivery)]
             : when(delivery.queued_at),
       }),
-    whenEmpty: () =>
-      params.status === 'failed'
-        ? [
-            'None has run out of retries. Those that are still being tried are ',
-            link('pending', href('deliveries', { status: 'pending' })),
-            '.',
-          ]
-        : 'No such deliveries. Each event makes one for every subscription that selects it.',
+    whenEmpty: () => whyNone(params),
   });
   const filters = filterForm(
     page,
     { controls, onChange: deliveries.restart },
     pair(controls.map(({ element }) => element)),
   );
-  return [webhookHeading('Deliveries'), filters.element, deliveries.element];
+  const ofEvent = params.event_id && note('advice', 'These are of one event. ', link('Show all', href('deliveries')));
+  return [webhookHeading('Deliveries'), ofEvent, filters.element, deliveries.element];
+}
+
+function whyNone({ status, subscription_id: subscriptionId, event_id: eventId }) {
+  if (eventId && !status && !subscriptionId)
+    return 'This event has no delivery: no subscription selected it when it was published.';
+  if (eventId || status !== 'failed')
+    return 'No such deliveries. Each event makes one for every subscription that selects it.';
+  const pending = link('pending', href('deliveries', { status: 'pending' }));
+  return ['None has run out of retries. Those that are still being tried are ', pending, '.'];
 }
 
 function title({ event }) {
@@ -90,13 +103,12 @@ export async function deliveryDetail(app, { params: { id = '' }, lifetime }) {
   const first = await call('GET', target, { signal: lifetime });
   const result = outcome();
   const state = el('div');
-  const replay = async () => {
-    await call('POST', path`deliveries/${id}/replay`);
-    result.show(note('ok', 'Queued again. New attempts appear below.'));
-    await refresh();
-  };
-  const replayer = button('', () => result.run(replay), 'primary');
+  let shown = first;
+  const send = () =>
+    shown.status === 'pending' ? retryWaiting(result, shown.subscription_id) : replayOne(result, shown);
+  const replayer = button('', () => result.run(send).then(refresh), 'primary');
   const show = (delivery) => {
+    shown = delivery;
     replayer.textContent = delivery.status === 'pending' ? 'Retry now' : 'Replay';
     update(state, describe(delivery));
   };
@@ -118,7 +130,7 @@ function describe(delivery) {
     facts({
       Status: badge(delivery.status),
       Receiver: url ? link(url, href('subscription', { id: delivery.subscription_id })) : receiverIn(delivery),
-      Cause: delivery.error,
+      Cause: delivery.error && inScreenWords(delivery.error),
       'Next attempt': delivery.next_attempt_at && due(delivery),
       'Waits for': ahead && link('an earlier delivery of this asset', href('delivery', { id: ahead })),
       Replayed: delivery.replays > 0 && count(delivery.replays, 'time'),
@@ -129,10 +141,13 @@ function describe(delivery) {
       : table(
           'Attempts',
           { When: null, Answer: 'words', Took: 'figure' },
-          attempts.map(({ at, status_code: status, error, duration_ms: millis }) => [
-            when(at),
-            status ? `HTTP ${status}` : error,
-            `${millis} ms`,
+          attempts.map((attempt) => [
+            when(attempt.at),
+            [
+              answerOf(attempt),
+              attempt.callback_url && el('small', { class: 'own-line' }, `at ${attempt.callback_url}`),
+            ],
+            `${attempt.duration_ms} ms`,
           ]),
         ),
   ];

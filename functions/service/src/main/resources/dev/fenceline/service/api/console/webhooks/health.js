@@ -1,18 +1,19 @@
-// Receivers that are failing, shown above every view.
+// Receivers that fail, are gone or lack events, shown above every view.
 
-import { call, list, path } from '../client/api.js';
-import { FOREVER, poll } from '../client/poll.js';
+import { list } from '../client/api.js';
+import { FOREVER, poll, settled } from '../client/poll.js';
 import { href } from '../shell/address.js';
 import { el, update } from '../ui/dom.js';
 import { count } from '../ui/format.js';
 import { outcome } from '../ui/forms.js';
-import { button, link, note, when } from '../ui/widgets.js';
+import { badge, button, link, note, when } from '../ui/widgets.js';
+import { inScreenWords } from '../ui/wording.js';
+import { dismissUnsent, nextAttempt, replayUnsent, retryWaiting } from './sending.js';
 
 const CHECK_MILLIS = 4000;
+const OUTCOME_MILLIS = 15_000;
 const MAX_PATH_CHARACTERS = 24;
 const MAX_SUBSCRIPTIONS = 1000;
-/** Each asset's first waiting delivery has a time, and the oldest come first. */
-const PENDING_LOOKED_AT = 50;
 
 /** Short enough for a list, and without the query or the end of a long path, which may hold a token. */
 export function receiverOf(url) {
@@ -21,8 +22,25 @@ export function receiverOf(url) {
   return host + (shown.length > MAX_PATH_CHARACTERS ? `${shown.slice(0, MAX_PATH_CHARACTERS)}…` : shown);
 }
 
-export function isFailing({ active, health }) {
+export function titleOf({ name, callback_url: url }) {
+  return name ?? receiverOf(url);
+}
+
+/** The one word for how it stands, unless all is well. */
+export function healthBadge(subscription) {
+  if (isGone(subscription)) return badge('gone', 'failed');
+  if (!subscription.active) return badge('paused', 'pending');
+  if (isFailing(subscription)) return badge('failing', 'failed');
+  if (subscription.unsent.count > 0) return badge(`${subscription.unsent.count} unsent`, 'pending');
+  return subscription.health.status === 'untried' && badge('untried', 'neutral');
+}
+
+function isFailing({ active, health }) {
   return active && health.status === 'failing';
+}
+
+function isGone({ paused_reason: reason }) {
+  return reason === 'gone';
 }
 
 /** When a pending delivery is tried next. */
@@ -30,56 +48,71 @@ export function due({ next_attempt_at: at }) {
   return Date.parse(at) <= Date.now() ? 'now' : when(at);
 }
 
-/** For as long as the page is open. */
-export function failingReceivers(app) {
-  const element = el('div', { role: 'status' });
+/** For as long as the page is open. One that its owner has paused needs no notice. */
+export function troubledReceivers(app) {
+  const notes = el('div', { role: 'status' });
+  const result = outcome();
+  let running = 0;
+  const clearSoon = settled(OUTCOME_MILLIS, () => running === 0 && result.show());
+  const run = async (task) => {
+    running++;
+    await result.run(() => task(result));
+    running--;
+    clearSoon();
+    reload();
+  };
   const load = async (signal) => {
-    const [first, ...others] = (await list('subscriptions', MAX_SUBSCRIPTIONS, { signal })).items.filter(isFailing);
+    const { items } = await list('subscriptions', MAX_SUBSCRIPTIONS, { signal });
+    const [first, ...others] = new Set([
+      ...items.filter(isGone),
+      ...items.filter(isFailing),
+      ...items.filter(({ active, unsent }) => active && unsent.count > 0),
+    ]);
     const more =
-      others.length > 0 && link(`${count(others.length, 'other is', 'others are')} failing too`, href('subscriptions'));
-    update(element, first && (await failureNote(app, first, signal, more)));
+      others.length > 0 &&
+      link(`${count(others.length, 'other needs', 'others need')} attention too`, href('subscriptions'));
+    update(notes, first && (await troubleNote(app, first, { run, signal }, more)));
   };
   // That the service does not answer is said elsewhere.
-  poll(FOREVER, CHECK_MILLIS, load, () => {});
-  return element;
+  const reload = poll(FOREVER, CHECK_MILLIS, load, () => {});
+  return [notes, result.element];
 }
 
-/** The error, the next attempt, and Retry now. */
-export async function failureNote(app, { id, callback_url: url, health }, signal, ...more) {
-  const next = await nextAttempt(id, signal);
-  const result = outcome();
-  // Either replay makes all that waits due. The subscription's also sends again what has run out of retries.
-  const retry = async () => {
-    const waiting = await nextAttempt(id);
-    await call('POST', waiting ? path`deliveries/${waiting.id}/replay` : path`subscriptions/${id}/replay`);
-    result.show('Retrying…');
+/** What is wrong with a subscription, if anything, and what mends it. `run(task)` gives the task its `result`. */
+export async function troubleNote(app, subscription, { run, signal }, ...more) {
+  const { id, active, health, unsent } = subscription;
+  const isDown = isGone(subscription) || isFailing(subscription);
+  if (!isDown && unsent.count === 0) return null;
+  const name = link(titleOf(subscription), href('subscription', { id }));
+  const action = (label, task) => app.canEdit && button(label, () => run((result) => task(result, id)));
+  const line = (text, ...buttons) => el('div', { class: 'inline' }, el('span', {}, text), buttons);
+  const failure = async () => {
+    const next = await nextAttempt(id, signal);
+    return [
+      el(
+        'div',
+        {},
+        name,
+        ' has been failing since ',
+        when(health.failing_since),
+        '. ',
+        inScreenWords(health.last_error),
+      ),
+      next ? line(['Next attempt: ', due(next)], action('Retry now', retryWaiting)) : line('No attempt is waiting'),
+    ];
   };
+  const lack = `${unsent.complete ? '' : 'At least '}${count(unsent.count, 'event is', 'events are')} unsent`;
   return note(
-    'error failure',
-    el(
-      'div',
-      {},
-      link(receiverOf(url), href('subscription', { id })),
-      ' has been failing since ',
-      when(health.failing_since),
-      '. ',
-      health.last_error,
-    ),
-    el(
-      'div',
-      { class: 'inline' },
-      el('span', {}, next ? ['Next attempt: ', due(next)] : 'No attempt is waiting'),
-      app.canEdit && button('Retry now', () => result.run(retry)),
-    ),
-    result.element,
+    `${isDown ? 'error' : 'warning'} failure`,
+    isGone(subscription) &&
+      el('div', {}, name, ' answered 410 Gone, so it was paused. Its events are kept, to replay once you resume it.'),
+    isFailing(subscription) && (await failure()),
+    unsent.count > 0 &&
+      line(
+        isDown ? lack : [lack, ' to ', name],
+        active && action('Replay unsent', replayUnsent),
+        action('Dismiss', dismissUnsent),
+      ),
     more,
   );
-}
-
-/** The subscription's pending delivery that is due first, if any. */
-async function nextAttempt(id, signal) {
-  const query = { status: 'pending', subscription_id: id };
-  const { items } = await list('deliveries', PENDING_LOOKED_AT, { query, patience: 1, signal });
-  const due = items.filter((delivery) => delivery.next_attempt_at);
-  return due.sort((a, b) => Date.parse(a.next_attempt_at) - Date.parse(b.next_attempt_at))[0];
 }

@@ -21,6 +21,7 @@ export async function subscriptionEditor(app, page) {
   const old = id ? await call('GET', target, { signal: page.lifetime }) : {};
   await loadNamesIn([old], page.lifetime);
   const controls = [
+    textControl('name', old.name, { placeholder: 'optional' }),
     textControl('callback_url', old.callback_url, {
       type: 'url',
       required: true,
@@ -36,7 +37,7 @@ export async function subscriptionEditor(app, page) {
     typesControl('event_types', old.event_types),
     headersControl('headers', old.header_names ?? []),
   ];
-  const [url, format, fence, consumer, asset, tag, types, headers] = controls.map(({ element }) => element);
+  const [name, url, format, fence, consumer, asset, tag, types, headers] = controls.map(({ element }) => element);
   // The headers' values are secret, so only a change of their names can be seen.
   const patch = id && patcher(target, old, (each) => ({ ...each, headers: listed(each.header_names) || null }));
   const update = patch && ((changes) => patch(changes));
@@ -51,6 +52,7 @@ export async function subscriptionEditor(app, page) {
       outcome(),
       { noun: 'subscription', controls, update, create, leave, cancel },
       url,
+      name,
       format,
       headers,
       el('h3', {}, 'Which events'),

@@ -6,12 +6,11 @@ import { assetNameIn, fenceNameIn, loadNamesIn } from '../client/names.js';
 import { LIVE_MILLIS, poll } from '../client/poll.js';
 import { href } from '../shell/address.js';
 import { el, update } from '../ui/dom.js';
-import { count } from '../ui/format.js';
 import { outcome, shownOnce } from '../ui/forms.js';
 import { liveList } from '../ui/live-list.js';
-import { actions, badge, button, facts, heading, link, note, row, switcher, trouble, when } from '../ui/widgets.js';
+import { actions, button, facts, heading, link, note, row, switcher, trouble, when } from '../ui/widgets.js';
 import { inScreenWords } from '../ui/wording.js';
-import { failureNote, isFailing, receiverOf } from './health.js';
+import { healthBadge, titleOf, troubleNote } from './health.js';
 
 export const FORMATS = { json: 'JSON', slack: 'Slack message', teams: 'Teams message' };
 
@@ -28,9 +27,9 @@ export function subscriptionList(app, page) {
     target: 'subscriptions',
     render: (subscription) =>
       row(subscription.id, href('subscription', { id: subscription.id }), {
-        title: receiverOf(subscription.callback_url),
+        title: titleOf(subscription),
         detail: selection(subscription),
-        end: subscription.active ? isFailing(subscription) && badge('failing', 'failed') : badge('paused', 'pending'),
+        end: healthBadge(subscription),
       }),
     whenEmpty: () => 'No subscriptions yet. Each one posts events to a URL of yours, signed with its secret.',
   });
@@ -64,64 +63,56 @@ export async function subscriptionDetail(app, page) {
   const target = path`subscriptions/${id}`;
   const first = await call('GET', target, { signal: lifetime });
   const result = outcome();
-  const state = el('div');
-  // Apart from the rest, so that nothing but leaving takes a secret away.
-  const secret = el('div', {}, given.secret && shownOnce('Signing secret', given.secret));
+  // Beside the notice whose buttons it answers for.
+  const sending = outcome();
+  const run = (task) => sending.run(() => task(sending)).then(refresh);
+  const [notice, state] = [el('div'), el('div')];
+  // Apart from the rest, so that nothing but Done or leaving takes a secret away.
+  const secret = el('div', {}, given.secret && shownOnce(page, 'Signing secret', given.secret));
   const action = (label, task, kind) => button(label, () => result.run(task), kind);
   let isActive = first.active;
   const pauser = action('', () => change({ active: !isActive }));
 
   const show = async (subscription, signal) => {
     await loadNamesIn([subscription], signal);
-    const failure = isFailing(subscription) && (await failureNote(app, subscription, signal));
+    const failure = await troubleNote(app, subscription, { run, signal });
     signal.throwIfAborted();
     isActive = subscription.active;
     pauser.textContent = isActive ? 'Pause' : 'Resume';
-    update(state, failure, describe(subscription));
+    update(notice, failure);
+    update(state, describe(subscription));
   };
   await show(first, lifetime);
   const load = async (signal) => show(await call('GET', target, { signal }), signal);
   const refresh = poll(lifetime, LIVE_MILLIS, load, (error) => update(state, trouble(error)));
   const change = async (body) => {
     const changed = await call('PATCH', target, { body });
-    if (changed.secret) secret.replaceChildren(shownOnce('Signing secret', changed.secret));
+    if (changed.secret) {
+      secret.replaceChildren(shownOnce(page, 'Signing secret', changed.secret));
+      secret.querySelector('input').focus();
+    }
     await refresh();
   };
 
-  const replayAll = async () => {
-    let replayed = 0;
-    let cursor = null;
-    do {
-      const answer = await call('POST', path`subscriptions/${id}/replay`, { query: { cursor } });
-      replayed += answer.replayed;
-      cursor = answer.next;
-      result.show(
-        note(
-          'ok',
-          `${count(replayed, 'failed delivery', 'failed deliveries')} queued again${cursor ? ' so far…' : '.'}`,
-        ),
-      );
-    } while (cursor);
-  };
   const rotate = async () =>
     confirm('Make a new secret? X-Signature changes at once; webhook-signature carries both for a day.') &&
     change({ rotate_secret: true });
   const remove = async () => {
     if (!confirm('Delete this subscription? Deliveries that are still waiting are cancelled.')) return;
     await call('DELETE', target);
+    page.askBeforeLeaving(null);
     if (!lifetime.aborted) app.go('subscriptions', {}, { replace: true });
   };
 
   return [
-    heading(receiverOf(first.callback_url), app.backTo('subscriptions', 'Subscriptions')),
+    heading(titleOf(first), app.backTo('subscriptions', 'Subscriptions')),
     secret,
     given.warnings?.map(({ message }) => note('warning', inScreenWords(message))),
     await unmatchedNotes('subscription', first, lifetime),
+    notice,
+    sending.element,
     state,
-    actions(
-      link('Show deliveries', href('deliveries', { subscription_id: id }), { kind: 'button' }),
-      app.canEdit && action('Replay all failed', replayAll),
-    ),
+    actions(link('Show deliveries', href('deliveries', { subscription_id: id }), { kind: 'button' })),
     app.canEdit &&
       actions(
         link('Edit', href('edit-subscription', { id }), { kind: 'button' }),
@@ -136,13 +127,17 @@ export async function subscriptionDetail(app, page) {
 function describe(subscription) {
   const { active, health } = subscription;
   return [
-    !active && note('warning', 'Paused. Its events are kept as failed deliveries, to replay after it resumes.'),
+    !active &&
+      !subscription.paused_reason &&
+      note('warning', 'Paused. Its events are kept as failed deliveries, to replay after it resumes.'),
     facts({
       URL: subscription.callback_url,
+      Health: active && health.status === 'untried' && 'Untried: nothing has been sent to this URL yet.',
+      'Held until': health.held_until && [when(health.held_until), ', as the receiver asked'],
       Gets: selection(subscription),
       Format: FORMATS[subscription.format],
       Headers: subscription.header_names?.join(', '),
-      'Last error': !active && health.last_error,
+      'Last error': !active && health.last_error && inScreenWords(health.last_error),
       Id: subscription.id,
       Created: when(subscription.created_at),
     }),
