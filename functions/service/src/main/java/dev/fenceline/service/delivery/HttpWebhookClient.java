@@ -161,8 +161,7 @@ public final class HttpWebhookClient implements WebhookClient, AutoCloseable {
         if (fault instanceof SSLException) {
             return "TLS failed. The certificate may be expired, self-signed or for another name.";
         }
-        return "The connection broke, or the answer was not HTTP ("
-                + fault.getClass().getSimpleName() + ").";
+        return "The connection broke, or the answer was not HTTP.";
     }
 
     @Override

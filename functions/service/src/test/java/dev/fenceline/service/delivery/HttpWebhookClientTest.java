@@ -102,7 +102,7 @@ class HttpWebhookClientTest {
     void endlessHeadersAreAFailure() {
         serve("HTTP/1.1 200 OK\r\n", "A: b\r\n", 0);
 
-        assertThat(postWithin(AMPLE).error()).contains("not HTTP");
+        assertThat(postWithin(AMPLE).error()).isEqualTo("The connection broke, or the answer was not HTTP.");
     }
 
     @Test
