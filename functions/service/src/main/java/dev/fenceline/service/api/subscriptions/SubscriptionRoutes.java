@@ -19,6 +19,7 @@ import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.subscriptions.Health;
 import dev.fenceline.service.subscriptions.Subscriber;
@@ -31,6 +32,9 @@ import java.util.stream.Collectors;
 
 /** {@code /subscriptions}. */
 public final class SubscriptionRoutes {
+    /** A stored subscription can hold 40 KB of headers, which the list reads but does not show. */
+    private static final int MAX_PAGE_ITEMS = 100;
+
     private enum SubscriptionWarning implements Code {
         UNKNOWN_FENCE
     }
@@ -77,8 +81,9 @@ public final class SubscriptionRoutes {
     }
 
     private ApiResponse list(Call call) {
+        Paging paging = Pages.requested(call.query().only("limit", "cursor"));
         Page<Subscriber> page =
-                subscriptions.page(call.owner(), Pages.requested(call.query().only("limit", "cursor")));
+                subscriptions.page(call.owner(), new Paging(Math.min(paging.limit(), MAX_PAGE_ITEMS), paging.after()));
         Reading reading = reading(call, page.items());
         return Pages.respond(page, each -> each.subscription().id(), each -> SubscriptionView.of(each, reading));
     }
