@@ -188,6 +188,7 @@ paths:
         - {name: contains, in: query, description: '`lng,lat`: only fences that hold this point.', schema: {type: string}}
         - {name: near, in: query, description: '`lng,lat`: sorts by distance, and adds `distance_meters`.', schema: {type: string}}
         - {name: within_meters, in: query, description: Needed with `near`., schema: {type: number, minimum: 0, maximum: 1000000}}
+        - {name: as_of, in: query, description: 'Lists the fences as they had been saved by this time. Not with `near` or `consumer`.', schema: {type: string}}
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
       responses:
@@ -204,8 +205,9 @@ paths:
       tags: [Fences]
       summary: Create or replace fences
       security: [{bearer: [admin]}]
-      description: If any fence is refused, none is saved. The edit applies to every ping accepted after the answer.
+      description: If any fence is refused, none is saved. Each ping is judged by the fences that were in force at its time.
       parameters:
+        - $ref: '#/components/parameters/EffectiveFrom'
         - $ref: '#/components/parameters/IfMatch'
         - $ref: '#/components/parameters/IfNoneMatch'
       requestBody:
@@ -222,6 +224,7 @@ paths:
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
@@ -251,6 +254,7 @@ paths:
         The file is in any format that the command line reads, and is either the body or an upload. A large one is answered
         in parts: while `next` is not null, call again with only `cursor`, and add the answers up.
       parameters:
+        - $ref: '#/components/parameters/EffectiveFrom'
         - {name: name, in: query, description: The file's name. Needed unless `cursor` is given., schema: {type: string}}
         - {name: dry_run, in: query, description: True saves nothing., schema: {type: boolean}}
         - name: replace
@@ -279,6 +283,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
@@ -347,6 +352,7 @@ paths:
       summary: Create or replace the fence with this id
       security: [{bearer: [admin]}]
       parameters:
+        - $ref: '#/components/parameters/EffectiveFrom'
         - $ref: '#/components/parameters/IfMatch'
         - $ref: '#/components/parameters/IfNoneMatch'
       requestBody:
@@ -373,6 +379,7 @@ paths:
       summary: Change part of a fence
       security: [{bearer: [admin]}]
       parameters:
+        - $ref: '#/components/parameters/EffectiveFrom'
         - $ref: '#/components/parameters/IfMatch'
       requestBody:
         required: true
@@ -398,8 +405,9 @@ paths:
       tags: [Fences]
       summary: Delete a fence
       security: [{bearer: [admin]}]
-      description: Each asset inside exits at its next ping or timer, with the reason `fence_removed`.
+      description: Each asset inside exits at once, with the reason `fence_removed`.
       parameters:
+        - $ref: '#/components/parameters/EffectiveFrom'
         - $ref: '#/components/parameters/IfMatch'
       responses:
         '204': {description: Deleted.}
@@ -409,6 +417,58 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /fences/restore:
+    post:
+      operationId: restoreFences
+      tags: [Fences]
+      summary: Undo the edits of one fence, or of all, since a time
+      security: [{bearer: [admin]}]
+      description: |
+        The revisions that were saved in or after that second become void, and the visits become what they would have been.
+        While `next` is not null, send the same body again with `cursor`.
+      parameters:
+        - $ref: '#/components/parameters/Cursor'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Restore'}}
+      responses:
+        '200':
+          description: What was undone, or would be.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RestoredFences'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /fences/{id}/revisions:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    get:
+      operationId: listRevisions
+      tags: [Fences]
+      summary: List a fence's revisions, newest first
+      description: A deleted fence has them too.
+      security: [{bearer: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RevisionPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /fences/{id}/assets:
@@ -1184,6 +1244,7 @@ components:
       in: query
       description: '`west,south,east,north`: only what touches this box. A west beyond the east crosses the antimeridian.'
       schema: {type: string, examples: ['13.3,52.4,13.5,52.6']}
+    EffectiveFrom: {name: effective_from, in: query, description: 'A time in the past from which the edit holds. The kept tracks are judged again from then on.', schema: {type: string}}
     IfMatch: {name: If-Match, in: header, description: An ETag. The write is refused if the thing has changed since., schema: {type: string}}
     IfNoneMatch: {name: If-None-Match, in: header, description: '`*` refuses to replace a fence or profile that exists.', schema: {type: string}}
     Upload: {name: upload, in: path, required: true, description: An id that the client makes up., schema: {type: string, pattern: '^[A-Za-z0-9_-]{8,64}$'}}
@@ -1213,7 +1274,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Conflict:
-      description: The subscription is paused, or the path may have been cut short at a `?` in the id.
+      description: The subscription is paused, the past cannot be changed as asked, or the path may have been cut short at a `?` in the id.
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     PreconditionFailed:
@@ -1496,6 +1557,50 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Fence'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/FenceWarning'}}
+    Revision:
+      type: object
+      additionalProperties: false
+      required: [revision, saved_at, effective_from, key_id, feature, settled]
+      properties:
+        revision: {type: integer, description: 'From 1 for each id, on across a deletion.'}
+        saved_at: {type: string, format: date-time}
+        effective_from: {type: [string, 'null'], format: date-time}
+        key_id: {type: [string, 'null'], description: 'Null for a deletion that `delete_at` made, and for what an earlier release saved.'}
+        feature: {anyOf: [{$ref: '#/components/schemas/Fence'}, {type: 'null'}], description: Null for a deletion.}
+        settled: {type: boolean, description: Whether every asset's visits follow it.}
+        void: {type: boolean, description: 'True if a restore has undone it, and otherwise absent.'}
+        restored_to: {type: string, format: date-time, description: Only on the revision that a restore saved.}
+    RevisionPage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Revision'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Restore:
+      type: object
+      additionalProperties: false
+      required: [to]
+      properties:
+        to: {type: string, format: date-time}
+        id: {type: string, description: 'One fence. Without it, the edits of all are undone.'}
+        dry_run: {type: boolean, description: True saves nothing.}
+    RestoredFences:
+      type: object
+      additionalProperties: false
+      required: [dry_run, items, next]
+      properties:
+        dry_run: {type: boolean}
+        items: {type: array, items: {$ref: '#/components/schemas/RestoredFence'}}
+        next: {$ref: '#/components/schemas/Next'}
+    RestoredFence:
+      type: object
+      additionalProperties: false
+      required: [id, action, voided]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        action: {type: string, enum: [restored, deleted], description: '`deleted` if there was no such fence then.'}
+        voided: {type: array, items: {type: integer}, description: The revisions that are undone.}
     FenceWarning:
       type: object
       additionalProperties: false
@@ -1568,6 +1673,7 @@ components:
       properties:
         fence_id: {$ref: '#/components/schemas/Id'}
         fence_name: {type: string}
+        revision: {type: integer, description: The revision that was in force.}
         verdict: {$ref: '#/components/schemas/Verdict'}
         was_inside: {type: boolean}
         depth_meters: {type: number, description: 'The distance to the boundary, positive inside.'}

@@ -6,6 +6,8 @@ import dev.fenceline.engine.state.Attendance;
 import dev.fenceline.engine.state.Extras;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
+import dev.fenceline.engine.state.Recent;
+import dev.fenceline.engine.state.SinceLastPing;
 import dev.fenceline.engine.state.StateFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,18 +94,11 @@ public record AssetState(
                 : waiting.get(waiting.size() - 1).timeMillis();
     }
 
-    /** For a removed asset whose past is erased: only what keeps an event from being published twice. */
+    /** For a removed asset whose past is erased: only what keeps a sequence or a {@code missed} from coming twice. */
     public AssetState withoutPast() {
         var attendance = new Attendance(extras.attendance().checkedUntilMillis(), List.of(), List.of());
         return new AssetState(
-                null,
-                latestTimeMillis,
-                0,
-                false,
-                sequence,
-                0,
-                Memberships.NONE,
-                Extras.NONE.withAttendance(attendance));
+                null, Long.MIN_VALUE, 0, false, sequence, 0, Memberships.NONE, Extras.NONE.withAttendance(attendance));
     }
 
     /** Whether a debounced enter or exit of this fence waits to be confirmed. */
@@ -127,15 +122,37 @@ public record AssetState(
         return extras.recent().waiting();
     }
 
-    /** Whether a timer has already changed a membership after this time, or after a jump that a ping of this time may bear out. */
+    /** Whether a timer or an edit has already changed a membership after this time, or after a jump that a ping of this time may bear out. */
     public boolean isOvertakenBy(long timeMillis) {
         List<Ping> waiting = waitingPings();
-        long changedUntilMillis = extras.overrun().changedUntilMillis();
+        long changedUntilMillis = extras.sinceLastPing().changedUntilMillis();
         return changedUntilMillis != 0
                 && changedUntilMillis
                         > (waiting.isEmpty()
                                 ? timeMillis
                                 : Math.min(timeMillis, waiting.get(0).timeMillis()));
+    }
+
+    /** The instant of the last edit that changed a membership, until a ping passes it, or else 0. */
+    public long editedUntilMillis() {
+        return extras.sinceLastPing().editedUntilMillis();
+    }
+
+    /** The earliest instant that a new edit can have: after every ping that was taken, and every change since. */
+    public long earliestInstantMillis() {
+        SinceLastPing since = extras.sinceLastPing();
+        return 1
+                + Math.max(
+                        Math.max(0, latestTakenMillis()),
+                        Math.max(since.changedUntilMillis(), since.editedUntilMillis()));
+    }
+
+    /** For an asset whose timeline has gained an edit at or after this time. */
+    public AssetState withEditsUnseenFrom(long timeMillis) {
+        SinceLastPing since = extras.sinceLastPing();
+        return since.editsSeenUntilMillis() < timeMillis
+                ? this
+                : withExtras(extras.withSinceLastPing(since.withEditsSeenUntil(Math.max(0, timeMillis - 1))));
     }
 
     public boolean isOffline() {
@@ -157,6 +174,14 @@ public record AssetState(
         return arrivalMillis + Math.max(0, clockMillis - latestTimeMillis);
     }
 
+    /** Postpones the expiry of a tracked asset as if it had been heard at this time of its clock. */
+    public AssetState keptAliveUntil(long clockMillis) {
+        Recent recent = extras.recent();
+        return isTracked() && clockMillis > Math.max(latestTimeMillis, recent.heardUntilMillis())
+                ? withExtras(extras.withRecent(recent.withHeardUntilMillis(clockMillis)))
+                : this;
+    }
+
     public AssetState withArrivalMillis(long value) {
         return new AssetState(
                 lastPing, latestTimeMillis, value, isSteady, sequence, fencesVersion, memberships, extras);
@@ -168,6 +193,11 @@ public record AssetState(
                 requireNonNullElse(extras.formerTags(), extras.profile().tags());
         boolean isRetagged = isTracked() && !tagsAtLastPing.equals(profile.tags());
         return withExtras(extras.withProfile(profile, isRetagged ? tagsAtLastPing : null));
+    }
+
+    public AssetState withMemberships(Memberships value) {
+        return new AssetState(
+                lastPing, latestTimeMillis, arrivalMillis, isSteady, sequence, fencesVersion, value, extras);
     }
 
     public AssetState withExtras(Extras value) {

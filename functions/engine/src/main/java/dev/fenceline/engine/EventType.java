@@ -6,7 +6,7 @@ public enum EventType {
     EXIT,
     DWELL,
     CROSS,
-    /** Late pings changed a visit. */
+    /** Late pings or a backdated edit changed a visit. */
     CORRECTION,
     SPEEDING,
     /** An active time ended without the visit that was expected. */

@@ -13,10 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param everyone the edit since which the fence has applied to the assets and tags that are not named here
  * @param assets the edit since which it has applied to an asset, where that differs from {@code everyone}
  * @param tags the same for a tag
+ * @param hasInstants whether its edits reach assets through a {@link Timeline}, so that only {@code missed} needs this
  */
-public record FenceHistory(long scheduleSetAtMillis, Edit everyone, Map<String, Edit> assets, Map<String, Edit> tags) {
+public record FenceHistory(
+        long scheduleSetAtMillis,
+        Edit everyone,
+        Map<String, Edit> assets,
+        Map<String, Edit> tags,
+        boolean hasInstants) {
     /** For a fence that has been as it is since before any ping. */
     public static final FenceHistory NONE = new FenceHistory(0, Edit.NONE, Map.of(), Map.of());
+
+    private static final FenceHistory WITH_INSTANTS = new FenceHistory(0, Edit.NONE, Map.of(), Map.of(), true);
 
     /** A catalogue version, and when it was saved on the service's clock. */
     public record Edit(long version, long atMillis) {
@@ -26,6 +34,14 @@ public record FenceHistory(long scheduleSetAtMillis, Edit everyone, Map<String, 
     public FenceHistory {
         assets = Map.copyOf(assets);
         tags = Map.copyOf(tags);
+    }
+
+    public FenceHistory(long scheduleSetAtMillis, Edit everyone, Map<String, Edit> assets, Map<String, Edit> tags) {
+        this(scheduleSetAtMillis, everyone, assets, tags, false);
+    }
+
+    public FenceHistory withInstants() {
+        return equals(NONE) ? WITH_INSTANTS : new FenceHistory(scheduleSetAtMillis, everyone, assets, tags, true);
     }
 
     /** For a new fence. Its shape's version already says since when it applies. */

@@ -1,6 +1,8 @@
 package dev.fenceline.engine;
 
 import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.index.FenceLookup;
+import dev.fenceline.engine.state.Memberships;
 import java.util.Collection;
 import java.util.List;
 
@@ -8,7 +10,7 @@ import java.util.List;
  * The fences that assets are judged against, with their index. The index is built as pings need it, so even judging
  * changes this object: use it from one thread at a time.
  */
-public final class FenceSet {
+public final class FenceSet implements Timeline {
     /** The memory that the cells in front of the STRtree may take, unless the constructor is told otherwise. */
     public static final long DEFAULT_CELL_BYTES = 64L << 20;
 
@@ -69,5 +71,20 @@ public final class FenceSet {
     /** For the engine's own packages. */
     public FenceIndex index() {
         return index;
+    }
+
+    @Override
+    public FenceLookup fencesAt(long timeMillis) {
+        return index;
+    }
+
+    @Override
+    public Profile profileAt(long timeMillis, Profile held) {
+        return held;
+    }
+
+    @Override
+    public long nextEditMillis(long afterMillis, long untilMillis, Ping place, Memberships memberships) {
+        return NEVER;
     }
 }

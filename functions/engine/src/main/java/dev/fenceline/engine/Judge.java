@@ -66,7 +66,7 @@ public final class Judge {
     }
 
     /** Judges a ping that arrives at its own time. */
-    public Step ping(String assetId, AssetState state, Ping ping, FenceSet fences) {
+    public Step ping(String assetId, AssetState state, Ping ping, Timeline fences) {
         return ping(assetId, state, ping, ping.timeMillis(), fences);
     }
 
@@ -76,9 +76,9 @@ public final class Judge {
      * @param arrivalMillis when it arrived, on the service's clock
      * @throws IllegalArgumentException if the ping is not on the globe
      */
-    public Step ping(String assetId, AssetState state, Ping ping, long arrivalMillis, FenceSet fences) {
+    public Step ping(String assetId, AssetState state, Ping ping, long arrivalMillis, Timeline fences) {
         requireOnGlobe(ping);
-        AssetState moved = QuickPath.tryPing(assetId, state, ping, arrivalMillis, fences.index(), settings);
+        AssetState moved = QuickPath.tryPing(assetId, state, ping, arrivalMillis, fences, settings);
         if (moved != null) {
             return new Step(moved, List.of(), Step.Outcome.DONE);
         }
@@ -87,7 +87,7 @@ public final class Judge {
 
     /** As {@link #ping}, with the rules' own reason for what it does to one fence. */
     public Explained explain(
-            String assetId, AssetState state, Ping ping, long arrivalMillis, FenceSet fences, String fenceId) {
+            String assetId, AssetState state, Ping ping, long arrivalMillis, Timeline fences, String fenceId) {
         requireOnGlobe(ping);
         StepInProgress step = begin(assetId, state, fences);
         step.watch(fenceId);
@@ -95,24 +95,39 @@ public final class Judge {
     }
 
     /** Fires the timers that are due by the asset's clock: its latest ping's time plus the time since that arrived. */
-    public Step advance(String assetId, AssetState state, long clockMillis, FenceSet fences) {
+    public Step advance(String assetId, AssetState state, long clockMillis, Timeline fences) {
         long nowMillis =
                 state.isTracked() ? state.arrivalMillis() + clockMillis - state.latestTimeMillis() : clockMillis;
         return cut(Steps.tick(begin(assetId, state, fences), nowMillis, clockMillis));
     }
 
     /** Fires the timers that are due at a time of the service's clock. */
-    public Step tick(String assetId, AssetState state, long nowMillis, FenceSet fences) {
+    public Step tick(String assetId, AssetState state, long nowMillis, Timeline fences) {
         return cut(Steps.tick(begin(assetId, state, fences), nowMillis, state.clockMillisAt(nowMillis)));
     }
 
     /** Fires the timers that are due by the asset's clock, then expires the asset at once and clears its profile. */
-    public Step remove(String assetId, AssetState state, long clockMillis, FenceSet fences) {
+    public Step remove(String assetId, AssetState state, long clockMillis, Timeline fences) {
         return cut(Steps.remove(begin(assetId, state, fences), clockMillis));
     }
 
+    /** Takes a report with no fix. It postpones {@code offline} and expiry, and vouches for no time in a visit. */
+    public Step hear(String assetId, AssetState state, long arrivalMillis, Timeline fences) {
+        return cut(Steps.hear(begin(assetId, state, fences), arrivalMillis, true));
+    }
+
+    /** Takes note that a ping has arrived which the caller treats as late, though it is the asset's newest. */
+    public Step hearLate(String assetId, AssetState state, long arrivalMillis, Timeline fences) {
+        return cut(Steps.hear(begin(assetId, state, fences), arrivalMillis, false));
+    }
+
+    /** Judges the last known place against every fence, as an edit of them all at this time of the asset's clock would. */
+    public Step judgePlaceAgain(String assetId, AssetState state, long clockMillis, Timeline fences) {
+        return cut(Steps.judgePlaceAgain(begin(assetId, state, fences), clockMillis));
+    }
+
     /** Goes on with an {@link Step.Outcome#UNFINISHED} step, and does nothing else. */
-    public Step resume(String assetId, AssetState state, FenceSet fences) {
+    public Step resume(String assetId, AssetState state, Timeline fences) {
         return cut(Steps.resume(begin(assetId, state, fences)));
     }
 
@@ -120,12 +135,12 @@ public final class Judge {
      * When {@link #advance} next has work, on the asset's clock; {@link Long#MAX_VALUE} if it is not tracked. It leaves
      * out {@code missed}, which needs the asset's id: see {@link #nextTickMillis}.
      */
-    public long nextDueMillis(AssetState state, FenceSet fences) {
+    public long nextDueMillis(AssetState state, Timeline fences) {
         return Steps.nextDueMillis(begin("", state, fences));
     }
 
     /** When {@link #tick} next has work, on the service's clock, or {@link Long#MAX_VALUE}. */
-    public long nextTickMillis(String assetId, AssetState state, FenceSet fences) {
+    public long nextTickMillis(String assetId, AssetState state, Timeline fences) {
         return Steps.nextTickMillis(begin(assetId, state, fences));
     }
 
@@ -147,8 +162,8 @@ public final class Judge {
         return new Judge(settings.forThePast(), Integer.MAX_VALUE);
     }
 
-    private StepInProgress begin(String assetId, AssetState state, FenceSet fences) {
-        return new StepInProgress(assetId, state, fences.index(), settings);
+    private StepInProgress begin(String assetId, AssetState state, Timeline fences) {
+        return new StepInProgress(assetId, state, fences, settings);
     }
 
     private Step cut(Step step) {

@@ -40,6 +40,11 @@ public record Ping(double lon, double lat, long timeMillis, double accuracyMeter
         return withDetails(new Details(details.speedKph, details.eventData, details.untimed, value));
     }
 
+    /** Up to when it vouches for its place: its time, or that of its last heartbeat. */
+    public long vouchesUntilMillis() {
+        return details.heardUntilMillis == 0 ? timeMillis : Math.max(timeMillis, details.heardUntilMillis);
+    }
+
     /** Whether both have one time and place, which makes the later to arrive a repeat. */
     public boolean isRepeatOf(Ping other) {
         return timeMillis == other.timeMillis && lon == other.lon && lat == other.lat;

@@ -5,7 +5,7 @@ public enum Reason {
     MOVED,
     /** No earlier ping of the asset counted for the fence. */
     FIRST_SEEN,
-    /** Since the asset's previous ping, the fence was created or reshaped, or began to apply to it. */
+    /** The fence was created or edited, or began to apply to the asset. */
     FENCE_CHANGED,
     /** The fence was deleted, made inactive, or no longer applies to the asset. */
     FENCE_REMOVED,

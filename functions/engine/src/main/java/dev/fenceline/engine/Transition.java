@@ -29,7 +29,7 @@ public record Transition(
      *
      * @param replaced the visit that a correction takes away
      * @param late whether only late pings revealed it
-     * @param lastPingMillis the asset's latest ping, if a timer caused the transition
+     * @param lastPingMillis the ping before it, if a timer or an edit caused it, or it is an exit after a long silence
      * @param sinceMillis the start of what it is about: a cross's path, the stretch over which a speed was found, or a
      *     missed active time
      * @param pingData the data of the ping that caused it
@@ -62,8 +62,10 @@ public record Transition(
             return new Details(replaced, true, lastPingMillis, sinceMillis, speedKph, pingData, formerTags);
         }
 
-        public Details withLastPingMillis(long value) {
-            return new Details(replaced, late, value, sinceMillis, speedKph, pingData, formerTags);
+        public Details withLastPingMillis(@Nullable Long value) {
+            return value == null
+                    ? this
+                    : new Details(replaced, late, value, sinceMillis, speedKph, pingData, formerTags);
         }
 
         public Details withSinceMillis(long value) {
@@ -94,6 +96,12 @@ public record Transition(
     /** The length of the visit for an exit, otherwise 0. */
     public long stayMillis() {
         return type == EventType.EXIT && visit != null ? visit.departureMillis() - visit.arrivalMillis() : 0;
+    }
+
+    /** The time whose names and data it carries. An exit that an edit caused belongs to what was there before. */
+    public long aboutMillis() {
+        boolean isByEdit = type == EventType.EXIT && (reason == Reason.FENCE_REMOVED || reason == Reason.FENCE_CHANGED);
+        return isByEdit ? timeMillis - 1 : timeMillis;
     }
 
     public Transition withSequence(long value) {

@@ -32,6 +32,11 @@ public record Visit(
                 fenceId, arrivalMillis, rank, beganBy, endMillis, reason, Math.min(latestPingMillis, endMillis));
     }
 
+    /** Whether pings, and not only the clock, place the asset in this visit after a time. */
+    public boolean isVouchedAfter(long timeMillis) {
+        return isOpen() || lastPingMillis > timeMillis;
+    }
+
     /** The visit as it was before it ended. */
     public Visit reopened() {
         return opened(fenceId, arrivalMillis, rank, beganBy);
@@ -41,9 +46,12 @@ public record Visit(
         return endedBy == null;
     }
 
-    /** Whether the visit's end, or its going on, is known from the clock and not from a ping. */
+    /** Whether the visit's end, or its going on, is not known from pings alone. */
     public boolean isInferred() {
-        return endedBy == null || endedBy == Reason.EXPIRED || endedBy == Reason.SCHEDULE;
+        return endedBy == null
+                || endedBy == Reason.EXPIRED
+                || endedBy == Reason.SCHEDULE
+                || lastPingMillis < departureMillis;
     }
 
     public boolean hasSameIdAs(Visit other) {

@@ -1,20 +1,27 @@
 package dev.fenceline.service;
 
 import dev.fenceline.service.api.fences.FenceRoutes;
+import dev.fenceline.service.api.fences.RevisionRoutes;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Agenda;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.catalogue.FenceFinder;
 import dev.fenceline.service.catalogue.Publisher;
+import dev.fenceline.service.catalogue.Restorer;
+import dev.fenceline.service.catalogue.Revisions;
 import dev.fenceline.service.pipeline.sweep.AgendaRunner;
 import dev.fenceline.service.pipeline.sweep.Deletions;
+import dev.fenceline.service.pipeline.sweep.EditWatch;
 import dev.fenceline.service.pipeline.sweep.FenceAssets;
 import dev.fenceline.service.pipeline.sweep.SettingsWatch;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
 import dev.fenceline.service.pipeline.sweep.Ticker;
 import dev.fenceline.service.pipeline.sweep.Wakes;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Joins the use cases of fences to their ports. */
 final class CatalogueWiring {
@@ -29,8 +36,16 @@ final class CatalogueWiring {
         this.catalogues = new Catalogues(backend.rows(), backend.blobs());
         this.agenda = new Agenda(backend.rows(), backend.telemetry());
         this.publisher = new Publisher(
-                catalogues, agenda, backend.telemetry(), backend.settings().assetTtl());
-        this.editor = new CatalogueEditor(catalogues, publisher, backend.clock());
+                catalogues,
+                agenda,
+                backend.telemetry(),
+                backend.settings(),
+                backend.assets().scanIntervalMillis());
+        this.editor = new CatalogueEditor(
+                catalogues,
+                publisher,
+                backend.clock(),
+                !backend.settings().trackRetention().isZero());
     }
 
     Catalogues catalogues() {
@@ -42,7 +57,19 @@ final class CatalogueWiring {
     }
 
     List<Route> routes() {
-        return new FenceRoutes(new FenceFinder(catalogues), editor).routes();
+        var finder = new FenceFinder(catalogues);
+        var revisions = new Revisions(catalogues, agenda, backend.clock());
+        var restorer = new Restorer(
+                catalogues,
+                editor,
+                backend.clock(),
+                Collections.max(List.of(
+                        backend.settings().historyRetention(),
+                        backend.settings().trackRetention())));
+        return Stream.concat(
+                        new RevisionRoutes(revisions, restorer, backend.clock()).routes().stream(),
+                        new FenceRoutes(finder, revisions, editor, backend.clock()).routes().stream())
+                .toList();
     }
 
     Sweeper sweeper() {
@@ -52,7 +79,10 @@ final class CatalogueWiring {
                 agenda,
                 catalogues,
                 publisher,
-                new Wakes(fenceAssets, backend.assets()),
+                new Wakes(
+                        fenceAssets,
+                        backend.assets(),
+                        new EditWatch(new AssetReader(backend.assets(), backend.clock()), catalogues)),
                 new Deletions(catalogues, editor, fenceAssets, backend.assets(), backend.downtime()),
                 ticker,
                 backend.clock(),

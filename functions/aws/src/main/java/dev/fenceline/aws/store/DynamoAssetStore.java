@@ -19,6 +19,7 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.port.UnreadableDataException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -174,5 +175,11 @@ final class DynamoAssetStore implements AssetStore {
                 turns.add(query.exclusiveStartKey(response.lastEvaluatedKey()));
             }
         }
+    }
+
+    /** Each item that is read is billed. */
+    @Override
+    public long scanIntervalMillis() {
+        return Duration.ofMinutes(10).toMillis();
     }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.engine.corrections;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.EventType;
@@ -15,14 +16,15 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Transitions that mend the past, in the order in which a subscriber's copy can take them. */
+/** Gathers {@link Amends}. */
 final class Plan {
-    private record Planned(Transition transition, boolean published) {}
-
     /** Removals come before additions, so that no id is added while another visit has it. */
-    enum Turn {
+    enum Order {
         REMOVALS,
         CHANGES,
         OPEN_VISITS,
@@ -30,75 +32,131 @@ final class Plan {
         ALERTS
     }
 
-    private final Map<Turn, List<Planned>> turns = new EnumMap<>(Turn.class);
+    private record Planned(Amends.Change change, boolean isPublished) {}
+
+    private final Map<Order, List<Planned>> planned = new EnumMap<>(Order.class);
+    private final PastRun run;
+    private final Predicate<String> isMended;
+    private final LongFunction<@Nullable Ping> placeAt;
     private final @Nullable Ping lastPing;
 
-    /** @param lastPing the asset's latest, if it has one */
-    Plan(@Nullable Ping lastPing) {
+    /** @param lastPing the asset's latest, which is what vouches for an open visit */
+    Plan(PastRun run, Predicate<String> isMended, LongFunction<@Nullable Ping> placeAt, @Nullable Ping lastPing) {
+        this.run = run;
+        this.isMended = isMended;
+        this.placeAt = placeAt;
         this.lastPing = lastPing;
     }
 
-    /** @param evidence a transition of the new visit, for its place; without one, the asset's last place is given */
-    void correct(Turn turn, @Nullable Visit before, @Nullable Visit after, @Nullable Transition evidence) {
-        Visit named = requireNonNull(after != null ? after : before);
-        Transition.Details details = Transition.Details.ofCorrection(before);
+    Reason reasonFor(String fenceId) {
+        return isMended.test(fenceId) ? Reason.FENCE_CHANGED : Reason.LATE_PINGS;
+    }
+
+    /** @param found a transition of the new visit, for its place */
+    void correct(Order order, @Nullable PublishedVisit before, @Nullable Visit after, @Nullable Transition found) {
+        Visit named = after != null ? after : requireNonNull(before).visit();
+        Transition.Details details = Transition.Details.ofCorrection(before == null ? null : before.visit())
+                .withLastPingMillis(lastPing == null ? null : lastPing.timeMillis());
+        Transition correction = transition(
+                EventType.CORRECTION,
+                reasonFor(named.fenceId()),
+                named.fenceId(),
+                named.arrivalMillis(),
+                after,
+                found,
+                details);
+        add(order, correction, named.arrivalMillis(), before == null ? null : before.consumers(), true);
+    }
+
+    void enterLate(Visit visit, @Nullable Transition found) {
+        Transition.Details details = found == null ? Transition.Details.NONE : found.details();
+        long timeMillis = visit.arrivalMillis();
         add(
-                turn,
+                Order.OPEN_VISITS,
                 transition(
-                        EventType.CORRECTION,
-                        Reason.LATE_PINGS,
-                        named,
-                        named.arrivalMillis(),
-                        after,
-                        evidence,
-                        lastPing == null ? details : details.withLastPingMillis(lastPing.timeMillis())),
-                true);
+                        EventType.ENTER, visit.beganBy(), visit.fenceId(), timeMillis, visit, found, details.asLate()),
+                timeMillis,
+                null,
+                found != null ? found.published() : rulesAt(visit).publishesEnter());
     }
 
-    void enterLate(Visit visit, @Nullable Transition enter, FenceRules rules) {
-        Transition.Details details = enter == null ? Transition.Details.NONE : enter.details();
+    void exitLate(Transition found) {
         add(
-                Turn.OPEN_VISITS,
+                Order.OPEN_VISITS,
+                found.withDetails(found.details().asLate()),
+                found.aboutMillis(),
+                null,
+                found.published());
+    }
+
+    /** An open visit that never happened exits at its arrival, and is then removed. */
+    void withdraw(PublishedVisit open) {
+        long timeMillis = open.visit().arrivalMillis();
+        Reason reason = reasonFor(open.visit().fenceId());
+        Visit never = open.visit().closed(timeMillis, reason, timeMillis);
+        add(
+                Order.REMOVALS,
                 transition(
-                        EventType.ENTER, visit.beganBy(), visit, visit.arrivalMillis(), visit, enter, details.asLate()),
-                rules.publishesEnter());
+                        EventType.EXIT,
+                        reason,
+                        never.fenceId(),
+                        timeMillis,
+                        never,
+                        null,
+                        Transition.Details.NONE.asLate()),
+                timeMillis,
+                open.consumers(),
+                rulesAt(never).publishesExit(reason));
+        correct(Order.REMOVALS, new PublishedVisit(never, open.consumers()), null, null);
     }
 
-    void exitLate(Turn turn, Visit visit, @Nullable Transition exit, FenceRules rules) {
-        Transition.Details details = exit == null ? Transition.Details.NONE : exit.details();
-        Reason reason = requireNonNull(visit.endedBy());
-        add(
-                turn,
-                transition(EventType.EXIT, reason, visit, visit.departureMillis(), visit, exit, details.asLate()),
-                rules.publishesExit(reason));
+    /** One that is not published is still recorded, so that no later run takes it for new. */
+    void alertLate(Transition found, boolean isPublished) {
+        add(Order.ALERTS, found.withDetails(found.details().asLate()), found.timeMillis(), null, isPublished);
     }
 
-    void alertLate(Transition alert) {
-        add(Turn.ALERTS, alert.withDetails(alert.details().asLate()), true);
+    Amends finish(AssetState state) {
+        List<Planned> all = planned.values().stream().flatMap(List::stream).toList();
+        var numbering = new StepInProgress(
+                run.assetId(), state, run.timeline(), run.judge().settings());
+        all.forEach(each -> numbering.record(each.change.transition(), each.isPublished));
+        Step step = numbering.finish(Step.Outcome.DONE);
+        return new Amends(
+                step.state(),
+                IntStream.range(0, all.size())
+                        .mapToObj(i -> new Amends.Change(
+                                step.transitions().get(i),
+                                all.get(i).change.aboutMillis(),
+                                all.get(i).change.consumers()))
+                        .toList());
     }
 
-    /** Gives the transitions the asset's next sequence numbers. */
-    Step publish(PastRun run, AssetState state) {
-        var step = new StepInProgress(
-                run.assetId(), state, run.fences().index(), run.judge().settings());
-        turns.values().forEach(turn -> turn.forEach(planned -> step.record(planned.transition, planned.published)));
-        return step.finish(Step.Outcome.DONE);
+    private FenceRules rulesAt(Visit visit) {
+        return run.timeline().fencesAt(visit.arrivalMillis()).rulesOf(visit.fenceId());
     }
 
-    private void add(Turn turn, Transition transition, boolean published) {
-        turns.computeIfAbsent(turn, unused -> new ArrayList<>()).add(new Planned(transition, published));
+    private void add(
+            Order order,
+            Transition transition,
+            long aboutMillis,
+            @Nullable List<String> consumers,
+            boolean isPublished) {
+        planned.computeIfAbsent(order, unused -> new ArrayList<>())
+                .add(new Planned(new Amends.Change(transition, aboutMillis, consumers), isPublished));
     }
 
+    /** Its place is one of its own time, so that it tells nobody where the asset has gone since. */
     private Transition transition(
             EventType type,
             Reason reason,
-            Visit named,
+            String fenceId,
             long timeMillis,
             @Nullable Visit visit,
-            @Nullable Transition evidence,
+            @Nullable Transition found,
             Transition.Details details) {
-        double lon = evidence != null ? evidence.lon() : lastPing != null ? lastPing.lon() : Double.NaN;
-        double lat = evidence != null ? evidence.lat() : lastPing != null ? lastPing.lat() : Double.NaN;
-        return new Transition(type, reason, named.fenceId(), timeMillis, lon, lat, 0, visit, details);
+        Ping place = found != null
+                ? new Ping(found.lon(), found.lat(), timeMillis, 0)
+                : requireNonNullElse(placeAt.apply(timeMillis), new Ping(Double.NaN, Double.NaN, timeMillis, 0));
+        return new Transition(type, reason, fenceId, timeMillis, place.lon(), place.lat(), 0, visit, details);
     }
 }

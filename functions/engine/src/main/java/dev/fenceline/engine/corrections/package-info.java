@@ -1,4 +1,4 @@
-/** Judges a stretch of track again, and turns what differs into corrections. */
+/** Judges the past once more, and finds how that differs from what subscribers have. */
 @NullMarked
 package dev.fenceline.engine.corrections;
 

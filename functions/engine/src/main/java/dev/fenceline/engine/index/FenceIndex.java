@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
-import dev.fenceline.engine.geometry.Scale;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -13,11 +12,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
 
-/** The fences by id and by place, as the rules ask for them. */
-public final class FenceIndex {
+/** The present fences, by id and by place. */
+public final class FenceIndex implements FenceLookup {
     private final FenceTree fences = new FenceTree();
     private final FenceTree crossable = new FenceTree();
     private final Map<String, FenceRules> retired = new HashMap<>();
@@ -50,6 +50,7 @@ public final class FenceIndex {
         version = Math.max(version, catalogueVersion);
     }
 
+    @Override
     public long version() {
         return version;
     }
@@ -58,53 +59,51 @@ public final class FenceIndex {
         return cells.bytes();
     }
 
-    /** False only if no fence has a dwell time or an active time. */
+    @Override
     public boolean mayTimeVisits() {
         return mayTimeVisits;
     }
 
-    /** False only if no fence has a speed limit. */
+    @Override
     public boolean mayLimitSpeed() {
         return mayLimitSpeed;
     }
 
-    public FenceTree crossable() {
-        return crossable;
+    @Override
+    public boolean mayDetectCrosses() {
+        return !crossable.isEmpty();
     }
 
-    /** The fences that a point is in or within the exit margin of, and perhaps a few more, in id order. */
+    @Override
+    public void visitCrossable(Envelope box, Consumer<Fence> visitor) {
+        crossable.visit(box, fence -> {
+            visitor.accept(fence);
+            return true;
+        });
+    }
+
+    @Override
     public FenceInCell[] near(double lon, double lat) {
         return cells.at(lon, lat);
     }
 
+    @Override
     public List<Fence> within(LonLat point, double meters) {
-        Envelope box = Scale.grow(new Envelope(point.lon(), point.lon(), point.lat(), point.lat()), meters);
-        Map<String, Fence> found = new HashMap<>();
-        for (int turn = -1; turn <= 1; turn++) {
-            Envelope onMap = new Envelope(-180, 180, -90, 90)
-                    .intersection(new Envelope(
-                            box.getMinX() + 360 * turn, box.getMaxX() + 360 * turn, box.getMinY(), box.getMaxY()));
-            if (!onMap.isNull()) {
-                fences.visit(onMap, fence -> {
-                    found.put(fence.id(), fence);
-                    return true;
-                });
-            }
-        }
-        return List.copyOf(found.values());
+        return fences.within(point, meters);
     }
 
+    @Override
     public @Nullable Fence get(String fenceId) {
         return fences.get(fenceId);
     }
 
-    /** The rules of a fence, or its last ones, or the defaults. */
+    @Override
     public FenceRules rulesOf(String fenceId) {
         Fence fence = fences.get(fenceId);
         return fence != null ? fence.rules() : retired.getOrDefault(fenceId, FenceRules.DEFAULTS);
     }
 
-    /** The fences that expect a visit from an asset, in id order. */
+    @Override
     public Collection<Fence> expecting(String assetId) {
         NavigableMap<String, Fence> expecting = expectingByAsset.isEmpty() ? null : expectingByAsset.get(assetId);
         return expecting == null ? List.of() : expecting.values();

@@ -57,6 +57,23 @@ final class Arrivals {
         }
     }
 
+    /** The latest ping has come again, and so vouches for its place until this time. */
+    static void noteHeartbeat(StepInProgress step, long clockMillis) {
+        Ping latest = latestTaken(step);
+        if (latest == null || clockMillis <= latest.details().heardUntilMillis()) {
+            return;
+        }
+        List<Ping> waiting = step.recent().waiting();
+        if (waiting.isEmpty()) {
+            step.lastPing = latest.withHeardUntilMillis(clockMillis);
+        } else {
+            step.setRecent(step.recent()
+                    .withWaiting(Lists.plus(
+                            waiting.subList(0, waiting.size() - 1), latest.withHeardUntilMillis(clockMillis))));
+        }
+        keepAlive(step, clockMillis);
+    }
+
     static long latestTakenMillis(StepInProgress step) {
         Ping latest = latestTaken(step);
         return latest == null ? step.latestTimeMillis : latest.timeMillis();

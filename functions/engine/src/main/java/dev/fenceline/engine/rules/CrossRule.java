@@ -6,7 +6,7 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.geometry.StraightPath;
-import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.index.FenceLookup;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +23,8 @@ public final class CrossRule {
 
     private CrossRule() {}
 
-    static boolean isIdle(FenceIndex fences) {
-        return fences.crossable().isEmpty();
+    static boolean isIdle(FenceLookup fences) {
+        return !fences.mayDetectCrosses();
     }
 
     /** The earlier pings that a later cross could still start from, if this poor fix is ignored. */
@@ -57,7 +57,7 @@ public final class CrossRule {
             List<Ping> between = earlier.subList(i + 1, earlier.size());
             var path = new StraightPath(start, ping);
             for (Envelope box : path.boxes()) {
-                step.fences.crossable().visit(box, fence -> {
+                step.fences.visitCrossable(box, fence -> {
                     if (mayBeCrossed.test(fence.id())
                             && fence.rules().appliesTo(step.assetId, step.tags())
                             && isClearlyOutside(ping, fence)
@@ -67,7 +67,6 @@ public final class CrossRule {
                                     fence.shape(), fence.rules().enterMarginMeters())) {
                         crossings.put(fence.id(), new Crossing(fence, start));
                     }
-                    return true;
                 });
             }
         }

@@ -1,6 +1,7 @@
 package dev.fenceline.engine.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
@@ -28,8 +29,14 @@ public final class DebounceRule {
         return rules.debounceMillis() == 0 ? 0 : rules.debounceMillis() + silenceMillis(rules);
     }
 
-    static Membership.Pending start(Fence fence, Ping ping, Reason reason) {
-        return new Membership.Pending(ping, reason, holdsPings(fence.rules()) ? List.of(ping) : List.of());
+    /** @param previous the ping before, which a speed limit needs to tell whether this one is a spike */
+    static Membership.Pending start(
+            Fence fence, @Nullable Ping previous, Ping ping, Reason reason, @Nullable Long lastPingMillis) {
+        boolean needsPrevious = previous != null
+                && previous.timeMillis() < ping.timeMillis()
+                && fence.rules().speedLimitKph() > 0;
+        List<Ping> held = needsPrevious ? List.of(requireNonNull(previous), ping) : List.of(ping);
+        return new Membership.Pending(ping, reason, holdsPings(fence.rules()) ? held : List.of(), lastPingMillis);
     }
 
     /** The membership after a ping that settles nothing. */
@@ -39,14 +46,19 @@ public final class DebounceRule {
             return membership;
         }
         return membership.withPending(new Membership.Pending(
-                pending.start(), pending.reason(), Lists.plusWithin(pending.heldPings(), ping, MAX_HELD_PINGS)));
+                pending.start(),
+                pending.reason(),
+                Lists.plusWithin(pending.heldPings(), ping, MAX_HELD_PINGS),
+                pending.lastPingMillis()));
     }
 
     static boolean isConfirmedBy(Membership membership, Fence fence, Ping ping) {
         Membership.Pending pending = membership.pending();
+        long debounceMillis = fence.rules().debounceMillis();
+        // An enter that waits only because an edit caused it is confirmed by any ping, even one of the same time.
         return pending != null
-                && ping.timeMillis() - pending.start().timeMillis()
-                        > fence.rules().debounceMillis();
+                && (ping.timeMillis() - pending.start().timeMillis() > debounceMillis
+                        || (debounceMillis == 0 && !membership.inside() && pending.lastPingMillis() != null));
     }
 
     /** When silence confirms a membership's pending change. */
@@ -76,7 +88,14 @@ public final class DebounceRule {
     /** @param lastPingMillis the asset's latest ping if silence confirms the change, or null if a ping does */
     static void confirmExit(StepInProgress step, Membership membership, Fence fence, @Nullable Long lastPingMillis) {
         Membership.Pending pending = requireNonNull(membership.pending());
-        Stays.end(step, membership, fence.rules(), pending.reason(), pending.start(), details(pending, lastPingMillis));
+        Stays.end(
+                step,
+                membership,
+                fence.rules(),
+                pending.reason(),
+                pending.start(),
+                requireNonNullElse(pending.lastPingMillis(), pending.start().timeMillis()),
+                details(pending, lastPingMillis));
     }
 
     static void confirmEnter(
@@ -92,17 +111,22 @@ public final class DebounceRule {
             StepInProgress step, Membership staying, Fence fence, Membership.Pending settled, long timeMillis) {
         Membership membership = staying;
         Ping last = settled.start();
+        Ping previous = null;
         for (Ping held : settled.heldPings()) {
-            membership = ScheduleRule.applyUntil(step, membership, fence, last, held.timeMillis());
-            membership = SpeedRule.judge(step, membership, fence.rules(), held);
-            last = held;
+            if (held.timeMillis() >= settled.start().timeMillis()) {
+                membership = ScheduleRule.applyUntil(step, membership, fence, last, held.timeMillis());
+                membership = SpeedRule.judge(step, membership, fence.rules(), previous, held);
+                last = held;
+            }
+            previous = held;
         }
         return ScheduleRule.applyUntil(step, membership, fence, last, timeMillis);
     }
 
     private static Transition.Details details(Membership.Pending pending, @Nullable Long lastPingMillis) {
-        Transition.Details details = Transition.Details.ofPing(pending.start());
-        return lastPingMillis == null ? details : details.withLastPingMillis(lastPingMillis);
+        return Transition.Details.ofPing(pending.start())
+                .withLastPingMillis(lastPingMillis)
+                .withLastPingMillis(pending.lastPingMillis());
     }
 
     private static boolean holdsPings(FenceRules rules) {

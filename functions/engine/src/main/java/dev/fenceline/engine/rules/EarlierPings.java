@@ -33,7 +33,7 @@ record EarlierPings(
     static boolean isIdle(Extras extras, Ping ping) {
         return !Accuracy.isPoor(ping)
                 && extras.recent().isEmpty()
-                && extras.overrun().isEmpty()
+                && extras.sinceLastPing().isEmpty()
                 && extras.formerTags() == null
                 && extras.heardAtMillis() == 0;
     }
@@ -42,7 +42,7 @@ record EarlierPings(
     static void moveTo(StepInProgress step, Ping ping, long arrivalMillis) {
         if (!isIdle(step.extras, ping)) {
             Extras extras = step.extras;
-            step.extras = extras.withOverrun(extras.overrun().afterPing(ping.timeMillis()))
+            step.extras = extras.withSinceLastPing(extras.sinceLastPing().afterPing(ping.timeMillis()))
                     .withProfile(extras.profile(), null)
                     .withContact(extras.heardAtMillis() > arrivalMillis ? extras.heardAtMillis() : 0, extras.offline());
             step.setRecent(recentAfter(step, ping));
@@ -106,10 +106,12 @@ record EarlierPings(
     }
 
     private static long changedAtVersion(StepInProgress step, Fence fence) {
-        return Math.max(
-                fence.shapeVersion(),
-                fence.history()
-                        .appliesSince(fence.rules(), step.assetId, step.tags())
-                        .version());
+        return fence.history().hasInstants()
+                ? 0
+                : Math.max(
+                        fence.shapeVersion(),
+                        fence.history()
+                                .appliesSince(fence.rules(), step.assetId, step.tags())
+                                .version());
     }
 }

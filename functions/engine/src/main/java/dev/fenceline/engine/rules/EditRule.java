@@ -1,53 +1,171 @@
 package dev.fenceline.engine.rules;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.FenceRules;
+import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
+import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.index.FenceInCell;
+import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
+import dev.fenceline.engine.state.SinceLastPing;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Brings fence edits to bear on an asset that has not pinged since. No fence is newly entered. */
+/** Has edits judge the last known place of an asset that has not pinged since. */
 final class EditRule {
-    private EditRule() {}
+    private final StepInProgress step;
+    private final long timeMillis;
+
+    /** Null if every fence counts as changed. */
+    private final @Nullable FenceLookup formerFences;
+
+    private final Set<String> formerTags;
+
+    private EditRule(StepInProgress step, long timeMillis, @Nullable FenceLookup formerFences) {
+        this.step = step;
+        this.timeMillis = timeMillis;
+        this.formerFences = formerFences;
+        formerTags = step.tags();
+    }
+
+    static boolean isIdle(AssetState state, Ping last, Ping ping, Timeline timeline) {
+        return state.extras().sinceLastPing().isEmpty()
+                && timeline.nextEditMillis(last.timeMillis(), ping.timeMillis(), last, state.memberships())
+                        == Timeline.NEVER;
+    }
+
+    /** The next instant up to a time, or {@link Timeline#NEVER}. */
+    static long nextInstantMillis(StepInProgress step, long untilMillis) {
+        Ping last = step.lastPing;
+        return last == null
+                ? Timeline.NEVER
+                : step.timeline.nextEditMillis(step.judgedUntilMillis(), untilMillis, last, step.memberships);
+    }
+
+    /** Applies the edits of one instant. The timers that are due by then have fired. */
+    static void applyInstant(StepInProgress step, long instantMillis) {
+        new EditRule(step, instantMillis, step.fences).apply();
+    }
+
+    /** As if every fence had been edited at a time. Where none has, that changes nothing. */
+    static void applyAsIfAllChanged(StepInProgress step, long timeMillis) {
+        new EditRule(step, timeMillis, null).apply();
+    }
 
     /**
-     * Leaves the fences that are gone, and judges the last known place against those that may have been reshaped.
-     * Returns whether that changed anything.
+     * For edits that have no instant, which take effect at the asset's next timer and enter no fence. Returns whether
+     * that changed anything.
      */
-    static boolean applyAt(StepInProgress step, long timeMillis) {
+    static boolean applyAtTimer(StepInProgress step, long timeMillis) {
         Memberships held = step.memberships;
-        var details = Transition.Details.ofTimer(step.latestTimeMillis);
+        var rule = new EditRule(step, timeMillis, null);
         for (Membership membership : held.all()) {
             Fence fence = step.applying(membership.fenceId());
-            Ping place = step.lastCounted(membership).withTimeMillis(timeMillis).withDetails(Ping.Details.NONE);
             if (fence == null) {
-                Stays.end(
-                        step,
-                        membership,
-                        step.fences.rulesOf(membership.fenceId()),
-                        Reason.FENCE_REMOVED,
-                        place,
-                        EarlierPings.of(step).forRemoval(details));
-            } else if (fence.shapeVersion() > step.fencesVersion || membership.lastCounted() != null) {
+                rule.leaveRemoved(membership);
+            } else if (!fence.history().hasInstants()
+                    && (fence.shapeVersion() > step.fencesVersion || membership.lastCounted() != null)) {
                 // If the last ping was ignored for the fence, the one that counted may be older than its shape.
-                judgeAgain(step, membership, fence, place, details);
+                rule.judgeAgain(membership, fence);
             }
         }
         return !step.memberships.equals(held);
     }
 
-    private static void judgeAgain(
-            StepInProgress step, Membership membership, Fence fence, Ping place, Transition.Details details) {
+    private void apply() {
+        Memberships held = step.memberships;
+        step.useEditsUntil(timeMillis);
+        for (Membership membership : held.all()) {
+            Fence fence = step.applying(membership.fenceId());
+            if (fence == null) {
+                leaveRemoved(membership);
+            } else if (hasChanged(fence)) {
+                judgeAgain(withNewSchedule(membership, fence), fence);
+            }
+        }
+        enterNew(held);
+        SinceLastPing since = step.extras.sinceLastPing().withEditsSeenUntil(timeMillis);
+        step.extras =
+                step.extras.withSinceLastPing(step.memberships.equals(held) ? since : since.afterEdit(timeMillis));
+    }
+
+    private boolean hasChanged(Fence fence) {
+        Fence former = formerFences == null ? null : formerFences.get(fence.id());
+        return former == null
+                || !former.rules().appliesTo(step.assetId, formerTags)
+                || !former.shape().equals(fence.shape())
+                || !former.rules().equals(fence.rules());
+    }
+
+    private void leaveRemoved(Membership membership) {
+        FenceRules lastRules = requireNonNullElse(formerFences, step.fences).rulesOf(membership.fenceId());
+        Transition.Details details = EarlierPings.of(step).forRemoval(detailsOf(membership));
+        Stays.end(step, membership, lastRules, Reason.FENCE_REMOVED, placeOf(membership), details);
+    }
+
+    /** A new active time holds from the instant, and makes no visits of the stay's earlier days. */
+    private Membership withNewSchedule(Membership membership, Fence fence) {
+        Fence former = formerFences == null ? null : formerFences.get(fence.id());
+        if (former == null || former.rules().schedule().equals(fence.rules().schedule())) {
+            return membership;
+        }
+        Membership pinned = membership.withScheduleFromMillis(Math.max(membership.scheduleFromMillis(), timeMillis));
+        step.put(pinned);
+        return pinned;
+    }
+
+    private void judgeAgain(Membership membership, Fence fence) {
+        Ping place = placeOf(membership);
+        Transition.Details details = detailsOf(membership);
         FixEffect effect = FixEffect.of(membership, fence, FenceInCell.unsurveyed(fence), place);
         if (effect == FixEffect.CANCELS) {
-            DebounceRule.cancel(step, membership, fence, place.timeMillis());
+            DebounceRule.cancel(step, membership, fence, timeMillis);
         } else if (effect == FixEffect.LEAVES && fence.rules().debounceMillis() > 0) {
-            step.put(membership.withPending(new Membership.Pending(place, Reason.FENCE_CHANGED, List.of())));
+            step.put(membership.withPending(
+                    new Membership.Pending(place, Reason.FENCE_CHANGED, List.of(), details.lastPingMillis())));
         } else if (effect == FixEffect.LEAVES) {
             Stays.end(step, membership, fence.rules(), Reason.FENCE_CHANGED, place, details);
         }
+    }
+
+    /** Each enter is pending, since the asset may only be passing. If it has long been silent, that confirms it at once. */
+    private void enterNew(Memberships held) {
+        Ping last = requireNonNull(step.lastPing);
+        for (FenceInCell view : step.fences.near(last.lon(), last.lat())) {
+            boolean enters = held.find(view.fenceId()) == null
+                    && view.appliesTo(step.assetId, step.tags())
+                    && view.reachesEnterMargin(last.lon(), last.lat())
+                    && hasChanged(view.fence())
+                    && Accuracy.counts(last, view.fence());
+            if (enters && step.memberships.size() >= Judge.MAX_FENCES_PER_ASSET) {
+                step.extras = step.extras.withCounts(step.extras.skippedEnters() + 1, step.extras.strayPings());
+            } else if (enters) {
+                step.put(Membership.entering(
+                        view.fenceId(),
+                        new Membership.Pending(atInstant(last), Reason.FENCE_CHANGED, List.of(), last.timeMillis())));
+            }
+        }
+    }
+
+    private Ping placeOf(Membership membership) {
+        return atInstant(step.lastCounted(membership));
+    }
+
+    private Ping atInstant(Ping ping) {
+        return ping.withTimeMillis(timeMillis).withDetails(Ping.Details.NONE);
+    }
+
+    private Transition.Details detailsOf(Membership membership) {
+        return Transition.Details.ofTimer(
+                Math.min(timeMillis, step.lastCounted(membership).vouchesUntilMillis()));
     }
 }

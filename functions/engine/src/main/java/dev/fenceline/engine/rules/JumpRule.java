@@ -6,8 +6,8 @@ import java.util.List;
 
 /** Stands in front of the other rules, and holds back a fix that cannot be believed until later fixes settle it. */
 final class JumpRule {
-    private static final double MIN_JUMP_METERS = 2_000;
-    private static final int JUMPS_TO_BELIEVE = 3;
+    static final double MIN_JUMP_METERS = 2_000;
+    static final int JUMPS_TO_BELIEVE = 3;
     private static final double KPH_PER_METER_A_MILLISECOND = 3_600;
 
     private JumpRule() {}
@@ -20,8 +20,12 @@ final class JumpRule {
     static List<Ping> admit(StepInProgress step, Ping fix) {
         Ping last = step.lastPing;
         List<Ping> waiting = step.recent().waiting();
-        boolean isJump =
-                last != null && step.isSteady && isJump(last, fix, step.settings.maxSpeedKph(step.extras.profile()));
+        boolean isJump = last != null
+                && step.isSteady
+                && isJump(
+                        last,
+                        fix,
+                        step.settings.maxSpeedKph(step.timeline.profileAt(fix.timeMillis(), step.extras.profile())));
         if (last == null || (waiting.isEmpty() && !isJump)) {
             return List.of(fix);
         }

@@ -1,5 +1,7 @@
 package dev.fenceline.engine.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceHistory;
@@ -8,7 +10,7 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.Visit;
-import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Attendance;
 import dev.fenceline.engine.state.Extras;
 import dev.fenceline.engine.state.Membership;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class MissedRule {
     private MissedRule() {}
 
-    static boolean isIdle(String assetId, Extras extras, FenceIndex fences) {
+    static boolean isIdle(String assetId, Extras extras, FenceLookup fences) {
         return fences.expecting(assetId).isEmpty() && !hasNotes(extras.attendance());
     }
 
@@ -109,8 +111,8 @@ final class MissedRule {
         Ping place = last == null
                 ? new Ping(Double.NaN, Double.NaN, time.closesMillis(), 0)
                 : last.withTimeMillis(time.closesMillis());
-        long opensMillis = step.fences
-                .rulesOf(time.fenceId())
+        long opensMillis = requireNonNull(expecting(step, time.fenceId()))
+                .rules()
                 .schedule()
                 .periodFrom(time.closesMillis() - 1)
                 .opensMillis();
@@ -120,11 +122,15 @@ final class MissedRule {
     }
 
     private static boolean isExpected(StepInProgress step, Attendance.ActiveTime time) {
-        Fence fence = step.applying(time.fenceId());
-        return fence != null
-                && fence.rules().expectVisit()
-                && fence.rules().appliesTo(step.assetId)
-                && time.closesMillis() >= expectedSinceMillis(step, fence);
+        Fence fence = expecting(step, time.fenceId());
+        return fence != null && time.closesMillis() >= expectedSinceMillis(step, fence);
+    }
+
+    private static @Nullable Fence expecting(StepInProgress step, String fenceId) {
+        return step.fences.expecting(step.assetId).stream()
+                .filter(fence -> fence.id().equals(fenceId))
+                .findAny()
+                .orElse(null);
     }
 
     private static boolean hasNotes(Attendance attendance) {

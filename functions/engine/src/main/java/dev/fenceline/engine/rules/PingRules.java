@@ -9,7 +9,7 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.index.FenceInCell;
-import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
 import java.util.function.Predicate;
@@ -32,6 +32,7 @@ final class PingRules {
     static void judge(StepInProgress step, Ping ping, long arrivalMillis) {
         var rules = new PingRules(step, ping, EarlierPings.of(step));
         ScheduleRule.pinEdits(step, ping);
+        SpeedRule.settleSuspects(step, ping);
         EarlierPings.moveTo(step, ping, arrivalMillis);
         Memberships held = step.memberships;
         rules.exits();
@@ -39,11 +40,11 @@ final class PingRules {
             rules.crosses(fenceId -> held.find(fenceId) == null);
         }
         rules.enters();
-        SpeedRule.judge(step, ping);
+        SpeedRule.judge(step, rules.earlier.previous(), ping);
     }
 
     /** Whether the ping leaves every membership as it is, and begins none. */
-    static boolean isIdle(String assetId, AssetState state, Ping ping, FenceIndex fences) {
+    static boolean isIdle(String assetId, AssetState state, Ping ping, FenceLookup fences) {
         if (!EarlierPings.isIdle(state.extras(), ping)) {
             return false;
         }
@@ -82,7 +83,7 @@ final class PingRules {
                         lastRules,
                         Reason.FENCE_REMOVED,
                         ping,
-                        earlier.forRemoval(Transition.Details.ofPing(ping)));
+                        earlier.forRemoval(exitDetails(membership)));
             } else {
                 judgeHeld(membership, fence, view);
             }
@@ -101,11 +102,17 @@ final class PingRules {
             case LEAVES -> {
                 Reason reason = earlier.reason(step, fence);
                 if (fence.rules().debounceMillis() == 0) {
-                    Stays.end(step, membership, fence.rules(), reason, ping, Transition.Details.ofPing(ping));
+                    Stays.end(step, membership, fence.rules(), reason, ping, exitDetails(membership));
                 } else {
                     stay(
                             membership,
-                            counted(membership).withPending(DebounceRule.start(fence, ping, reason)),
+                            counted(membership)
+                                    .withPending(DebounceRule.start(
+                                            fence,
+                                            earlier.previous(),
+                                            ping,
+                                            reason,
+                                            lastPingBeforeSilence(membership))),
                             Decision.PENDING);
                 }
             }
@@ -173,12 +180,22 @@ final class PingRules {
             step.decide(fence.id(), Decision.TOO_MANY_FENCES);
         } else if (fence.rules().debounceMillis() > 0) {
             step.put(Membership.entering(
-                    fence.id(), DebounceRule.start(fence, ping, earlier.reasonForEnter(step, fence))));
+                    fence.id(),
+                    DebounceRule.start(fence, earlier.previous(), ping, earlier.reasonForEnter(step, fence), null)));
             step.decide(fence.id(), Decision.PENDING);
         } else {
             step.put(Stays.begin(
                     step, fence, earlier.reasonForEnter(step, fence), ping, Transition.Details.ofPing(ping)));
         }
+    }
+
+    private Transition.Details exitDetails(Membership membership) {
+        return Transition.Details.ofPing(ping).withLastPingMillis(lastPingBeforeSilence(membership));
+    }
+
+    private @Nullable Long lastPingBeforeSilence(Membership membership) {
+        return Stays.lastPingBeforeSilence(
+                membership.lastCounted() != null ? membership.lastCounted() : earlier.previous(), ping);
     }
 
     /** The two are the same to the rules, so the fix is measured again only for one who asks. */

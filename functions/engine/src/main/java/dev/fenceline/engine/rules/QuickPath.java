@@ -2,7 +2,8 @@ package dev.fenceline.engine.rules;
 
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Ping;
-import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.Timeline;
+import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Extras;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,17 @@ public final class QuickPath {
 
     /** The state after the ping, or null if some rule may have work to do. */
     public static @Nullable AssetState tryPing(
-            String assetId, AssetState state, Ping ping, long arrivalMillis, FenceIndex fences, RuleSettings settings) {
+            String assetId, AssetState state, Ping ping, long arrivalMillis, Timeline timeline, RuleSettings settings) {
         Ping last = state.lastPing();
         Extras extras = state.extras();
-        boolean isUneventful = last != null
-                && !extras.isUnfinished()
-                && Arrivals.isPlainlyNewest(last, ping)
-                && JumpRule.isIdle(last, ping, settings.maxSpeedKph(extras.profile()))
+        if (last == null
+                || extras.isUnfinished()
+                || !Arrivals.isPlainlyNewest(last, ping)
+                || !EditRule.isIdle(state, last, ping, timeline)) {
+            return null;
+        }
+        FenceLookup fences = timeline.fencesAt(ping.timeMillis());
+        boolean isUneventful = JumpRule.isIdle(last, ping, settings.maxSpeedKph(extras.profile()))
                 && SilenceRule.isIdle(state, arrivalMillis, settings)
                 && MissedRule.isIdle(assetId, extras, fences)
                 && TimerRules.isIdle(state, ping, fences, settings)

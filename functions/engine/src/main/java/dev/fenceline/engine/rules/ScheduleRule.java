@@ -35,7 +35,9 @@ final class ScheduleRule {
      * from then, and makes no visits of the stay's earlier days.
      */
     static long editedMillis(@Nullable Fence fence, long latestTimeMillis, long arrivalMillis) {
-        long sinceArrivalMillis = fence == null ? 0 : fence.history().scheduleSetAtMillis() - arrivalMillis;
+        long sinceArrivalMillis = fence == null || fence.history().hasInstants()
+                ? 0
+                : fence.history().scheduleSetAtMillis() - arrivalMillis;
         return sinceArrivalMillis > 0 ? latestTimeMillis + sinceArrivalMillis : Long.MIN_VALUE;
     }
 
@@ -64,10 +66,12 @@ final class ScheduleRule {
         Ping at = place.withTimeMillis(dueMillis);
         var details = Transition.Details.ofTimer(lastPingMillis);
         if (membership.visit() == null) {
+            SpeedRule.publishSuspect(step, membership);
             return Stays.openVisit(step, fence, Reason.SCHEDULE, at, details, membership.lastCounted());
         }
         Stays.closeVisit(step, membership.visit(), fence.rules(), Reason.SCHEDULE, at, lastPingMillis, details);
-        return Membership.staying(fence.id(), null, dueMillis, membership.lastCounted());
+        return Membership.staying(fence.id(), null, dueMillis, membership.lastCounted())
+                .withSpeed(SpeedRule.keptAtClosing(membership));
     }
 
     /** Applies the openings and closings that waited for a debounce, and the dwell of a visit that one of them ends. */

@@ -1,5 +1,8 @@
 package dev.fenceline.engine.rules;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.engine.Decision;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Fence;
@@ -18,6 +21,8 @@ final class Stays {
     /** Bounds the size of an asset's state. */
     private static final int MAX_CLOSED_VISITS = 2 * Judge.MAX_FENCES_PER_ASSET;
 
+    private static final long MAX_VOUCHED_SILENCE_MILLIS = 15 * 60_000;
+
     private Stays() {}
 
     /** The membership of a stay that begins at a ping. It is a visit at once if the fence is active then. */
@@ -29,7 +34,11 @@ final class Stays {
         return Membership.staying(fence.id(), null, at.timeMillis(), null);
     }
 
-    /** Ends a membership, with an exit if it has an open visit. */
+    /**
+     * Ends a membership, with an exit if it has an open visit.
+     *
+     * @param details their last ping, if they have one, is the last that vouches for the visit
+     */
     static void end(
             StepInProgress step,
             Membership membership,
@@ -37,10 +46,36 @@ final class Stays {
             Reason reason,
             Ping at,
             Transition.Details details) {
+        end(
+                step,
+                membership,
+                rules,
+                reason,
+                at,
+                requireNonNullElse(details.lastPingMillis(), at.timeMillis()),
+                details);
+    }
+
+    static void end(
+            StepInProgress step,
+            Membership membership,
+            FenceRules rules,
+            Reason reason,
+            Ping at,
+            long lastPingMillis,
+            Transition.Details details) {
+        SpeedRule.publishSuspect(step, membership);
         if (membership.visit() != null) {
-            closeVisit(step, membership.visit(), rules, reason, at, step.latestTimeMillis, details);
+            closeVisit(step, membership.visit(), rules, reason, at, lastPingMillis, details);
         }
         step.remove(membership.fenceId());
+    }
+
+    /** The last ping that vouches for a stay, if a long silence lies between it and the ping that ends the stay. */
+    static @Nullable Long lastPingBeforeSilence(@Nullable Ping lastCounted, Ping ending) {
+        boolean isLong = lastCounted != null
+                && ending.timeMillis() - lastCounted.vouchesUntilMillis() > MAX_VOUCHED_SILENCE_MILLIS;
+        return isLong ? requireNonNull(lastCounted).vouchesUntilMillis() : null;
     }
 
     static Membership openVisit(

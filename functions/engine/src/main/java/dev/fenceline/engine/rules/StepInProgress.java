@@ -8,11 +8,13 @@ import dev.fenceline.engine.Decision;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.Profile;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Step;
+import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.Visit;
-import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Extras;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
@@ -25,8 +27,11 @@ import org.jspecify.annotations.Nullable;
 /** An asset's next state and its transitions, while the rules work on them. The fields are those of {@link AssetState}. */
 public final class StepInProgress {
     final String assetId;
-    final FenceIndex fences;
+    final Timeline timeline;
     final RuleSettings settings;
+
+    /** As they were at the time that is being judged. */
+    FenceLookup fences;
 
     @Nullable
     Ping lastPing;
@@ -44,9 +49,9 @@ public final class StepInProgress {
     private @Nullable String watchedFenceId;
     private @Nullable Decision decision;
 
-    public StepInProgress(String assetId, AssetState state, FenceIndex fences, RuleSettings settings) {
+    public StepInProgress(String assetId, AssetState state, Timeline timeline, RuleSettings settings) {
         this.assetId = assetId;
-        this.fences = fences;
+        this.timeline = timeline;
         this.settings = settings;
         before = state;
         lastPing = state.lastPing();
@@ -57,6 +62,7 @@ public final class StepInProgress {
         fencesVersion = state.fencesVersion();
         memberships = state.memberships();
         extras = state.extras();
+        fences = timeline.fencesAt(judgedUntilMillis());
     }
 
     /** The state as it stands: the very one given, if nothing has changed. */
@@ -65,6 +71,7 @@ public final class StepInProgress {
         boolean isUnchanged = lastPing == before.lastPing()
                 && extras == before.extras()
                 && memberships == before.memberships()
+                && arrivalMillis == before.arrivalMillis()
                 && sequence == before.sequence()
                 && fencesVersion == before.fencesVersion();
         return isUnchanged
@@ -82,6 +89,33 @@ public final class StepInProgress {
 
     public Step finish(Step.Outcome outcome) {
         return new Step(state(), transitions, outcome);
+    }
+
+    /** A step that starts where this one stands, and whose results are thrown away. */
+    StepInProgress trial() {
+        return new StepInProgress(assetId, state(), timeline, settings);
+    }
+
+    long judgedUntilMillis() {
+        return extras.sinceLastPing().judgedUntilMillis(latestTimeMillis);
+    }
+
+    /** Takes up the fences and the profile of a time. Returns whether they are others than before. */
+    @SuppressWarnings("ReferenceEquality") // A timeline gives the same object for the same fences.
+    boolean useEditsUntil(long timeMillis) {
+        FenceLookup former = fences;
+        fences = timeline.fencesAt(timeMillis);
+        Profile profile = timeline.profileAt(timeMillis, extras.profile());
+        boolean hasNewProfile = !profile.equals(extras.profile());
+        extras = hasNewProfile ? extras.withProfile(profile, null) : extras;
+        return hasNewProfile || fences != former;
+    }
+
+    /** Notes that a timer or an edit has changed a membership. */
+    void noteChange(long timeMillis, boolean isSchedule) {
+        if (timeMillis > latestTimeMillis) {
+            extras = extras.withSinceLastPing(extras.sinceLastPing().afterTimer(timeMillis, isSchedule));
+        }
     }
 
     Recent recent() {

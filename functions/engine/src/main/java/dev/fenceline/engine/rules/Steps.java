@@ -4,6 +4,7 @@ import dev.fenceline.engine.Decision;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Profile;
 import dev.fenceline.engine.Step;
+import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.state.Extras;
 import java.util.List;
 
@@ -14,6 +15,10 @@ public final class Steps {
     public static Step ping(StepInProgress step, Ping ping, long arrivalMillis) {
         Step.Outcome outcome = Arrivals.sort(step, ping, arrivalMillis);
         if (outcome == Step.Outcome.REPEAT) {
+            if (Arrivals.isLatest(step, ping)) {
+                Arrivals.noteHeartbeat(step, ping.details().heardUntilMillis());
+            }
+
             // A caller repeats the ping to go on with a step that was cut.
             return step.extras.isUnfinished() && Arrivals.isLatest(step, ping) ? resume(step) : step.finish(outcome);
         }
@@ -31,9 +36,23 @@ public final class Steps {
             SilenceRule.hear(step, ping, arrivalMillis);
         }
         if (outcome == Step.Outcome.HEARTBEAT) {
-            Arrivals.keepAlive(step, step.state().clockMillisAt(arrivalMillis));
+            Arrivals.noteHeartbeat(step, step.state().clockMillisAt(arrivalMillis));
         }
         return step.finish(outcome);
+    }
+
+    /** For a report that no fence is to judge. It shows that a tracked asset is not silent, and vouches for no place. */
+    public static Step hear(StepInProgress step, long arrivalMillis, boolean postponesExpiry) {
+        UnfinishedWork.finish(step);
+        Ping last = step.lastPing;
+        if (last != null && arrivalMillis > step.state().heardAtMillis()) {
+            SilenceRule.reportIfDue(step, arrivalMillis);
+            SilenceRule.hear(step, last.withDetails(Ping.Details.NONE), arrivalMillis);
+            if (postponesExpiry) {
+                Arrivals.keepAlive(step, step.state().clockMillisAt(arrivalMillis));
+            }
+        }
+        return step.finish(Step.Outcome.DONE);
     }
 
     /** @param clockMillis the asset's own clock at {@code nowMillis} */
@@ -42,6 +61,9 @@ public final class Steps {
         boolean isHeld = step.settings.downtime().releaseMillis(nextTimerOnServiceClock(step)) > nowMillis
                 && !step.settings.downtime().outages().isEmpty();
         passTime(step, nowMillis, nowMillis, isHeld ? Long.MIN_VALUE : clockMillis);
+        if (!isHeld && step.settings.reportsAbsence()) {
+            moveClockUpToEdits(step, nowMillis);
+        }
         MissedRule.settle(step);
         return step.finish(Step.Outcome.DONE);
     }
@@ -66,16 +88,20 @@ public final class Steps {
         return step.finish(Step.Outcome.DONE);
     }
 
-    /** Enters and leaves fences as the last ping would have, had they been as they are now. */
-    public static Step judgeLastPingAgain(StepInProgress step) {
-        Ping last = step.lastPing;
-        if (last != null) {
-            var rules = new PingRules(step, last, EarlierPings.of(step));
-            rules.exits();
-            rules.enters();
-            step.fencesVersion = step.fences.version();
+    /** Judges the last known place against every fence, as an edit of them all at this time would. */
+    public static Step judgePlaceAgain(StepInProgress step, long timeMillis) {
+        UnfinishedWork.finish(step);
+        long instantMillis = Math.max(timeMillis, step.judgedUntilMillis());
+        if (step.lastPing != null) {
+            EditRule.applyAsIfAllChanged(step, instantMillis);
         }
+        new TimerRules(step).fireUntil(instantMillis);
         return step.finish(Step.Outcome.DONE);
+    }
+
+    /** When on the asset's clock the last edit that changes anything for it takes effect, if it stays silent, or 0. */
+    public static long lastChangingEditMillis(StepInProgress step) {
+        return TimerRules.lastChangingEditMillis(step);
     }
 
     /** On the asset's clock. */
@@ -91,7 +117,7 @@ public final class Steps {
 
     /** On the service's clock. */
     public static long nextTickMillis(StepInProgress step) {
-        if (step.extras.isUnfinished()) {
+        if (step.extras.isUnfinished() || TimerRules.lastChangingEditMillis(step) != 0) {
             return step.arrivalMillis;
         }
         return Math.min(
@@ -99,8 +125,18 @@ public final class Steps {
                 Math.min(SilenceRule.dueMillis(step.state(), step.settings), MissedRule.releaseMillis(step)));
     }
 
+    /** An edit that changes anything does not wait for an asset whose clock lags. */
+    private static void moveClockUpToEdits(StepInProgress step, long nowMillis) {
+        long instantMillis = TimerRules.lastChangingEditMillis(step);
+        if (instantMillis != 0) {
+            new TimerRules(step).fireUntil(instantMillis);
+            step.extras = step.extras.withContact(step.state().heardAtMillis(), step.extras.offline());
+            step.arrivalMillis = Math.min(step.arrivalMillis, nowMillis - (instantMillis - step.latestTimeMillis));
+        }
+    }
+
     private static long nextTimerOnServiceClock(StepInProgress step) {
-        long dueMillis = TimerRules.next(step).dueMillis();
+        long dueMillis = Math.min(TimerRules.next(step).dueMillis(), EditRule.nextInstantMillis(step, Timeline.NEVER));
         return dueMillis == Timer.NEVER ? Timer.NEVER : step.state().serviceMillisAt(dueMillis);
     }
 
@@ -128,6 +164,8 @@ public final class Steps {
 
             passTime(step, arrivalMillis, Math.min(closedByMillis, fix.timeMillis()), fix.timeMillis());
             SilenceRule.comeOnline(step, ping, arrivalMillis);
+            step.useEditsUntil(
+                    Math.max(fix.timeMillis(), step.extras.sinceLastPing().editedUntilMillis()));
             PingRules.judge(step, fix, fixArrivalMillis);
             new TimerRules(step).fireUntil(fix.timeMillis());
         }

@@ -9,6 +9,7 @@ record Timer(Kind kind, long dueMillis, String fenceId) {
 
     /** In the order in which timers of one time fire. */
     enum Kind {
+        SPEEDING,
         CONFIRM_EXIT,
         CLOSE,
         CONFIRM_ENTER,

@@ -7,17 +7,17 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
+import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.Transition;
-import dev.fenceline.engine.index.FenceIndex;
+import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
 import dev.fenceline.engine.state.Recent;
 import java.util.List;
 import java.util.Set;
 
-/**
- * What happens to an asset while no ping comes: silence confirms a pending change, windows open and close, a visit
- * becomes a dwell, and at last the asset expires.
+/** What happens to an asset while no ping comes: edits take effect, silence confirms a pending change, windows open and
+ * close, a visit becomes a dwell, and at last the asset expires.
  */
 final class TimerRules {
     private final StepInProgress step;
@@ -28,7 +28,7 @@ final class TimerRules {
     }
 
     /** Whether no timer is due by the ping's time, before it or after. */
-    static boolean isIdle(AssetState state, Ping ping, FenceIndex fences, RuleSettings settings) {
+    static boolean isIdle(AssetState state, Ping ping, FenceLookup fences, RuleSettings settings) {
         if (ping.timeMillis()
                 >= settings.expiryMillis(
                         state.latestTimeMillis(), state.extras().recent())) {
@@ -72,19 +72,23 @@ final class TimerRules {
     }
 
     /** Saves looking the fence up. */
-    private static boolean mayHaveTimer(Membership membership, FenceIndex fences) {
-        return fences.mayTimeVisits() || membership.pending() != null || membership.visit() == null;
+    private static boolean mayHaveTimer(Membership membership, FenceLookup fences) {
+        return fences.mayTimeVisits()
+                || membership.pending() != null
+                || membership.visit() == null
+                || membership.speed() != null;
     }
 
     /** The first timer of a membership. A pending change holds the others back. */
-    private static Timer timerOf(Membership membership, FenceIndex fences, long latestTimeMillis, long arrivalMillis) {
+    private static Timer timerOf(Membership membership, FenceLookup fences, long latestTimeMillis, long arrivalMillis) {
         Fence fence = fences.get(membership.fenceId());
         FenceRules rules = fence != null ? fence.rules() : fences.rulesOf(membership.fenceId());
         if (membership.pending() != null) {
-            return DebounceRule.timer(membership, rules, latestTimeMillis);
+            return DebounceRule.timer(membership, rules, latestTimeMillis).orEarlier(SpeedRule.timer(membership));
         }
         return ScheduleRule.timer(membership, rules, ScheduleRule.editedMillis(fence, latestTimeMillis, arrivalMillis))
-                .orEarlier(DwellRule.timer(membership, rules));
+                .orEarlier(DwellRule.timer(membership, rules))
+                .orEarlier(SpeedRule.timer(membership));
     }
 
     /** Fires, in order of time, all that is due by the asset's clock. */
@@ -99,7 +103,38 @@ final class TimerRules {
         fireUntil(timeMillis, timeMillis, true);
     }
 
+    /** The instant of the last edit that will change a membership if no ping comes, or 0. */
+    static long lastChangingEditMillis(StepInProgress step) {
+        if (EditRule.nextInstantMillis(step, Timeline.NEVER) == Timeline.NEVER) {
+            return 0;
+        }
+        StepInProgress trial = step.trial();
+        new TimerRules(trial).applyEditsUntil(Timeline.NEVER, expiryMillis(trial), false);
+        long editedUntilMillis = trial.extras.sinceLastPing().editedUntilMillis();
+        return editedUntilMillis > step.extras.sinceLastPing().editedUntilMillis() ? editedUntilMillis : 0;
+    }
+
     private void fireUntil(long clockMillis, long expiryMillis, boolean isRemoval) {
+        applyEditsUntil(clockMillis, expiryMillis, isRemoval);
+        fireTimersUntil(clockMillis, expiryMillis, isRemoval);
+        if (step.lastPing != null && clockMillis > step.judgedUntilMillis() && step.useEditsUntil(clockMillis)) {
+            step.extras =
+                    step.extras.withSinceLastPing(step.extras.sinceLastPing().withEditsSeenUntil(clockMillis));
+        }
+    }
+
+    private void applyEditsUntil(long clockMillis, long expiryMillis, boolean isRemoval) {
+        for (long instantMillis = EditRule.nextInstantMillis(step, clockMillis);
+                instantMillis != Timeline.NEVER;
+                instantMillis = EditRule.nextInstantMillis(step, clockMillis)) {
+            fireTimersUntil(instantMillis, expiryMillis, isRemoval);
+            if (step.lastPing != null) {
+                EditRule.applyInstant(step, instantMillis);
+            }
+        }
+    }
+
+    private void fireTimersUntil(long clockMillis, long expiryMillis, boolean isRemoval) {
         while (step.lastPing != null) {
             Timer timer = next(step, expiryMillis);
             if (timer.dueMillis() > clockMillis) {
@@ -107,13 +142,14 @@ final class TimerRules {
             }
             long timeMillis = Math.max(timer.dueMillis(), step.latestTimeMillis);
             if (!editsApplied) {
-                // The first timer brings fence edits to bear, which may take that very timer away.
+                // The first timer brings edits that have no instant to bear, which may take that very timer away.
+
                 editsApplied = true;
-                if (EditRule.applyAt(step, timeMillis)) {
-                    noteOverrun(timeMillis, false);
+                if (EditRule.applyAtTimer(step, timeMillis)) {
+                    step.noteChange(timeMillis, false);
                 }
             } else if (timer.kind() == Timer.Kind.EXPIRE) {
-                noteOverrun(timeMillis, false);
+                step.noteChange(timeMillis, false);
                 expire(timer.dueMillis(), isRemoval);
             } else {
                 fire(timer);
@@ -131,17 +167,12 @@ final class TimerRules {
             case CONFIRM_ENTER -> DebounceRule.confirmEnter(step, membership, fence, lastPingMillis, lastPingMillis);
             case OPEN, CLOSE ->
                 step.put(ScheduleRule.fire(step, membership, fence, timer.dueMillis(), place, lastPingMillis));
+            case SPEEDING -> step.put(SpeedRule.publishSuspect(step, membership));
             case DWELL -> step.put(DwellRule.fire(step, membership, timer.dueMillis(), place, lastPingMillis));
             case EXPIRE -> throw new IllegalArgumentException("expiry is no timer of a membership");
         }
-        if (timer.kind() != Timer.Kind.DWELL) {
-            noteOverrun(timer.dueMillis(), timer.kind() == Timer.Kind.OPEN || timer.kind() == Timer.Kind.CLOSE);
-        }
-    }
-
-    private void noteOverrun(long dueMillis, boolean isSchedule) {
-        if (dueMillis > step.latestTimeMillis) {
-            step.extras = step.extras.withOverrun(step.extras.overrun().afterTimer(dueMillis, isSchedule));
+        if (timer.kind() != Timer.Kind.DWELL && timer.kind() != Timer.Kind.SPEEDING) {
+            step.noteChange(timer.dueMillis(), timer.kind() == Timer.Kind.OPEN || timer.kind() == Timer.Kind.CLOSE);
         }
     }
 

@@ -47,7 +47,7 @@ final class UnfinishedWork {
     /** Judging a ping again for a fence that it has already entered or left changes nothing. Only crosses would repeat. */
     private static void goOnFrom(StepInProgress step, Bookmark bookmark) {
         if (bookmark.editsMillis() != Bookmark.NO_EDITS) {
-            EditRule.applyAt(step, bookmark.editsMillis());
+            EditRule.applyAtTimer(step, bookmark.editsMillis());
         }
         Bookmark.Stage stage = bookmark.stage();
         if (stage == Bookmark.Stage.TIMERS) {

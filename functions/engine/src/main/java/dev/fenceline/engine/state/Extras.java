@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Extras(
         Recent recent,
-        Overrun overrun,
+        SinceLastPing sinceLastPing,
         Attendance attendance,
         Profile profile,
         @Nullable Set<String> formerTags,
@@ -25,13 +25,13 @@ public record Extras(
         long strayPings,
         List<Transition> unsent,
         @Nullable Bookmark bookmark) {
-    public static final Extras NONE =
-            new Extras(Recent.NONE, Overrun.NONE, Attendance.NONE, Profile.NONE, null, 0, false, 0, 0, List.of(), null);
+    public static final Extras NONE = new Extras(
+            Recent.NONE, SinceLastPing.NONE, Attendance.NONE, Profile.NONE, null, 0, false, 0, 0, List.of(), null);
 
     public Extras withRecent(Recent value) {
         return new Extras(
                 value,
-                overrun,
+                sinceLastPing,
                 attendance,
                 profile,
                 formerTags,
@@ -43,7 +43,7 @@ public record Extras(
                 bookmark);
     }
 
-    public Extras withOverrun(Overrun value) {
+    public Extras withSinceLastPing(SinceLastPing value) {
         return new Extras(
                 recent,
                 value,
@@ -61,7 +61,7 @@ public record Extras(
     public Extras withAttendance(Attendance value) {
         return new Extras(
                 recent,
-                overrun,
+                sinceLastPing,
                 value,
                 profile,
                 formerTags,
@@ -76,7 +76,7 @@ public record Extras(
     public Extras withProfile(Profile value, @Nullable Set<String> tagsAtLastPing) {
         return new Extras(
                 recent,
-                overrun,
+                sinceLastPing,
                 attendance,
                 value,
                 tagsAtLastPing,
@@ -91,7 +91,7 @@ public record Extras(
     public Extras withContact(long newHeardAtMillis, boolean isOffline) {
         return new Extras(
                 recent,
-                overrun,
+                sinceLastPing,
                 attendance,
                 profile,
                 formerTags,
@@ -106,7 +106,7 @@ public record Extras(
     public Extras withCounts(long skipped, long strays) {
         return new Extras(
                 recent,
-                overrun,
+                sinceLastPing,
                 attendance,
                 profile,
                 formerTags,
@@ -122,7 +122,7 @@ public record Extras(
     public Extras withUnsent(List<Transition> value) {
         return new Extras(
                 recent,
-                overrun,
+                sinceLastPing,
                 attendance,
                 profile,
                 formerTags,

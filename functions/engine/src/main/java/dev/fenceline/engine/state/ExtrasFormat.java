@@ -12,22 +12,24 @@ final class ExtrasFormat {
 
     static void write(Packer out, Extras extras) {
         Recent recent = unless(Recent.NONE, extras.recent());
-        Overrun overrun = unless(Overrun.NONE, extras.overrun());
+        SinceLastPing sinceLastPing = unless(SinceLastPing.NONE, extras.sinceLastPing());
         Attendance attendance = unless(Attendance.NONE, extras.attendance());
         Profile profile = unless(Profile.NONE, extras.profile());
         out.flags(
                 recent != null,
-                overrun != null,
+                sinceLastPing != null,
                 attendance != null,
                 profile != null,
                 extras.formerTags() != null,
                 extras.offline(),
                 extras.bookmark() != null);
         out.ifPresent(recent, ExtrasFormat::writeRecent);
-        out.ifPresent(overrun, (to, value) -> {
+        out.ifPresent(sinceLastPing, (to, value) -> {
             to.signed(value.changedUntilMillis());
             to.signed(value.scheduleUntilMillis());
-            to.signed(value.sinceLastPingMillis());
+            to.signed(value.changedSincePingMillis());
+            to.signed(value.editedUntilMillis());
+            to.signed(value.editsSeenUntilMillis());
         });
         out.ifPresent(attendance, (to, value) -> {
             to.signed(value.checkedUntilMillis());
@@ -51,7 +53,7 @@ final class ExtrasFormat {
         Unpacker.Flags has = in.flags();
         return new Extras(
                 has.next() ? readRecent(in) : Recent.NONE,
-                has.next() ? new Overrun(in.signed(), in.signed(), in.signed()) : Overrun.NONE,
+                has.next() ? readSinceLastPing(in) : SinceLastPing.NONE,
                 has.next()
                         ? new Attendance(
                                 in.signed(),
@@ -68,6 +70,12 @@ final class ExtrasFormat {
                 in.count(),
                 in.list(TransitionFormat::read),
                 has.next() ? readBookmark(in) : null);
+    }
+
+    private static SinceLastPing readSinceLastPing(Unpacker in) {
+        return in.version() == 2
+                ? new SinceLastPing(in.signed(), in.signed(), in.signed(), 0, 0)
+                : new SinceLastPing(in.signed(), in.signed(), in.signed(), in.signed(), in.signed());
     }
 
     private static void writeRecent(Packer out, Recent recent) {

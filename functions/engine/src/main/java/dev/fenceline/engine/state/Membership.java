@@ -25,11 +25,28 @@ public record Membership(
         @Nullable Pending pending,
         @Nullable Ping lastCounted,
         @Nullable Speed speed) {
-    /** @param heldPings the pings since the start and with it, if a schedule or a speed limit must see them afterwards */
-    public record Pending(Ping start, Reason reason, List<Ping> heldPings) {}
+    /**
+     * @param heldPings the pings from the start on, and perhaps the one before, if a schedule or a speed limit must see them afterwards
+     * @param lastPingMillis the ping before the start, if an edit or a long silence lies between the two
+     */
+    public record Pending(
+            Ping start,
+            Reason reason,
+            List<Ping> heldPings,
+            @Nullable Long lastPingMillis) {}
 
-    /** @param from the last ping of the visit that got a speed, or else its first */
-    public record Speed(Ping from, boolean overLimit) {}
+    /**
+     * @param from the last ping of the visit that got a speed, or else its first
+     * @param last the latest good fix that is neither a spike nor the suspect, if one is known
+     * @param suspect a ping over the limit that the next may show to be a spike, with the speed that was found for it
+     */
+    public record Speed(
+            Ping from,
+            boolean overLimit,
+            @Nullable Ping last,
+            @Nullable Suspect suspect) {}
+
+    public record Suspect(Ping ping, double kph) {}
 
     public static Membership entering(String fenceId, Pending pending) {
         return new Membership(fenceId, false, null, pending.start.timeMillis(), false, pending, null, null);

@@ -85,11 +85,17 @@ public final class StateFormat {
             PingPacking.writeOne(to, pending.start());
             to.choice(pending.reason());
             PingPacking.writeAll(to, pending.heldPings());
+            to.optional(pending.lastPingMillis(), Packer::signed);
         });
         out.ifPresent(membership.lastCounted(), PingPacking::writeOne);
         out.ifPresent(membership.speed(), (to, speed) -> {
             PingPacking.writeOne(to, speed.from());
             to.flag(speed.overLimit());
+            to.optional(speed.last(), PingPacking::writeOne);
+            to.optional(speed.suspect(), (into, suspect) -> {
+                PingPacking.writeOne(into, suspect.ping());
+                into.number(suspect.kph());
+            });
         });
     }
 
@@ -105,9 +111,24 @@ public final class StateFormat {
                 has.next(),
                 has.next()
                         ? new Membership.Pending(
-                                PingPacking.readOne(in), TransitionFormat.readReason(in), PingPacking.readAll(in))
+                                PingPacking.readOne(in),
+                                TransitionFormat.readReason(in),
+                                PingPacking.readAll(in),
+                                in.version() == 2 ? null : in.optional(Unpacker::signed))
                         : null,
                 has.next() ? PingPacking.readOne(in) : null,
-                has.next() ? new Membership.Speed(PingPacking.readOne(in), in.flag()) : null);
+                has.next() ? readSpeed(in) : null);
+    }
+
+    private static Membership.Speed readSpeed(Unpacker in) {
+        Ping from = PingPacking.readOne(in);
+        boolean overLimit = in.flag();
+        return in.version() == 2
+                ? new Membership.Speed(from, overLimit, from, null)
+                : new Membership.Speed(
+                        from,
+                        overLimit,
+                        in.optional(PingPacking::readOne),
+                        in.optional(each -> new Membership.Suspect(PingPacking.readOne(each), each.number())));
     }
 }

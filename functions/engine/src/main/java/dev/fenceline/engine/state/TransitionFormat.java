@@ -87,7 +87,10 @@ public final class TransitionFormat {
             return opened;
         }
         long departureMillis = opened.arrivalMillis() + in.count();
-        return opened.closed(departureMillis, endedBy, departureMillis - in.count());
+        long lastPingMillis = departureMillis - in.count();
+        // Version 2 showed a last ping only after these two, and what it published must stay as it was.
+        boolean isShown = in.version() > 2 || endedBy == Reason.EXPIRED || endedBy == Reason.SCHEDULE;
+        return opened.closed(departureMillis, endedBy, isShown ? lastPingMillis : departureMillis);
     }
 
     static Reason readReason(Unpacker in) {

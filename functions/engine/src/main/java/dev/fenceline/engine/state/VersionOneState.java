@@ -56,7 +56,9 @@ final class VersionOneState {
                 inside ? Visit.opened(fenceId, sinceMillis, 0, Reason.MOVED) : null,
                 sinceMillis,
                 in.readBoolean(),
-                in.readBoolean() ? new Membership.Pending(readPing(in), Reason.valueOf(in.readUTF()), List.of()) : null,
+                in.readBoolean()
+                        ? new Membership.Pending(readPing(in), Reason.valueOf(in.readUTF()), List.of(), null)
+                        : null,
                 readOptionalPing(in),
                 null);
     }
@@ -79,7 +81,7 @@ final class VersionOneState {
                 : null;
         return new Extras(
                 recent,
-                Overrun.NONE,
+                SinceLastPing.NONE,
                 Attendance.NONE,
                 Profile.NONE,
                 null,

@@ -1,21 +1,14 @@
 package dev.fenceline.service.assets;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.engine.AssetState;
-import dev.fenceline.engine.state.Packer;
-import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.formats.asset.AssetProfile;
-import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.StreamPosition;
-import dev.fenceline.service.profiles.ProfileFormat;
+import dev.fenceline.service.timeline.InForce;
 import dev.fenceline.service.tracks.TrackHead;
-import dev.fenceline.service.tracks.Unsettled;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.math.BigInteger;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param progress null only before the first write
  * @param removalArrivalMillis when the latest removal arrived, so that a repeat of it removes nothing
- * @param profileVersion 0 if the asset has no profile
+ * @param inForce the edits at the last judged ping, and those since
  * @param outboxStampMillis the stamp of its latest outbox, or 0
  * @param receipt null unless the asset is unsettled or being erased
+ * @param unsent events that did not fit the last write
  * @param predatesVisits whether format version 1 wrote it, so that the ledger has yet to hear of its open visits
  */
 public record TrackedAsset(
@@ -34,17 +28,16 @@ public record TrackedAsset(
         long removalArrivalMillis,
         long latePings,
         long tooOldPings,
-        AssetProfile profile,
-        long profileVersion,
+        InForce inForce,
+        Standing standing,
         @Nullable LastRefusal lastRefusal,
         TrackHead track,
-        @Nullable Unsettled unsettled,
+        Past past,
         @Nullable Erasing erasing,
         long outboxStampMillis,
         @Nullable AwaitedReceipt receipt,
+        List<StoredEvent> unsent,
         boolean predatesVisits) {
-    private static final int USUAL_BYTES = 768;
-
     /** For an asset whose stored form is at most {@link #MAX_STORED_BYTES}, but for the few pings that ride in it. */
     public record Unencoded(TrackedAsset asset) implements AssetStore.Content {
         public static final int MAX_STORED_BYTES = 1024;
@@ -61,7 +54,21 @@ public record TrackedAsset(
     }
 
     public static final TrackedAsset NEW = new TrackedAsset(
-            AssetState.NEW, null, 0, 0, 0, AssetProfile.NONE, 0, null, TrackHead.EMPTY, null, null, 0, null, false);
+            AssetState.NEW,
+            null,
+            0,
+            0,
+            0,
+            InForce.beforeAnyPing(AssetProfile.NONE, 0),
+            new Standing(0, false, Standing.NOT_LIVE),
+            null,
+            TrackHead.EMPTY,
+            Past.settled(0),
+            null,
+            0,
+            null,
+            List.of(),
+            false);
 
     /**
      * The latest record begun, by which a replayed batch is known.
@@ -70,6 +77,28 @@ public record TrackedAsset(
      */
     public record Progress(StreamPosition position, int pingsDone) {
         public static final int ALL = Integer.MAX_VALUE;
+    }
+
+    /**
+     * What decides how the next edits are taken.
+     *
+     * @param profileVersion that of the latest change or deletion of the profile; an earlier one is ignored
+     * @param liveSinceStamp the last fence edit before the asset went live, or {@link #NOT_LIVE}
+     */
+    public record Standing(long profileVersion, boolean hasProfile, long liveSinceStamp) {
+        public static final long NOT_LIVE = Long.MAX_VALUE;
+
+        public boolean isLive() {
+            return liveSinceStamp != NOT_LIVE;
+        }
+
+        public Standing withProfile(long version, boolean exists) {
+            return new Standing(version, exists, liveSinceStamp);
+        }
+
+        public Standing withLiveSince(long stamp) {
+            return new Standing(profileVersion, hasProfile, stamp);
+        }
     }
 
     /** The latest ping that a device route dropped. */
@@ -83,32 +112,25 @@ public record TrackedAsset(
     public record Erasing(
             @Nullable Erasure history, @Nullable String deliveriesAfter) {}
 
+    /** As it was last set. */
+    public AssetProfile profile() {
+        return inForce.latestProfile();
+    }
+
+    /** The state whose open visits are those that the outboxes so far tell of. */
+    public AssetState toldState() {
+        return told(state, unsent);
+    }
+
+    public static AssetState told(AssetState state, List<StoredEvent> unsent) {
+        return unsent.isEmpty()
+                ? state
+                : state.withExtras(state.extras()
+                        .withUnsent(unsent.stream().map(StoredEvent::transition).toList()));
+    }
+
     public byte[] toBytes() {
-        Progress reached = requireNonNull(progress);
-        return Binary.encode(USUAL_BYTES, out -> {
-            out.block(state.toBytes());
-            out.text(reached.position.shard());
-            out.block(reached.position.offset().toByteArray());
-            out.signed(reached.pingsDone == Progress.ALL ? -1 : reached.pingsDone);
-            out.count(removalArrivalMillis);
-            out.count(latePings);
-            out.count(tooOldPings);
-            ProfileFormat.write(out, profile);
-            out.count(profileVersion);
-            out.optional(lastRefusal, (to, refusal) -> {
-                to.count(refusal.atMillis);
-                to.text(refusal.code);
-                to.text(refusal.reason);
-            });
-            track.write(out);
-            out.optional(unsettled, (to, value) -> value.write(to));
-            out.optional(erasing, (to, value) -> {
-                to.optional(value.history, (into, erasure) -> erasure.write(into));
-                to.optional(value.deliveriesAfter, Packer::text);
-            });
-            out.count(outboxStampMillis);
-            out.optional(receipt, (to, value) -> value.write(to));
-        });
+        return AssetFormat.write(this);
     }
 
     public static TrackedAsset of(AssetStore.Item item) {
@@ -116,50 +138,6 @@ public record TrackedAsset(
     }
 
     public static TrackedAsset fromBytes(byte[] bytes) {
-        return Binary.decode("an asset's state", bytes, TrackedAsset::read, TrackedAsset::readVersionOne);
-    }
-
-    private static TrackedAsset read(Unpacker in) {
-        AssetState state = AssetState.fromBytes(in.block());
-        var position = new StreamPosition(in.text(), new BigInteger(in.block()));
-        int pingsDone = (int) in.signed();
-        return new TrackedAsset(
-                state,
-                new Progress(position, pingsDone < 0 ? Progress.ALL : pingsDone),
-                in.count(),
-                in.count(),
-                in.count(),
-                ProfileFormat.read(in),
-                in.count(),
-                in.optional(from -> new LastRefusal(from.count(), from.text(), from.text())),
-                TrackHead.read(in),
-                in.optional(Unsettled::read),
-                in.optional(from -> new Erasing(from.optional(Erasure::read), from.optional(Unpacker::text))),
-                in.count(),
-                in.optional(AwaitedReceipt::read),
-                false);
-    }
-
-    private static TrackedAsset readVersionOne(DataInputStream in) throws IOException {
-        AssetState state = AssetState.fromBytes(Binary.readBytes(in));
-        long pingArrivalMillis = in.readLong();
-        long removalArrivalMillis = in.readLong();
-        long latePings = in.readLong();
-        var position = new StreamPosition(in.readUTF(), new BigInteger(Binary.readBytes(in)));
-        return new TrackedAsset(
-                state.withArrivalMillis(pingArrivalMillis),
-                new Progress(position, Progress.ALL),
-                removalArrivalMillis,
-                latePings,
-                0,
-                AssetProfile.NONE,
-                0,
-                null,
-                TrackHead.EMPTY,
-                null,
-                null,
-                0,
-                null,
-                true);
+        return AssetFormat.read(bytes);
     }
 }

@@ -63,10 +63,7 @@ final class CatalogueCache {
     }
 
     private int weightKib(Catalogue catalogue, long moreBytes) {
-        long bytes = EMPTY_CATALOGUE_BYTES
-                + catalogue.contents().totals().memoryBytes()
-                + catalogue.fences().cellBytes()
-                + moreBytes;
+        long bytes = EMPTY_CATALOGUE_BYTES + catalogue.memoryBytes() + moreBytes;
         return Math.toIntExact(Math.min(bytes / KIB, budgetKib - sharedKib));
     }
 }

@@ -22,7 +22,6 @@ final class CatalogueIndex {
     private final FenceSet inactive = new FenceSet(0);
 
     private final NavigableSet<FenceEntry> byDeletion = new TreeSet<>(SOONEST_FIRST);
-    private final NavigableSet<FenceEntry> tombstonesByReview = new TreeSet<>(SOONEST_FIRST);
 
     FenceSet active() {
         return active;
@@ -39,17 +38,13 @@ final class CatalogueIndex {
         return byDeletion.stream();
     }
 
-    Stream<FenceEntry> tombstonesByReview() {
-        return tombstonesByReview.stream();
-    }
-
     void replace(@Nullable FenceEntry before, FenceEntry after) {
         if (before != null) {
-            queueOf(before).remove(before);
+            byDeletion.remove(before);
             inactive.forget(before.id());
         }
         if (after.deleteAtMillis() != FenceDraft.NEVER) {
-            queueOf(after).add(after);
+            byDeletion.add(after);
         }
         if (!after.active()) {
             active.retire(after.id(), after.rules());
@@ -63,12 +58,8 @@ final class CatalogueIndex {
     }
 
     void remove(FenceEntry entry) {
-        queueOf(entry).remove(entry);
+        byDeletion.remove(entry);
         inactive.forget(entry.id());
         active.forget(entry.id());
-    }
-
-    private NavigableSet<FenceEntry> queueOf(FenceEntry entry) {
-        return entry.isDeleted() ? tombstonesByReview : byDeletion;
     }
 }

@@ -10,7 +10,10 @@ public enum CatalogueRefusal implements Problem.Cause {
     TOO_MANY_FENCES(Problem.Kind.TOO_LARGE),
     TOO_MANY_OWNER_VERTICES(Problem.Kind.TOO_LARGE),
     TOO_MANY_LIST_ENTRIES(Problem.Kind.TOO_LARGE),
-    INVALID_FENCE_SEARCH(Problem.Kind.INVALID);
+    INVALID_FENCE_SEARCH(Problem.Kind.INVALID),
+    PAST_DIFFERS(Problem.Kind.CONFLICT),
+    NO_TRACKS_KEPT(Problem.Kind.CONFLICT),
+    REVISIONS_GONE(Problem.Kind.CONFLICT);
 
     private final Problem.Kind kind;
 

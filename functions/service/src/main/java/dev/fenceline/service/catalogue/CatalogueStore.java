@@ -3,8 +3,6 @@ package dev.fenceline.service.catalogue;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.value.Ids;
-import dev.fenceline.formats.value.Json;
-import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -31,10 +29,6 @@ final class CatalogueStore {
         }
     }
 
-    record Head(long version, List<Segment> segments) {}
-
-    record HeadValue(List<Segment> segments) {}
-
     private final RowStore rows;
     private final BlobStore blobs;
     private final String owner;
@@ -45,6 +39,10 @@ final class CatalogueStore {
         this.blobs = blobs;
         this.owner = owner;
         this.headKey = new RowKey(Table.CATALOGUES, owner, "head");
+    }
+
+    RevisionArchive archive() {
+        return new RevisionArchive(rows, blobs, owner);
     }
 
     Head readHead() {
@@ -58,14 +56,12 @@ final class CatalogueStore {
     }
 
     private static Head headOf(Optional<Row> found) {
-        return found.map(row -> new Head(row.version(), StoredJson.read(row.value(), HeadValue.class).segments))
-                .orElse(new Head(0, List.of()));
+        return found.map(Head::of).orElse(Head.EMPTY);
     }
 
     /** Returns false if the version is taken, which a write that is retried after it succeeded also finds. */
     boolean advanceHead(Head head) {
-        return rows.write(
-                RowWrite.advance(new Row(headKey, head.version, Json.bytes(new HeadValue(head.segments)), Row.KEEP)));
+        return rows.write(RowWrite.advance(new Row(headKey, head.version(), head.toBytes(), Row.KEEP)));
     }
 
     Segment write(List<StoredFence> fences, long nowMillis) {

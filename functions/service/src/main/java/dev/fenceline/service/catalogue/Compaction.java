@@ -11,12 +11,13 @@ import java.util.stream.Collectors;
  * Which segments an edit rewrites along with its own changes, so that a cold load stays a few large reads.
  *
  * @param survivors what the new segment must carry over from the rewritten ones
+ * @param dropped the tombstones that it need not
  */
-record Compaction(List<Segment> kept, List<Segment> rewritten, List<Slot> survivors) {
+record Compaction(List<Segment> kept, List<Segment> rewritten, List<Slot> survivors, List<Slot> dropped) {
     /** A segment this large is not merged to make it larger. */
     private static final int FULL_SEGMENT_BYTES = 2 * 1024 * 1024;
 
-    /** @param keepMillis how long after its deletion an asset can still be in a fence */
+    /** @param keepMillis how long after its deletion an asset can still be in a fence that an earlier release deleted */
     static Compaction plan(Contents contents, Edit edit, long keepMillis) {
         Set<LoadedSegment> rewritten = toMerge(contents.segments(), edit.weightBytes());
         // One at a time bounds the work of an edit.
@@ -33,10 +34,12 @@ record Compaction(List<Segment> kept, List<Segment> rewritten, List<Slot> surviv
                 .flatMap(source -> contents.currentIn(source).stream())
                 .filter(slot -> !edit.changes(slot.id()))
                 .toList();
+        Set<String> spent = spentTombstones(current, kept, edit.nowMillis() - keepMillis);
         return new Compaction(
                 kept.stream().map(LoadedSegment::segment).toList(),
                 rewritten.stream().map(LoadedSegment::segment).toList(),
-                withoutSpentTombstones(current, kept, edit.nowMillis() - keepMillis));
+                current.stream().filter(slot -> !spent.contains(slot.id())).toList(),
+                current.stream().filter(slot -> spent.contains(slot.id())).toList());
     }
 
     /** Merging only near-equal sizes rewrites each fence a logarithmic number of times. */
@@ -57,16 +60,15 @@ record Compaction(List<Segment> kept, List<Segment> rewritten, List<Slot> surviv
         return chosen;
     }
 
-    private static List<Slot> withoutSpentTombstones(
-            List<Slot> current, List<LoadedSegment> kept, long deletedBeforeMillis) {
+    private static Set<String> spentTombstones(List<Slot> current, List<LoadedSegment> kept, long deletedBeforeMillis) {
         Set<String> spent = current.stream()
-                .filter(slot -> slot.entry().isDeleted() && slot.entry().updatedAtMillis() < deletedBeforeMillis)
+                .filter(slot -> slot.entry().isDeleted() && slot.entry().keptFromMillis() < deletedBeforeMillis)
                 .map(Slot::id)
                 .collect(Collectors.toCollection(HashSet::new));
         if (!spent.isEmpty()) {
             // Without its tombstone, an older entry in a kept segment would come back to life.
             kept.forEach(source -> source.ids().forEach(spent::remove));
         }
-        return current.stream().filter(slot -> !spent.contains(slot.id())).toList();
+        return spent;
     }
 }

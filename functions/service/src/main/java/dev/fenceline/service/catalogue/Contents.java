@@ -2,7 +2,6 @@ package dev.fenceline.service.catalogue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.engine.Shape;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +35,11 @@ final class Contents {
     /** In order of id, without tombstones. */
     Stream<Slot> fencesAfter(String id) {
         return inOrder(slots.tailMap(id, false)).filter(slot -> !slot.entry().isDeleted());
+    }
+
+    /** With tombstones. */
+    Stream<Slot> all() {
+        return slots.values().stream();
     }
 
     boolean hasFenceStartingWith(String prefix) {
@@ -72,7 +76,7 @@ final class Contents {
             Slot slot = slots.get(entry.id());
             FenceEntry known = slot == null ? null : slot.entry();
             if (known == null || known.version() < entry.version()) {
-                FenceEntry newer = known == null ? entry : withKnownShape(entry, known);
+                FenceEntry newer = entry.withShapeOf(known);
                 place(new Slot(newer, segment, offsetBytes));
                 index.replace(known, newer);
             } else if (known.version() == entry.version()) {
@@ -98,12 +102,6 @@ final class Contents {
     private static Stream<Slot> inOrder(Map<String, Slot> part) {
         return StreamSupport.stream(
                 Spliterators.spliteratorUnknownSize(part.values().iterator(), Spliterator.ORDERED), false);
-    }
-
-    /** A shape remembers the margins that fit it, which are slow to work out. */
-    private static FenceEntry withKnownShape(FenceEntry entry, FenceEntry known) {
-        Shape shape = known.shape();
-        return shape != null && shape.equals(entry.shape()) ? entry.withShape(shape) : entry;
     }
 
     private void place(Slot slot) {

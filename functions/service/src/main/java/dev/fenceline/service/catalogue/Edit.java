@@ -9,35 +9,45 @@ import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.formats.value.Warning;
+import dev.fenceline.service.codec.StoredJson;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at an edit. It copies what it needs from the catalogue, and so works out its changes without the lock. */
 final class Edit {
-    /** By then, occupancy has long had every asset that entered before the deletion. */
-    private static final long REVIEW_AFTER_MILLIS = Duration.ofDays(1).toMillis();
-
-    /** @param before null, or a tombstone, for a new fence */
-    record Change(@Nullable FenceEntry before, StoredFence after) {}
+    /**
+     * @param before null, or a tombstone, for a new fence
+     * @param undone for a restore, the revisions that it makes void or brings back
+     * @param prolonged for a restore, the revisions that are in force in place of void ones
+     */
+    record Change(
+            @Nullable FenceEntry before, StoredFence after, List<FenceEntry> undone, List<FenceEntry> prolonged) {}
 
     private final String owner;
     private final long version;
+    private final Head head;
+    private final EditTerms terms;
+    private final long stamp;
     private final long nowMillis;
     private final Map<String, Slot> slots = new HashMap<>();
     private final Map<String, Change> changes = new LinkedHashMap<>();
+    private Map<String, Integer> droppedNumbers = Map.of();
     private Totals totals;
 
     /** @param fenceIds all that it may change, each at most once */
-    Edit(String owner, Catalogue catalogue, List<String> fenceIds, long nowMillis) {
+    Edit(String owner, Catalogue catalogue, List<String> fenceIds, EditTerms terms, long clockMillis) {
         this.owner = owner;
         this.version = catalogue.version() + 1;
-        this.nowMillis = nowMillis;
+        this.head = catalogue.head();
+        this.terms = terms;
+        this.stamp = Math.max(Stamps.firstIn(clockMillis), head.stamp() + 1);
+        this.nowMillis = Stamps.millisOf(stamp);
         this.totals = catalogue.contents().totals();
         for (String id : fenceIds) {
             Slot slot = catalogue.contents().slot(id);
@@ -45,6 +55,28 @@ final class Edit {
                 slots.put(id, slot);
             }
         }
+    }
+
+    /** Has the revisions of a fence whose tombstone was dropped go on from its last number. */
+    void continueNumbers(List<String> fenceIds, RevisionArchive archive) {
+        if (head.hasDroppedTombstones()) {
+            droppedNumbers = archive.lastNumbers(
+                    fenceIds.stream().filter(id -> !slots.containsKey(id)).toList());
+        }
+    }
+
+    /** Where the revisions lie that it replaces. */
+    List<Slot> replaced() {
+        return changes.keySet().stream()
+                .flatMap(id -> Stream.ofNullable(slots.get(id)))
+                .filter(slot -> slot.entry().isRevision())
+                .toList();
+    }
+
+    /** A fence's or a tombstone's. */
+    @Nullable
+    Slot slot(String fenceId) {
+        return slots.get(fenceId);
     }
 
     /** The fence as it was before this edit, or null if there was none. */
@@ -62,27 +94,50 @@ final class Edit {
         return slot;
     }
 
-    /** A fence that is already stored as given is left alone. */
+    /** A fence that is already stored as given, and from no later a time, is left alone. */
     Saved save(FenceDraft draft) {
         FenceEntry current = current(draft.id());
         long digest = ByteBuffer.wrap(Ids.sha256(Json.bytes(draft.feature()))).getLong();
-        if (current != null && current.featureDigest() == digest && isInEffect(draft, current)) {
-            byte[] feature = stamped(draft, current.createdAtMillis(), current.updatedAtMillis());
+        if (current != null
+                && current.featureDigest() == digest
+                && isInEffect(draft, current)
+                && (!terms.isBackdated() || current.revision().effectiveFromMillis() <= terms.effectiveFromMillis())) {
+            byte[] feature = stamped(draft.feature(), current.createdAtMillis(), current.updatedAtMillis());
             return new Saved(draft, Saved.Outcome.UNCHANGED, new StoredFence(current, feature), warnings(draft));
         }
         StoredFence stored = revised(draft, digest);
-        add(stored);
+        add(stored, List.of(), List.of());
         return new Saved(
                 draft, current == null ? Saved.Outcome.CREATED : Saved.Outcome.REPLACED, stored, warnings(draft));
     }
 
-    void delete(String fenceId) {
-        addTombstone(existing(fenceId).entry().asTombstone(version, nowMillis, nowMillis + REVIEW_AFTER_MILLIS));
+    void delete(String fenceId, Revision.Kind kind) {
+        FenceEntry tombstone = existing(fenceId)
+                .entry()
+                .asTombstone(version, next(fenceId, kind, terms.effectiveFromMillis(), Revision.VOIDS_NOTHING));
+        add(new StoredFence(tombstone, new byte[0]), List.of(), List.of());
     }
 
-    /** Ends the review of a tombstone. A vacant one is dropped when its segment is next rewritten. */
-    void settle(FenceEntry tombstone, boolean isVacant) {
-        addTombstone(tombstone.asTombstone(version, isVacant ? 0 : tombstone.updatedAtMillis(), FenceDraft.NEVER));
+    /** Saves a revision that is as the fence would have been. */
+    void restore(Restoring.Plan plan) {
+        StoredFence survivor = plan.survivor();
+        String fenceId = plan.fenceId();
+        long effectiveFromMillis = survivor == null
+                ? Revision.NOT_BACKDATED
+                : survivor.entry().revision().effectiveFromMillis();
+        Revision revision = next(fenceId, Revision.Kind.RESTORE, effectiveFromMillis, plan.toMillis());
+        if (survivor == null || survivor.entry().isDeleted()) {
+            add(
+                    new StoredFence(plan.undone().get(0).asTombstone(version, revision), new byte[0]),
+                    plan.undone(),
+                    plan.prolonged());
+            return;
+        }
+        FenceEntry entry = survivor.entry();
+        byte[] feature =
+                stamped(StoredJson.read(survivor.feature(), ObjectNode.class), entry.createdAtMillis(), nowMillis);
+        FenceEntry restored = entry.restored(version, revision, historyAfter(fenceId, entry.rules()), feature.length);
+        add(new StoredFence(restored, feature), plan.undone(), plan.prolonged());
     }
 
     /** Whether a fence or tombstone is still as it was read. */
@@ -98,6 +153,15 @@ final class Edit {
     /** The catalogue version that publishing it makes. */
     long version() {
         return version;
+    }
+
+    /** The head that it follows. */
+    Head head() {
+        return head;
+    }
+
+    long stamp() {
+        return stamp;
     }
 
     long nowMillis() {
@@ -135,18 +199,15 @@ final class Edit {
         FenceEntry before = entryOrTombstone(draft.id());
         FenceEntry lastActive = draft.active() ? null : before;
         FenceRules rules = lastActive == null ? draft.rules() : lastActive.rules();
-        FenceHistory history = before != null && before.active()
-                ? before.history().after(new FenceHistory.Edit(version, nowMillis), before.rules(), rules)
-                : FenceHistory.created(rules, nowMillis);
         long createdAtMillis = before == null || before.isDeleted() ? nowMillis : before.createdAtMillis();
-        byte[] feature = stamped(draft, createdAtMillis, nowMillis);
+        byte[] feature = stamped(draft.feature(), createdAtMillis, nowMillis);
         var entry = new FenceEntry(
                 draft.id(),
                 draft.routing().name(),
                 draft.active(),
                 lastActive == null ? draft.routing() : lastActive.routing(),
                 rules,
-                history,
+                historyAfter(draft.id(), rules),
                 draft.shape(),
                 draft.vertexCount(),
                 version,
@@ -157,15 +218,32 @@ final class Edit {
                 nowMillis,
                 draft.deleteAtMillis(),
                 digest,
-                feature.length);
+                feature.length,
+                next(draft.id(), Revision.Kind.ORDINARY, terms.effectiveFromMillis(), Revision.VOIDS_NOTHING));
         return new StoredFence(entry, feature);
     }
 
+    private FenceHistory historyAfter(String fenceId, FenceRules rules) {
+        FenceEntry before = entryOrTombstone(fenceId);
+        FenceHistory history = before != null && before.active()
+                ? before.history().after(new FenceHistory.Edit(version, nowMillis), before.rules(), rules)
+                : FenceHistory.created(rules, nowMillis);
+        return history.withInstants();
+    }
+
+    private Revision next(String fenceId, Revision.Kind kind, long effectiveFromMillis, long voidsFromMillis) {
+        FenceEntry before = entryOrTombstone(fenceId);
+        int lastNumber = before != null && before.isRevision()
+                ? before.revision().number()
+                : droppedNumbers.getOrDefault(fenceId, 0);
+        return new Revision(lastNumber + 1, stamp, kind, terms.keyId(), effectiveFromMillis, voidsFromMillis);
+    }
+
     /** The Feature with the properties that the server adds. */
-    private byte[] stamped(FenceDraft draft, long createdAtMillis, long updatedAtMillis) {
-        ObjectNode feature = Json.MAPPER.createObjectNode().setAll(draft.feature());
+    private byte[] stamped(ObjectNode given, long createdAtMillis, long updatedAtMillis) {
+        ObjectNode feature = Json.MAPPER.createObjectNode().setAll(given);
         ObjectNode properties = feature.putObject("properties");
-        draft.feature().path("properties").forEachEntry(properties::set);
+        given.path("properties").forEachEntry(properties::set);
         properties
                 .put("owner_id", owner)
                 .put("created_at", Times.iso(createdAtMillis))
@@ -182,13 +260,11 @@ final class Edit {
         return warnings;
     }
 
-    private void addTombstone(FenceEntry tombstone) {
-        add(new StoredFence(tombstone, new byte[0]));
-    }
-
-    private void add(StoredFence after) {
+    private void add(StoredFence after, List<FenceEntry> undone, List<FenceEntry> prolonged) {
         FenceEntry before = entryOrTombstone(after.entry().id());
-        changes.put(after.entry().id(), new Change(before, after));
+        changes.put(
+                after.entry().id(),
+                new Change(before != null && before.isRevision() ? before : null, after, undone, prolonged));
         totals = totals.replacing(before, after.entry());
     }
 

@@ -8,17 +8,18 @@ import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.Routing;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the catalogue keeps in memory of one fence. The Feature itself stays in storage until someone asks for it.
+ * What the catalogue keeps in memory of one revision of a fence. The Feature itself stays in storage until someone asks
+ * for it.
  *
  * @param name as last saved, also while inactive
- * @param routing with {@code rules}, as of the fence's last active version, so that its exits go where they would have gone
- * @param shape null once deleted, which makes the entry a tombstone
- * @param version the catalogue version of the fence's last change
- * @param updatedAtMillis for a tombstone, the time from which it is kept; 0 once no asset is known to need it
- * @param deleteAtMillis or {@link FenceDraft#NEVER}; for a tombstone, when to check whether any asset is still inside
+ * @param routing with {@code rules}, as of the fence's last active revision
+ * @param shape null for a deletion, which makes the entry a tombstone
+ * @param version the catalogue version that saved it
+ * @param deleteAtMillis or {@link FenceDraft#NEVER}
  */
 public record FenceEntry(
         String id,
@@ -35,46 +36,71 @@ public record FenceEntry(
         long updatedAtMillis,
         long deleteAtMillis,
         long featureDigest,
-        int featureBytes) {
+        int featureBytes,
+        Revision revision) {
 
-    /** A tombstone with only what the exits of those inside need. */
-    public FenceEntry asTombstone(long atVersion, long keptFromMillis, long reviewAtMillis) {
+    FenceEntry asTombstone(long atVersion, Revision deletion) {
         return new FenceEntry(
                 id,
                 routing.name(),
                 /* active= */ false,
                 routing,
                 rules.withExpectVisit(false).withAssets(null).withAssetTags(null),
-                FenceHistory.NONE,
+                FenceHistory.NONE.withInstants(),
                 /* shape= */ null,
                 /* vertexCount= */ 0,
                 atVersion,
                 shapeVersion,
                 createdAtMillis,
-                keptFromMillis,
-                reviewAtMillis,
+                Stamps.millisOf(deletion.stamp()),
+                FenceDraft.NEVER,
                 /* featureDigest= */ 0,
-                /* featureBytes= */ 0);
+                /* featureBytes= */ 0,
+                deletion);
     }
 
-    /** @param equalShape another object for the same shape */
-    public FenceEntry withShape(Shape equalShape) {
+    /** The same fence, saved again by a restore. */
+    FenceEntry restored(long atVersion, Revision restore, FenceHistory newHistory, int newFeatureBytes) {
         return new FenceEntry(
                 id,
                 name,
                 active,
                 routing,
                 rules,
-                history,
-                equalShape,
+                newHistory,
+                shape,
                 vertexCount,
-                version,
-                shapeVersion,
+                atVersion,
+                atVersion,
                 createdAtMillis,
-                updatedAtMillis,
+                Stamps.millisOf(restore.stamp()),
                 deleteAtMillis,
                 featureDigest,
-                featureBytes);
+                newFeatureBytes,
+                restore);
+    }
+
+    /** A shape remembers the margins that fit it, which are slow to work out, so equal ones share one object. */
+    FenceEntry withShapeOf(@Nullable FenceEntry known) {
+        return known == null || shape == null || !shape.equals(known.shape)
+                ? this
+                : new FenceEntry(
+                        id,
+                        name,
+                        active,
+                        routing,
+                        rules,
+                        history,
+                        known.shape,
+                        vertexCount,
+                        version,
+                        shapeVersion,
+                        createdAtMillis,
+                        updatedAtMillis,
+                        deleteAtMillis,
+                        featureDigest,
+                        featureBytes,
+                        revision);
     }
 
     public Fence toFence() {
@@ -83,6 +109,32 @@ public record FenceEntry(
 
     public boolean isDeleted() {
         return shape == null;
+    }
+
+    /** False for the tombstone of an earlier release, which tells nothing of what it deleted. */
+    boolean isRevision() {
+        return !(isDeleted() && revision.kind() == Revision.Kind.CONVERTED);
+    }
+
+    /** What an earlier release saved cannot be undone if the shape before it is unknown. */
+    boolean canBeUndone() {
+        return switch (revision.kind()) {
+            case ORDINARY, RESTORE -> true;
+            case SCHEDULED_DELETION -> false;
+            case CONVERTED -> createdAtMillis == updatedAtMillis;
+        };
+    }
+
+    /** Whether assets are judged alike under both. */
+    boolean judgesLike(@Nullable FenceEntry other) {
+        boolean isOtherActive = other != null && other.active;
+        return active == isOtherActive
+                && (other == null || !active || (Objects.equals(shape, other.shape) && rules.equals(other.rules)));
+    }
+
+    /** For a tombstone: since when it has been kept for the exits of those inside, or 0 if its revisions serve them. */
+    long keptFromMillis() {
+        return isRevision() ? 0 : updatedAtMillis;
     }
 
     /** A rough share of its segment, to tell when that is mostly superseded. */

@@ -72,6 +72,7 @@ public final class FenceFinder {
     }
 
     private List<Match> byId(String owner, FenceSearch search, String after, int wanted) {
+        Predicate<FenceEntry> conditions = conditions(search);
         LonLat point = search.contains();
         long enough = search.equals(FenceSearch.ALL) ? wanted : Long.MAX_VALUE;
         Stream<Slot> candidates = point == null
@@ -88,20 +89,20 @@ public final class FenceFinder {
                         .filter(slot -> slot.id().compareTo(after) > 0)
                         .sorted(Comparator.comparing(Slot::id));
         return candidates
-                .filter(conditions(search))
+                .filter(slot -> conditions.test(slot.entry()))
                 .limit(wanted)
                 .map(slot -> new Match(slot, slot.id(), null))
                 .toList();
     }
 
     private List<Match> byDistance(String owner, FenceSearch search, FenceSearch.Near near, String after, int wanted) {
-        Predicate<Slot> conditions = conditions(search);
+        Predicate<FenceEntry> conditions = conditions(search);
         for (double radius = FIRST_RADIUS_METERS; ; radius *= RADIUS_GROWTH) {
             double reachMeters = Math.min(radius, near.withinMeters());
             List<Match> matches = new ArrayList<>();
             for (Slot slot : candidatesNear(owner, near.point(), reachMeters + 1)) {
-                if (conditions.test(slot)) {
-                    long centimeters = Math.round(100 * metersTo(slot, near.point(), reachMeters + 1));
+                if (conditions.test(slot.entry())) {
+                    long centimeters = Math.round(100 * metersTo(slot.entry(), near.point(), reachMeters + 1));
                     String position = String.format(Locale.ROOT, "%010d %s", centimeters, slot.id());
                     if (centimeters / 100.0 <= reachMeters && position.compareTo(after) > 0) {
                         matches.add(new Match(slot, position, centimeters / 100.0));
@@ -126,15 +127,15 @@ public final class FenceFinder {
     }
 
     /** All but the distance. */
-    private static Predicate<Slot> conditions(FenceSearch search) {
+    static Predicate<FenceEntry> conditions(FenceSearch search) {
         String text = search.text() == null ? null : caseless(search.text());
         Bounds view = search.view();
         LonLat point = search.contains();
-        return slot -> (view == null || shapeOf(slot).boundsIntersect(view))
+        return entry -> (view == null || shapeOf(entry).boundsIntersect(view))
                 && (text == null
-                        || caseless(slot.entry().name()).contains(text)
-                        || caseless(slot.id()).contains(text))
-                && (point == null || metersTo(slot, point, 1) == 0);
+                        || caseless(entry.name()).contains(text)
+                        || caseless(entry.id()).contains(text))
+                && (point == null || metersTo(entry, point, 1) == 0);
     }
 
     /** Upper case, because there ß is SS and the Greek sigma has one form. */
@@ -143,12 +144,12 @@ public final class FenceFinder {
     }
 
     /** 0 from inside, and at most {@code reachMeters}. */
-    private static double metersTo(Slot slot, LonLat point, double reachMeters) {
-        return Math.max(0, -shapeOf(slot).depthMeters(point.lon(), point.lat(), reachMeters));
+    private static double metersTo(FenceEntry entry, LonLat point, double reachMeters) {
+        return Math.max(0, -shapeOf(entry).depthMeters(point.lon(), point.lat(), reachMeters));
     }
 
-    private static Shape shapeOf(Slot slot) {
-        return requireNonNull(slot.entry().shape());
+    private static Shape shapeOf(FenceEntry entry) {
+        return requireNonNull(entry.shape());
     }
 
     /** Stops at the first that passes the size of a page, so that no more Features are fetched than can be sent. */

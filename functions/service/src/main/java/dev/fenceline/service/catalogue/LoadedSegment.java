@@ -20,7 +20,7 @@ final class LoadedSegment {
         weightBytes = entries.stream().mapToLong(FenceEntry::weightBytes).sum();
         deletionsInOrderMillis = entries.stream()
                 .filter(FenceEntry::isDeleted)
-                .mapToLong(FenceEntry::updatedAtMillis)
+                .mapToLong(FenceEntry::keptFromMillis)
                 .sorted()
                 .toArray();
     }

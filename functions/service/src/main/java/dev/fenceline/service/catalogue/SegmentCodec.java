@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The stored form of a segment's entries. Most fences share their rules, so each distinct set is stored, and then held
+ * The stored form of a segment's entries. Most fences share their rules and their revision, so each distinct one is stored, and then held
  * in memory, once. A part that has its usual value is left out, and is the one shared object when read.
  */
 public final class SegmentCodec {
@@ -24,9 +24,15 @@ public final class SegmentCodec {
     public static byte[] encode(List<FenceEntry> entries) {
         Map<FenceRules, Integer> ruleNumbers = new LinkedHashMap<>();
         entries.forEach(entry -> ruleNumbers.putIfAbsent(entry.rules(), ruleNumbers.size()));
+        Map<Revision, Integer> revisionNumbers = new LinkedHashMap<>();
+        entries.forEach(entry -> revisionNumbers.putIfAbsent(entry.revision(), revisionNumbers.size()));
         return Binary.encode(out -> {
             out.list(ruleNumbers.keySet(), FenceRulesFormat::writeRules);
-            out.list(entries, (to, entry) -> writeEntry(to, entry, requireNonNull(ruleNumbers.get(entry.rules()))));
+            out.list(revisionNumbers.keySet(), (to, revision) -> revision.write(to));
+            out.list(entries, (to, entry) -> {
+                writeEntry(to, entry, requireNonNull(ruleNumbers.get(entry.rules())));
+                to.count(requireNonNull(revisionNumbers.get(entry.revision())));
+            });
         });
     }
 
@@ -37,7 +43,8 @@ public final class SegmentCodec {
 
     private static List<FenceEntry> readEntries(Unpacker in) {
         List<FenceRules> ruleSets = in.list(new FenceRulesFormat()::readRules);
-        return in.list(from -> readEntry(from, ruleSets));
+        List<Revision> revisions = in.version() == 2 ? List.of() : in.list(Revision::read);
+        return in.list(from -> readEntry(from, ruleSets, revisions));
     }
 
     private static void writeEntry(Packer out, FenceEntry entry, int ruleNumber) {
@@ -49,7 +56,8 @@ public final class SegmentCodec {
         out.optional(entry.routing().eventData(), Packer::text);
         out.count(ruleNumber);
         out.optional(
-                entry.history().equals(FenceHistory.NONE) ? null : entry.history(), FenceRulesFormat::writeHistory);
+                entry.history().withInstants().equals(FenceHistory.NONE.withInstants()) ? null : entry.history(),
+                FenceRulesFormat::writeHistory);
         out.optional(entry.shape(), (to, shape) -> to.block(shape.toBytes()));
         out.count(entry.vertexCount());
         out.count(entry.version());
@@ -61,7 +69,7 @@ public final class SegmentCodec {
         out.count(entry.featureBytes());
     }
 
-    private static FenceEntry readEntry(Unpacker in, List<FenceRules> ruleSets) {
+    private static FenceEntry readEntry(Unpacker in, List<FenceRules> ruleSets, List<Revision> revisions) {
         String id = in.text();
         String name = readName(in, id);
         boolean active = in.flag();
@@ -77,22 +85,24 @@ public final class SegmentCodec {
         long deleteAtMillis = in.flag() ? in.signed() : FenceDraft.NEVER;
         long featureDigest = in.fixed();
         int featureBytes = in.smallCount();
+        Revision revision = in.version() == 2 ? Revision.converted(updatedAtMillis) : revisions.get(in.smallCount());
         return new FenceEntry(
                 id,
                 name,
                 active,
                 routing,
                 rules,
-                history,
+                revision.kind() == Revision.Kind.CONVERTED ? history : history.withInstants(),
                 shape,
                 vertexCount,
                 version,
                 shapeVersion,
                 createdAtMillis,
                 updatedAtMillis,
-                deleteAtMillis,
+                shape == null ? FenceDraft.NEVER : deleteAtMillis,
                 featureDigest,
-                featureBytes);
+                featureBytes,
+                revision);
     }
 
     private static void writeName(Packer out, String name, String usual) {

@@ -30,6 +30,11 @@ final class SegmentVersionOne {
         var routing = new Routing(name.equals(id) ? id : name, readTexts(in));
         FenceRules rules = ruleSets.get(in.readInt());
         byte[] shape = Binary.readBytes(in);
+        int vertexCount = in.readInt();
+        long version = in.readLong();
+        long shapeVersion = in.readLong();
+        long createdAtMillis = in.readLong();
+        long updatedAtMillis = in.readLong();
         return new FenceEntry(
                 id,
                 routing.name(),
@@ -38,14 +43,15 @@ final class SegmentVersionOne {
                 rules,
                 FenceHistory.NONE,
                 shape.length == 0 ? null : Shape.fromBytes(shape),
-                /* vertexCount= */ in.readInt(),
-                /* version= */ in.readLong(),
-                /* shapeVersion= */ in.readLong(),
-                /* createdAtMillis= */ in.readLong(),
-                /* updatedAtMillis= */ in.readLong(),
+                vertexCount,
+                version,
+                shapeVersion,
+                createdAtMillis,
+                updatedAtMillis,
                 FenceDraft.NEVER,
                 /* featureDigest= */ in.readLong(),
-                /* featureBytes= */ in.readInt());
+                /* featureBytes= */ in.readInt(),
+                Revision.converted(updatedAtMillis));
     }
 
     private static FenceRules readRules(DataInputStream in) throws IOException {

@@ -2,6 +2,7 @@ package dev.fenceline.service.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.formats.value.Faults;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.port.UnreadableDataException;
 import java.io.IOException;
@@ -15,6 +16,9 @@ public final class StoredJson {
         try {
             return requireNonNull(Json.MAPPER.readValue(json, type));
         } catch (IOException | RuntimeException e) {
+            Faults.ofTheJvm(e).ifPresent(error -> {
+                throw error;
+            });
             throw new UnreadableDataException("A stored " + type.getSimpleName()
                     + " is damaged or of an unknown format (" + e.getClass().getSimpleName() + ").");
         }

@@ -3,6 +3,7 @@ package dev.fenceline.service.history;
 import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.UnreadableDataException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -48,8 +49,10 @@ public record Outbox(
             List<VersionOneEvent> events,
             List<Presence> presence) {
         Outbox upgraded() {
-            if (format != 1 || Stream.of(owner, asset, events, presence).anyMatch(Objects::isNull)) {
-                throw new IllegalArgumentException("not an outbox of format version 1");
+            if (format != 1
+                    || Stream.of(owner, asset, events, presence).anyMatch(Objects::isNull)
+                    || events.contains(null)) {
+                throw new UnreadableDataException("An outbox is damaged or of an unknown format.");
             }
 
             return new Outbox(

@@ -11,6 +11,9 @@ import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.profiles.ProfileFormat;
+import dev.fenceline.service.timeline.AssetTimeline;
+import dev.fenceline.service.timeline.Label;
+import java.nio.ByteBuffer;
 
 /**
  * A transition as it is stored, with what its asset and fence were called at the time. History, occupancy, visits and
@@ -18,16 +21,47 @@ import dev.fenceline.service.profiles.ProfileFormat;
  *
  * @param predatesVisits whether format version 1 stored it. Its body has been published without a visit's id, and an
  *     event's id never names other content.
+ * @param contentDigest goes into the id; 0 for an event of an earlier release, whose id has none
  */
 public record StoredEvent(
-        AssetKey key, Transition transition, Routing fence, AssetProfile asset, boolean predatesVisits) {
+        AssetKey key,
+        Transition transition,
+        Routing fence,
+        AssetProfile asset,
+        boolean predatesVisits,
+        long contentDigest) {
     public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset) {
-        this(key, transition, fence, asset, false);
+        this(
+                key,
+                transition,
+                fence,
+                asset,
+                false,
+                transition.published() ? new StoredEvent(key, transition, fence, asset, false).digest() : 0);
     }
 
-    /** Depends only on owner, asset and sequence, so that a repeat of any step gives the same one. */
+    /** One whose id does not depend on its content, as in earlier releases. */
+    public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset, boolean predatesVisits) {
+        this(key, transition, fence, asset, predatesVisits, 0);
+    }
+
+    /** With the names and data that its asset and fence had at its time. */
+    public static StoredEvent of(AssetKey key, Transition transition, AssetTimeline timeline) {
+        Label label = timeline.labelOf(transition, transition.aboutMillis());
+        return new StoredEvent(key, transition, label.fence(), label.asset());
+    }
+
+    /** A repeat of any step gives the same one. A sequence that comes again after a backup was restored does not. */
     public String id() {
-        return "evt_" + Ids.derive(key.owner(), key.asset(), Long.toString(transition.sequence()));
+        String sequence = Long.toString(transition.sequence());
+        return "evt_"
+                + (contentDigest == 0
+                        ? Ids.derive(key.owner(), key.asset(), sequence)
+                        : Ids.derive(key.owner(), key.asset(), sequence, Long.toString(contentDigest)));
+    }
+
+    private long digest() {
+        return ByteBuffer.wrap(Ids.sha256(toBytes())).getLong() | 1;
     }
 
     public boolean hasTag(String tag) {
@@ -52,11 +86,14 @@ public record StoredEvent(
     public void write(Packer out) {
         TransitionFormat.write(out, transition);
         boolean hasName = !fence.name().equals(transition.fenceId());
-        out.flags(hasName, fence.eventData() != null, predatesVisits);
+        out.flags(hasName, fence.eventData() != null, predatesVisits, contentDigest != 0);
         out.ifPresent(hasName ? fence.name() : null, Packer::text);
         out.list(fence.consumers(), Packer::text);
         out.ifPresent(fence.eventData(), Packer::text);
         ProfileFormat.write(out, asset);
+        if (contentDigest != 0) {
+            out.fixed(contentDigest);
+        }
     }
 
     public static StoredEvent read(Unpacker in, AssetKey key) {
@@ -64,6 +101,6 @@ public record StoredEvent(
         Unpacker.Flags has = in.flags();
         var fence = new Routing(
                 has.next() ? in.text() : transition.fenceId(), in.list(Unpacker::text), has.next() ? in.text() : null);
-        return new StoredEvent(key, transition, fence, ProfileFormat.read(in), has.next());
+        return new StoredEvent(key, transition, fence, ProfileFormat.read(in), has.next(), has.next() ? in.fixed() : 0);
     }
 }

@@ -73,4 +73,9 @@ public interface AssetStore {
 
     /** Passes on, a page at a time, the assets whose wake time has come, until {@code page} returns false. May lag behind writes. */
     void forEachDue(long nowMillis, Predicate<List<AssetKey>> page);
+
+    /** How often it is worth reading all of an owner's assets, to find those that are parked in new fences. */
+    default long scanIntervalMillis() {
+        return 1_000;
+    }
 }

@@ -16,6 +16,7 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.stores.RowScan;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,13 +36,15 @@ public final class Profiles {
     /** @param version higher than any that the asset's profile has had */
     public record Versioned(AssetProfile profile, long version) {}
 
-    private static final Versioned ABSENT = new Versioned(AssetProfile.NONE, 0);
+    private static final Stored ABSENT = new Stored(new Versioned(AssetProfile.NONE, 0), false);
 
-    private record Edit(AssetKey key, Versioned before, Versioned after) {
-        boolean creates() {
-            return before.version == 0;
-        }
-    }
+    /** Longer than a record can wait in the stream. */
+    private static final long KEEP_DELETION_MILLIS = Duration.ofDays(15).toMillis();
+
+    /** @param exists false if the row only holds the version of a deletion */
+    private record Stored(Versioned versioned, boolean exists) {}
+
+    private record Edit(AssetKey key, Versioned before, Versioned after, boolean creates) {}
 
     private final RowStore rows;
     private final ServiceClock clock;
@@ -58,13 +61,20 @@ public final class Profiles {
     }
 
     public Optional<AssetProfile> find(AssetKey key) {
-        return rows.get(rowKey(key)).map(row -> decode(row).profile);
+        return rows.get(rowKey(key))
+                .map(Profiles::decode)
+                .filter(Stored::exists)
+                .map(stored -> stored.versioned.profile);
     }
 
     /** The profiles that exist. */
     public Map<AssetKey, AssetProfile> findAll(List<AssetKey> keys) {
         Map<AssetKey, AssetProfile> found = new HashMap<>();
-        read(keys).forEach((key, stored) -> found.put(key, stored.profile));
+        read(keys).forEach((key, stored) -> {
+            if (stored.exists) {
+                found.put(key, stored.versioned.profile);
+            }
+        });
         return found;
     }
 
@@ -95,15 +105,18 @@ public final class Profiles {
                 changes.keySet().stream().map(id -> new AssetKey(owner, id)).toList();
         for (int attempt = 0; !left.isEmpty(); attempt++) {
             requireAttemptLeft(attempt);
-            Map<AssetKey, Versioned> stored = read(left);
+            Map<AssetKey, Stored> found = read(left);
             List<Edit> edits = new ArrayList<>();
             for (AssetKey key : left) {
-                Versioned before = stored.getOrDefault(key, ABSENT);
-                Versioned after =
-                        next(before, requireNonNull(changes.get(key.asset())).apply(before.profile));
+                Stored stored = found.getOrDefault(key, ABSENT);
+                Versioned before = stored.versioned;
+                AssetProfile changed = requireNonNull(changes.get(key.asset())).apply(before.profile);
+                Versioned after = stored.exists && changed.equals(before.profile)
+                        ? before
+                        : new Versioned(changed, nextVersion(before));
                 results.put(key.asset(), after);
                 if (after.version != before.version) {
-                    edits.add(new Edit(key, before, after));
+                    edits.add(new Edit(key, before, after, !stored.exists));
                 }
             }
             left = write(owner, edits);
@@ -111,27 +124,24 @@ public final class Profiles {
         return results;
     }
 
-    /** Does nothing if there is no profile. */
-    public void delete(AssetKey key) {
+    /** Returns the deletion's version, by which the evaluator knows the changes that came before it from those after. */
+    public long delete(AssetKey key) {
         for (int attempt = 0; ; attempt++) {
             requireAttemptLeft(attempt);
-            Versioned stored = rows.get(rowKey(key)).map(Profiles::decode).orElse(null);
-            if (stored == null) {
-                return;
-            }
-            if (rows.write(new RowWrite(rowKey(key), null, RowWrite.Condition.VERSION_IS, stored.version))) {
-                rows.writeAll(unindex(key, stored, AssetProfile.NONE).toList());
-                count.add(key.owner(), -1);
-                return;
+            Stored stored = rows.get(rowKey(key)).map(Profiles::decode).orElse(ABSENT);
+            var deletion = new Row(
+                    rowKey(key), nextVersion(stored.versioned), new byte[0], clock.nowMillis() + KEEP_DELETION_MILLIS);
+            if (rows.write(replace(stored.versioned, deletion))) {
+                rows.writeAll(unindex(key, stored.versioned, AssetProfile.NONE).toList());
+                count.add(key.owner(), stored.exists ? -1 : 0);
+                return deletion.version();
             }
         }
     }
 
-    /** Versions follow the clock, so that a profile made after a deletion outranks a change from before it. */
-    private Versioned next(Versioned before, AssetProfile profile) {
-        return before.version > 0 && profile.equals(before.profile)
-                ? before
-                : new Versioned(profile, Math.max(before.version + 1, clock.nowMillis()));
+    /** Versions follow the clock, so that they go on rising once a deletion's row has been evicted. */
+    private long nextVersion(Versioned before) {
+        return Math.max(before.version + 1, clock.nowMillis());
     }
 
     /** Returns the assets whose profile another writer changed first. */
@@ -157,10 +167,13 @@ public final class Profiles {
 
     private static RowWrite put(Edit edit) {
         byte[] value = Binary.encode(out -> ProfileFormat.write(out, edit.after.profile));
-        var row = new Row(rowKey(edit.key), edit.after.version, value, Row.KEEP);
-        return edit.creates()
+        return replace(edit.before, new Row(rowKey(edit.key), edit.after.version, value, Row.KEEP));
+    }
+
+    private static RowWrite replace(Versioned before, Row row) {
+        return before.version == 0
                 ? RowWrite.create(row)
-                : new RowWrite(row.key(), row, RowWrite.Condition.VERSION_IS, edit.before.version);
+                : new RowWrite(row.key(), row, RowWrite.Condition.VERSION_IS, before.version);
     }
 
     private static Stream<RowWrite> index(Edit edit) {
@@ -179,18 +192,23 @@ public final class Profiles {
                 .map(tag -> new RowKey(Table.PROFILES, tagPartition(key.owner(), tag), key.asset()));
     }
 
-    private Map<AssetKey, Versioned> read(List<AssetKey> keys) {
+    private Map<AssetKey, Stored> read(List<AssetKey> keys) {
         Map<RowKey, AssetKey> assets = new LinkedHashMap<>();
         keys.forEach(key -> assets.put(rowKey(key), key));
-        Map<AssetKey, Versioned> found = new HashMap<>();
+        Map<AssetKey, Stored> found = new HashMap<>();
         for (Row row : rows.getAll(List.copyOf(assets.keySet()))) {
             found.put(requireNonNull(assets.get(row.key())), decode(row));
         }
         return found;
     }
 
-    private static Versioned decode(Row row) {
-        return new Versioned(Binary.decode("a profile", row.value(), ProfileFormat::read), row.version());
+    private static Stored decode(Row row) {
+        boolean exists = row.value().length > 0;
+        return new Stored(
+                new Versioned(
+                        exists ? Binary.decode("a profile", row.value(), ProfileFormat::read) : AssetProfile.NONE,
+                        row.version()),
+                exists);
     }
 
     private static void requireAttemptLeft(int attempt) {

@@ -3,6 +3,7 @@ package dev.fenceline.service.settings;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.formats.value.Limits;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -86,6 +87,12 @@ public record Settings(
                                 .map(text -> Duration.ofSeconds(wholeNumber(RETRY_SECONDS, text)))
                                 .toList(),
                 Boolean.parseBoolean(environment.apply(ALLOW_PRIVATE_WEBHOOKS)));
+    }
+
+    /** How long revisions and recorded visits are kept: for the history, and for as long as any part of a track is. */
+    public Duration evidenceRetention() {
+        return Collections.max(
+                List.of(historyRetention, trackRetention.isZero() ? trackRetention : trackRetention.plusDays(2)));
     }
 
     /** The rules as these settings have them. */

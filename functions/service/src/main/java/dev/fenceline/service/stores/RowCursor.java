@@ -24,7 +24,7 @@ public final class RowCursor implements Iterator<Row> {
     private @Nullable RowRange unread;
     private int readRows;
 
-    RowCursor(RowStore rows, RowRange range, int firstReadRows) {
+    public RowCursor(RowStore rows, RowRange range, int firstReadRows) {
         this.readRows = firstReadRows;
         this.rows = rows;
         this.unread = range;
@@ -32,8 +32,12 @@ public final class RowCursor implements Iterator<Row> {
 
     /** Reads only as far as the stream is taken. */
     public static Stream<Row> stream(RowStore rows, RowRange range) {
+        return stream(rows, range, FIRST_READ_ROWS);
+    }
+
+    public static Stream<Row> stream(RowStore rows, RowRange range, int firstReadRows) {
         return StreamSupport.stream(
-                Spliterators.spliteratorUnknownSize(new RowCursor(rows, range, FIRST_READ_ROWS), Spliterator.ORDERED),
+                Spliterators.spliteratorUnknownSize(new RowCursor(rows, range, firstReadRows), Spliterator.ORDERED),
                 false);
     }
 
@@ -55,5 +59,10 @@ public final class RowCursor implements Iterator<Row> {
             throw new NoSuchElementException();
         }
         return ahead.removeFirst();
+    }
+
+    /** The row that {@link #next} will give, or null at the end. */
+    public @Nullable Row peek() {
+        return hasNext() ? ahead.getFirst() : null;
     }
 }

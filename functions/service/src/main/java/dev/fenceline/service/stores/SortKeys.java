@@ -18,4 +18,8 @@ public final class SortKeys {
     public static String past(long value) {
         return of(value) + "~";
     }
+
+    public static long valueAtStartOf(String sort) {
+        return Long.parseLong(sort, 0, DIGITS, 10);
+    }
 }

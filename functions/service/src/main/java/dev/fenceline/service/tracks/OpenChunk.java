@@ -3,9 +3,9 @@ package dev.fenceline.service.tracks;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.PingPacking;
+import dev.fenceline.service.timeline.Notes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The chunk that is taking pings. */
@@ -44,6 +44,22 @@ final class OpenChunk {
         return chunk.pings().length + (added == null ? 0 : added.size());
     }
 
+    void file(Notes notes) {
+        chunk = chunk.plus(notes);
+    }
+
+    boolean isConverted() {
+        return chunk.isConverted();
+    }
+
+    int count() {
+        return count;
+    }
+
+    int profileEdits() {
+        return chunk.notes().profiles().size();
+    }
+
     long firstIndex() {
         return chunk.firstIndex();
     }
@@ -65,12 +81,17 @@ final class OpenChunk {
         lastArrivalMillis = Math.max(lastArrivalMillis, arrivalMillis);
     }
 
-    void replaceLast(UnaryOperator<Ping> change) {
+    /** Returns false, and changes nothing, unless the last ping is a repeat of this one. */
+    boolean replaceLast(Ping ping) {
         List<Ping> pings = new ArrayList<>(chunk().unpack());
-        pings.set(count - 1, change.apply(pings.get(count - 1)));
+        if (!pings.get(count - 1).isRepeatOf(ping)) {
+            return false;
+        }
+        pings.set(count - 1, ping);
         var out = new Packer();
         var again = new PingPacking();
-        pings.forEach(ping -> again.write(out, ping));
+        pings.forEach(each -> again.write(out, each));
         chunk = chunk.withPings(count, out.toBytes(), lastArrivalMillis);
+        return true;
     }
 }

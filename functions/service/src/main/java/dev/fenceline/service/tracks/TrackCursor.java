@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Merges the pings that came in order with the late ones, holding only the chunks round its position. */
@@ -16,10 +17,11 @@ public final class TrackCursor {
     private final Iterator<TrackChunk> chunks;
     private final Iterator<LateChunk> lateChunks;
     private final long lastSerial;
+    private final Consumer<TrackChunk> onLoad;
     private final Deque<Entry> inOrder = new ArrayDeque<>();
     private final PriorityQueue<Entry> late = new PriorityQueue<>(Comparator.comparing(Entry::position));
     private long lateLoadedMillis = Long.MIN_VALUE;
-    private @Nullable TrackChunk loaded;
+
     private TrackPosition position;
 
     TrackCursor(
@@ -27,7 +29,9 @@ public final class TrackCursor {
             Iterator<TrackChunk> chunks,
             Iterator<LateChunk> lateChunks,
             List<LateChunk.LatePing> unsealed,
-            long lastSerial) {
+            long lastSerial,
+            Consumer<TrackChunk> onLoad) {
+        this.onLoad = onLoad;
         this.position = after;
         this.chunks = chunks;
         this.lateChunks = lateChunks;
@@ -52,19 +56,10 @@ public final class TrackCursor {
         }
     }
 
-    /** The chunk whose checkpoint stands for the state after the ping that was just returned, if there is one. */
-    public @Nullable TrackChunk chunkStartingHere() {
-        loadInOrder();
-        return loaded != null
-                        && !loaded.isOrigin()
-                        && TrackPosition.before(loaded).equals(position)
-                ? loaded
-                : null;
-    }
-
     private void loadInOrder() {
         while (inOrder.isEmpty() && chunks.hasNext()) {
-            loaded = chunks.next();
+            TrackChunk loaded = chunks.next();
+            onLoad.accept(loaded);
             long index = loaded.firstIndex();
             for (Ping ping : loaded.unpack()) {
                 inOrder.add(new Entry(new TrackPosition(ping.timeMillis(), false, index++), ping));

@@ -1,9 +1,12 @@
 package dev.fenceline.service.tracks;
 
 import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Step;
-import dev.fenceline.engine.corrections.PastRun;
+import dev.fenceline.service.catalogue.Catalogue;
+import dev.fenceline.service.catalogue.FencesOverTime;
+import dev.fenceline.service.timeline.AssetTimeline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,38 +14,55 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the engine over a stored track, to tell what it made of each ping. */
+/** Tells what the engine made of each ping of a stored track. */
 public final class TrackJudging {
-    /** A ping of the track, with the state before it. */
-    public record Judged(TrackPosition position, Ping ping, AssetState before, boolean isStray) {}
+    /**
+     * A ping of the track, with the state before it.
+     *
+     * @param timeline holds at least from the ping before up to this one
+     */
+    public record Judged(
+            TrackPosition position, Ping ping, AssetState before, AssetTimeline timeline, boolean isStray) {}
 
-    private final PastRun run;
-    private final @Nullable TrackCursor cursor;
+    private final @Nullable TrackRun run;
     private final boolean isTracked;
     private final List<Judged> waiting = new ArrayList<>();
     private final Deque<Judged> settled = new ArrayDeque<>();
-    private AssetState state;
 
-    /** Starts at or before a time. */
-    public TrackJudging(PastRun run, TrackReader track, AssetState live, long fromMillis) {
-        Optional<TrackChunk> start = track.chunkBefore(fromMillis);
-        this.run = run;
-        this.isTracked = live.isTracked();
-        cursor = start.map(chunk -> track.after(TrackPosition.before(chunk))).orElse(null);
-        state = start.map(chunk -> run.start(chunk.startState(), live.extras().profile()))
-                .orElse(AssetState.NEW);
+    /**
+     * Starts at or before a time.
+     *
+     * @param catalogue an empty one will do to tell strays, which depend on no fence
+     * @param isTracked whether the asset has yet to expire
+     */
+    public TrackJudging(
+            Judge judge, String assetId, Catalogue catalogue, TrackReader track, boolean isTracked, long fromMillis) {
+        var fences = new FencesOverTime(catalogue, assetId, Long.MAX_VALUE, Long.MAX_VALUE);
+        this.isTracked = isTracked;
+        run = track.chunkBefore(fromMillis)
+                .map(chunk -> new TrackRun(
+                        judge,
+                        assetId,
+                        fences,
+                        track,
+                        TrackRun.startOf(chunk, track, judge, fences),
+                        track.head().serial(),
+                        List.of()))
+                .orElse(null);
     }
 
     /** Null at the end of the track. */
     public @Nullable Judged next() {
-        while (settled.isEmpty() && cursor != null) {
-            TrackCursor.Entry entry = cursor.next();
-            if (entry == null) {
+        while (settled.isEmpty() && run != null) {
+            TrackRun.Event event = run.next();
+            if (event == null) {
                 // Expiry makes strays of the jumps that were still waiting.
                 settle(!isTracked);
                 break;
             }
-            take(entry);
+            if (event instanceof TrackRun.Judged judged && judged.step().outcome() != Step.Outcome.REPEAT) {
+                take(judged, run.timeline());
+            }
         }
         return settled.poll();
     }
@@ -56,22 +76,20 @@ public final class TrackJudging {
         return Optional.ofNullable(judged).filter(found -> found.ping.timeMillis() == timeMillis);
     }
 
-    private void take(TrackCursor.Entry entry) {
-        AssetState before = state;
-        Step step = run.ping(before, entry.ping());
-        if (step.outcome() == Step.Outcome.REPEAT) {
-            return;
-        }
-        state = step.state();
-        boolean waits = !state.waitingPings().isEmpty();
+    private void take(TrackRun.Judged judged, AssetTimeline timeline) {
+        AssetState after = judged.step().state();
+        boolean waits = !after.waitingPings().isEmpty();
         if (!waits) {
-            settle(state.strayPings() > before.strayPings());
+            settle(after.strayPings() > judged.before().strayPings());
         }
-        (waits ? waiting : settled).add(new Judged(entry.position(), entry.ping(), before, false));
+        (waits ? waiting : settled)
+                .add(new Judged(
+                        judged.position(), judged.ping(), judged.before(), timeline, judged.isStrayInHindsight()));
     }
 
     private void settle(boolean areStrays) {
-        waiting.forEach(each -> settled.add(new Judged(each.position, each.ping, each.before, areStrays)));
+        waiting.forEach(each -> settled.add(
+                new Judged(each.position, each.ping, each.before, each.timeline, areStrays || each.isStray)));
         waiting.clear();
     }
 }

@@ -28,13 +28,13 @@ public record TrackPosition(long timeMillis, boolean isLate, long number) implem
         return isLate != other.isLate ? Boolean.compare(isLate, other.isLate) : Long.compare(number, other.number);
     }
 
-    void write(Packer out) {
+    public void write(Packer out) {
         out.signed(timeMillis);
         out.flag(isLate);
         out.signed(number);
     }
 
-    static TrackPosition read(Unpacker in) {
+    public static TrackPosition read(Unpacker in) {
         return new TrackPosition(in.signed(), in.flag(), in.signed());
     }
 }

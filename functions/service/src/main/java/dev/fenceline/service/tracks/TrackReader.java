@@ -4,6 +4,7 @@ import dev.fenceline.service.port.AssetKey;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One asset's track, as one version of its item has it. */
@@ -31,7 +32,10 @@ public final class TrackReader {
         Stream<TrackChunk> sealed = sealedCount() == 0
                 ? Stream.empty()
                 : tracks.chunksBackFrom(key, timeMillis).filter(this::isSealed);
-        return Stream.concat(open, sealed).takeWhile(this::isKept).iterator();
+        return Stream.concat(open, sealed)
+                .filter(chunk -> !erased.covers(chunk))
+                .takeWhile(this::isKept)
+                .iterator();
     }
 
     /** The first chunk that is kept, of those whose checkpoint is no earlier than a time. */
@@ -47,6 +51,18 @@ public final class TrackReader {
 
     /** The pings after a position, in order. */
     public TrackCursor after(TrackPosition position) {
+        return after(position, head.serial(), chunk -> {});
+    }
+
+    TrackHead head() {
+        return head;
+    }
+
+    /**
+     * @param lastSerial later late pings are left out
+     * @param onLoad is given each chunk before any of its pings, and before the late ones that follow the chunk before
+     */
+    TrackCursor after(TrackPosition position, long lastSerial, Consumer<TrackChunk> onLoad) {
         long timeMillis = Math.max(0, position.timeMillis());
         Iterator<TrackChunk> earlier = chunksBackFrom(timeMillis - 1);
         Stream<TrackChunk> chunks =
@@ -60,7 +76,8 @@ public final class TrackReader {
                 chunks.iterator(),
                 sealedLate.iterator(),
                 openLate != null && isKept(openLate) ? openLate.pings() : List.of(),
-                head.serial());
+                lastSerial,
+                onLoad);
     }
 
     private Stream<TrackChunk> chunksFrom(long timeMillis) {

@@ -8,6 +8,10 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.timeline.InForce;
+import dev.fenceline.service.timeline.Label;
+import dev.fenceline.service.timeline.Notes;
+import dev.fenceline.service.timeline.Occasion;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -24,6 +28,11 @@ public final class TrackWriter {
     /** With the rest of an ordinary item, this stays within DynamoDB's write unit of 1 KB. */
     private static final int FULL_CHUNK_BYTES = 448;
 
+    /** A ping that is dated ahead of its arrival may bring a note, whose room is set aside whether or not it does. */
+    private static final int NOTE_BYTES = 7;
+
+    private static final int MAX_PROFILE_EDITS = 4;
+
     private static final int LEAST_CHUNK_BYTES = 32;
     private static final int FULL_LATE_PINGS = 48;
 
@@ -39,6 +48,10 @@ public final class TrackWriter {
     private TrackHead.Erased erased;
     private @Nullable OpenChunk open;
     private @Nullable LateChunk late;
+    private Notes unfiled;
+    private TrackArea area;
+    private long straysAtCheckpoint;
+    private @Nullable InForce convertedProfile;
 
     public TrackWriter(Tracks tracks, AssetKey key, TrackHead head) {
         this.tracks = tracks;
@@ -49,6 +62,10 @@ public final class TrackWriter {
         erased = head.erased();
         open = head.open() == null ? null : new OpenChunk(head.open(), head.openEnd());
         late = head.late();
+        unfiled = head.unfiled();
+        area = head.area();
+        straysAtCheckpoint = head.straysAtCheckpoint();
+        convertedProfile = head.convertedProfile();
     }
 
     public TrackHead head() {
@@ -59,7 +76,36 @@ public final class TrackWriter {
                 erased,
                 open == null ? null : open.chunk(),
                 open == null ? PingPacking.End.START : open.end(),
-                late);
+                late,
+                unfiled,
+                area,
+                straysAtCheckpoint,
+                convertedProfile);
+    }
+
+    public boolean hasPings() {
+        return pingCount > erased.pingCount();
+    }
+
+    public TrackArea area() {
+        return area;
+    }
+
+    public TrackHead.Erased erased() {
+        return erased;
+    }
+
+    public long straysAtCheckpoint() {
+        return straysAtCheckpoint;
+    }
+
+    /** For when a correction changes how many of the strays came before the last checkpoint. */
+    public void addStraysAtCheckpoint(long change) {
+        straysAtCheckpoint += change;
+    }
+
+    public void note(Notes notes) {
+        unfiled = tracks.areKept() ? unfiled.plus(notes).bounded() : unfiled;
     }
 
     public long pingCount() {
@@ -70,7 +116,7 @@ public final class TrackWriter {
         return serial;
     }
 
-    /** Counts a disturbance of the past, and returns its serial. */
+    /** For a late ping, or for a correction, which then takes on all late pings before it. */
     public long nextSerial() {
         return ++serial;
     }
@@ -79,18 +125,18 @@ public final class TrackWriter {
      * Adds the asset's newest ping.
      *
      * @param before the asset's state before it
-     * @param judgedSerial the disturbances that this state reflects
+     * @param inForce the edits in that state
+     * @param judgedSerial that of the last correction that was finished
      */
-    public void add(Ping ping, long arrivalMillis, AssetState before, long judgedSerial) {
+    public void add(Ping ping, long arrivalMillis, AssetState before, InForce inForce, long judgedSerial) {
         if (!tracks.areKept()) {
             pingCount++;
             eraseAll();
             return;
         }
-        if (open != null
-                && (open.packedBytes() >= fullBytes(open)
-                        || arrivalMillis - open.openedAtMillis() > Tracks.MAX_CHUNK_AGE_MILLIS)) {
-            sealOpen();
+        if (open != null && isFull(open, ping, arrivalMillis)) {
+            plan(tracks.put(key, open.chunk()));
+            open = null;
         }
         if (open == null) {
             open = new OpenChunk(
@@ -102,12 +148,34 @@ public final class TrackWriter {
                             arrivalMillis,
                             arrivalMillis,
                             judgedSerial,
-                            PastRun.checkpointOf(before).toBytes(),
-                            new byte[0]),
+                            PastRun.checkpointOf(before, Math.max(0, before.strayPings() - straysAtCheckpoint))
+                                    .toBytes(),
+                            new byte[0],
+                            inForce,
+                            Notes.NONE,
+                            false),
                     PingPacking.End.START);
+            straysAtCheckpoint = before.strayPings();
         }
+        fileNotes(open);
+        area = area.with(ping);
         open.add(ping, arrivalMillis);
         pingCount++;
+    }
+
+    private boolean isFull(OpenChunk chunk, Ping next, long arrivalMillis) {
+        int noteBytes = next.timeMillis() > arrivalMillis ? NOTE_BYTES * chunk.count() : 0;
+        return chunk.packedBytes() + noteBytes >= fullBytes(chunk)
+                || chunk.profileEdits() >= MAX_PROFILE_EDITS
+                || chunk.isConverted()
+                || arrivalMillis - chunk.openedAtMillis() > Tracks.MAX_CHUNK_AGE_MILLIS;
+    }
+
+    private void fileNotes(OpenChunk chunk) {
+        if (!unfiled.isEmpty()) {
+            chunk.file(unfiled);
+            unfiled = Notes.NONE;
+        }
     }
 
     /** First chunks differ in size, or a fleet that starts together would go on sealing together. */
@@ -116,14 +184,15 @@ public final class TrackWriter {
         return FULL_CHUNK_BYTES - (isFirst ? Math.floorMod(key.hashCode(), FULL_CHUNK_BYTES - LEAST_CHUNK_BYTES) : 0);
     }
 
-    /** Notes a heartbeat of the newest ping, which is never sealed while the asset is heard from. */
-    public void noteHeartbeat(long clockMillis) {
-        if (open != null) {
-            open.replaceLast(last -> last.withHeardUntilMillis(clockMillis));
+    /** Notes a heartbeat of the newest ping. One that is not at the end of the open chunk gets it in a copy. */
+    public void noteHeartbeat(Ping withHeartbeat, long arrivalMillis) {
+        if (tracks.areKept() && (open == null || !open.replaceLast(withHeartbeat))) {
+            addLate(withHeartbeat, arrivalMillis);
         }
     }
 
     public void addLate(Ping ping, long arrivalMillis) {
+        area = area.with(ping);
         var added = new LateChunk.LatePing(nextSerial(), ping);
         late = late == null
                 ? new LateChunk(arrivalMillis, arrivalMillis, List.of(added))
@@ -136,11 +205,12 @@ public final class TrackWriter {
         }
     }
 
-    public void replaceCheckpoint(TrackChunk chunk, AssetState checkpoint, long knownSerial) {
-        if (open != null && open.chunk().firstIndex() == chunk.firstIndex()) {
-            open = new OpenChunk(open.chunk().withCheckpoint(checkpoint, knownSerial), open.end());
+    public void replaceCheckpoint(
+            TrackChunk chunk, AssetState checkpoint, Map<Occasion, Label> earlierLabels, long knownSerial) {
+        if (open != null && open.firstIndex() == chunk.firstIndex()) {
+            open = new OpenChunk(open.chunk().withCheckpoint(checkpoint, earlierLabels, knownSerial), open.end());
         } else {
-            plan(tracks.put(key, chunk.withCheckpoint(checkpoint, knownSerial)));
+            plan(tracks.put(key, chunk.withCheckpoint(checkpoint, earlierLabels, knownSerial)));
         }
     }
 
@@ -152,6 +222,7 @@ public final class TrackWriter {
     /** Moves the pings that came in order out of the item. */
     public void sealOpen() {
         if (open != null) {
+            fileNotes(open);
             plan(tracks.put(key, open.chunk()));
         }
         open = null;
@@ -184,6 +255,16 @@ public final class TrackWriter {
         erased = new TrackHead.Erased(pingCount, serial, erased.openedByMillis());
         open = null;
         late = null;
+        unfiled = Notes.NONE;
+        straysAtCheckpoint = 0;
+    }
+
+    /** Call once no correction needs the erased track. */
+    public void forgetErased() {
+        if (!hasPings()) {
+            area = TrackArea.NONE;
+            convertedProfile = null;
+        }
     }
 
     /** As {@link #eraseAll}, for the chunks that hold a ping that had arrived by then. */
@@ -207,7 +288,7 @@ public final class TrackWriter {
         return head();
     }
 
-    public void plan(RowWrite write) {
+    private void plan(RowWrite write) {
         unwritten.put(write.key(), write);
     }
 }

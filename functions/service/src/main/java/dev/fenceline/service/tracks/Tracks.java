@@ -1,7 +1,5 @@
 package dev.fenceline.service.tracks;
 
-import dev.fenceline.engine.corrections.Findings;
-import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -14,12 +12,11 @@ import dev.fenceline.service.stores.SortKeys;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Where tracks are stored. Each asset has one partition, with its chunks in order of time, its chunks of late pings by
- * their first time, and the findings that a long correction has put off.
+ * Where tracks are stored. Each asset has one partition, with its chunks in order of time, and its chunks of late pings
+ * by their first time.
  */
 public final class Tracks {
     /** No chunk takes pings for longer, so none is kept more than this past its time. */
@@ -27,7 +24,6 @@ public final class Tracks {
 
     private static final String IN_ORDER = "o";
     private static final String LATE = "l";
-    private static final String PUT_OFF = "p";
 
     private final RowStore rows;
     private final long retentionMillis;
@@ -50,27 +46,13 @@ public final class Tracks {
         return new TrackReader(this, key, head, head.erased(), nowMillis);
     }
 
-    /** With the part that a removal has erased, for the late pings that came before the removal. */
-    public TrackReader readerForCorrection(AssetKey key, TrackHead head, long nowMillis) {
-        return new TrackReader(this, key, head, TrackHead.Erased.NOTHING, nowMillis);
+    /** With a part that a removal has erased since, for the late pings that came before the removal. */
+    public TrackReader reader(AssetKey key, TrackHead head, TrackHead.Erased erased, long nowMillis) {
+        return new TrackReader(this, key, head, erased, nowMillis);
     }
 
     public void write(Collection<RowWrite> writes) {
         rows.writeAll(List.copyOf(writes));
-    }
-
-    public RowWrite putOff(AssetKey key, Unsettled.Job job, Findings findings, long nowMillis) {
-        return RowWrite.put(new Row(
-                pageKey(key, job, job.pages()),
-                1,
-                Binary.encode(findings::write),
-                nowMillis + retentionMillis + MAX_CHUNK_AGE_MILLIS));
-    }
-
-    /** Empty if the job has stood still for as long as a track is kept. */
-    public Optional<Findings> nextPutOff(AssetKey key, Unsettled.Job job) {
-        return rows.get(pageKey(key, job, job.pagesDone()))
-                .map(row -> Binary.decode("a page of findings", row.value(), Findings::read));
     }
 
     /** Deletes some rows of the erased part of a track. Returns false if there were none. */
@@ -84,7 +66,7 @@ public final class Tracks {
         return !deletions.isEmpty();
     }
 
-    /** A checkpoint that knows of more late pings is never replaced by one that knows of fewer. */
+    /** A checkpoint that a later correction renewed is never replaced by an earlier one. */
     RowWrite put(AssetKey key, TrackChunk chunk) {
         String sort = IN_ORDER + SortKeys.of(chunk.afterMillis()) + SortKeys.of(chunk.firstIndex());
         return RowWrite.putUnlessNewer(
@@ -138,16 +120,13 @@ public final class Tracks {
 
     private static boolean isErased(Row row, TrackHead.Erased erased) {
         String sort = row.key().sort();
-        if (sort.startsWith(PUT_OFF)) {
-            return sort.compareTo(PUT_OFF + SortKeys.past(erased.serial())) < 0;
+        // Format version 2 also kept the findings of long corrections here.
+        if (!sort.startsWith(LATE) && !sort.startsWith(IN_ORDER)) {
+            return true;
         }
         return sort.startsWith(LATE)
                 ? erased.covers(LateChunk.fromBytes(row.value()))
                 : erased.covers(TrackChunk.fromBytes(row.value()));
-    }
-
-    private static RowKey pageKey(AssetKey key, Unsettled.Job job, int page) {
-        return key(key, PUT_OFF + SortKeys.of(job.throughSerial()) + page);
     }
 
     private static RowKey key(AssetKey key, String sort) {

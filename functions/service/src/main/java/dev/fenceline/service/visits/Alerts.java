@@ -2,8 +2,10 @@ package dev.fenceline.service.visits;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.corrections.Evidence;
 import dev.fenceline.engine.state.TransitionFormat;
 import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.Outbox;
@@ -16,8 +18,10 @@ import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.stores.RowCursor;
+import dev.fenceline.service.stores.RowScan;
 import dev.fenceline.service.stores.SortKeys;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -46,19 +50,32 @@ public final class Alerts {
                 .toList();
     }
 
-    /** Both ends are included. */
-    public List<Transition> within(AssetKey key, String fenceId, EventType type, long fromMillis, long untilMillis) {
-        String prefix = prefix(fenceId, type);
-        return RowCursor.stream(
-                        rows,
-                        new RowRange(
-                                Table.VISITS,
-                                partition(key),
-                                prefix + SortKeys.of(fromMillis),
-                                prefix + SortKeys.past(untilMillis),
-                                false))
-                .map(Alerts::decode)
+    /** The first few of each query are read side by side. */
+    public List<Transition> within(AssetKey key, List<Evidence.AlertQuery> queries) {
+        List<RowRange> ranges = queries.stream()
+                .map(query -> {
+                    String prefix = prefix(query.fenceId(), query.type());
+                    return new RowRange(
+                            Table.VISITS,
+                            partition(key),
+                            prefix + SortKeys.of(query.fromMillis()),
+                            prefix + SortKeys.past(query.untilMillis()),
+                            false);
+                })
                 .toList();
+        List<List<Row>> first = rows.ranges(ranges, Limits.PAGE_ITEMS);
+        List<Transition> alerts = new ArrayList<>();
+        for (int i = 0; i < ranges.size(); i++) {
+            List<Row> found = first.get(i);
+            found.forEach(row -> alerts.add(decode(row)));
+            if (found.size() == Limits.PAGE_ITEMS) {
+                RowScan.forEach(
+                        rows,
+                        ranges.get(i).resumedAt(RowScan.position(found.get(found.size() - 1))),
+                        row -> alerts.add(decode(row)));
+            }
+        }
+        return alerts;
     }
 
     /** Deletes some of the rows that an erasure covers. Returns false if there were none. */

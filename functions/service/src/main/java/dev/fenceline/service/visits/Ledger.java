@@ -20,8 +20,8 @@ public record Ledger(
         Duration retention = settings.historyRetention();
         return new Ledger(
                 new History(rows, clock, retention),
-                new Visits(rows, retention),
-                new Alerts(rows, retention),
+                new Visits(rows, retention, settings.evidenceRetention()),
+                new Alerts(rows, settings.evidenceRetention()),
                 new Tracks(rows, settings.trackRetention()),
                 new Receipts(rows, clock, retention),
                 new Erasures(rows));

@@ -7,13 +7,23 @@ import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.TransitionFormat;
 import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.service.codec.Binary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A visit's row.
  *
+ * @param consumers those of its fence at its arrival; null if format version 2 stored it
  * @param isRemoved whether a correction took it away. The row stays, so that a repeated outbox cannot bring it back.
+ * @param unlistedMillis for how long the row outlasts the history, so that a correction does not find the visit missing
  */
-public record StoredVisit(String assetId, Visit visit, String fenceName, boolean isRemoved) {
+public record StoredVisit(
+        String assetId,
+        Visit visit,
+        String fenceName,
+        @Nullable List<String> consumers,
+        boolean isRemoved,
+        long unlistedMillis) {
     public byte[] toBytes() {
         return Binary.encode(out -> {
             out.text(assetId);
@@ -21,6 +31,8 @@ public record StoredVisit(String assetId, Visit visit, String fenceName, boolean
             TransitionFormat.writeVisit(out, visit, 0);
             out.optional(fenceName.equals(visit.fenceId()) ? null : fenceName, Packer::text);
             out.flag(isRemoved);
+            out.optional(consumers, (to, names) -> to.list(names, Packer::text));
+            out.count(unlistedMillis);
         });
     }
 
@@ -28,8 +40,17 @@ public record StoredVisit(String assetId, Visit visit, String fenceName, boolean
         return Binary.decode("a visit", bytes, in -> {
             String assetId = in.text();
             Visit visit = TransitionFormat.readVisit(in, in.text(), 0);
-            return new StoredVisit(
-                    assetId, visit, requireNonNullElse(in.optional(Unpacker::text), visit.fenceId()), in.flag());
+            String fenceName = requireNonNullElse(in.optional(Unpacker::text), visit.fenceId());
+            boolean isRemoved = in.flag();
+            return in.version() == 2
+                    ? new StoredVisit(assetId, visit, fenceName, null, isRemoved, 0)
+                    : new StoredVisit(
+                            assetId,
+                            visit,
+                            fenceName,
+                            in.optional(from -> from.list(Unpacker::text)),
+                            isRemoved,
+                            in.count());
         });
     }
 }

@@ -132,7 +132,7 @@ public final class VisitLists {
     }
 
     private boolean isShown(Found found, Visits.Filter filter) {
-        return found.row.evictAtMillis() > clock.nowMillis()
+        return found.row.evictAtMillis() - found.stored.unlistedMillis() > clock.nowMillis()
                 && !found.stored.isRemoved()
                 && filter.selects(found.stored.visit());
     }
@@ -150,7 +150,7 @@ public final class VisitLists {
                     .forEach((key, asset) -> present.put(
                             key.asset(),
                             new Present(
-                                    Set.copyOf(asset.state().openVisits()),
+                                    Set.copyOf(asset.toldState().openVisits()),
                                     asset.state().latestTimeMillis(),
                                     asset.outboxStampMillis(),
                                     asset.erasing() != null && asset.erasing().history() != null)));

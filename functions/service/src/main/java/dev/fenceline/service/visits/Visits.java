@@ -32,8 +32,11 @@ public final class Visits {
 
     private final RowStore rows;
     private final Duration retention;
+    private final long unlistedMillis;
 
-    public Visits(RowStore rows, Duration retention) {
+    /** @param retention of the rows, which is at least the time for which they are listed */
+    public Visits(RowStore rows, Duration listed, Duration retention) {
+        this.unlistedMillis = retention.minus(listed).toMillis();
         this.rows = rows;
         this.retention = retention;
     }
@@ -51,20 +54,8 @@ public final class Visits {
         return writes;
     }
 
-    /** The asset's closed visits that overlap or touch a time. */
-    public List<Visit> closed(AssetKey key, @Nullable String fenceId, long fromMillis, long untilMillis) {
-        List<Visit> found = new ArrayList<>();
-        for (RowRange range : VisitKeys.ranges(
-                key.owner(), new Filter(key.asset(), null, fromMillis, untilMillis), VisitKeys.Length.CLOSED)) {
-            RowCursor.stream(rows, range)
-                    .map(row -> StoredVisit.fromBytes(row.value()))
-                    .filter(stored -> !stored.isRemoved()
-                            && (fenceId == null || fenceId.equals(stored.visit().fenceId())))
-                    .map(StoredVisit::visit)
-                    .filter(visit -> visit.departureMillis() >= fromMillis)
-                    .forEach(found::add);
-        }
-        return found;
+    public ClosedVisits closedFrom(AssetKey key, long fromMillis, List<Visit> formerlyOpen) {
+        return new ClosedVisits(rows, key, fromMillis, formerlyOpen);
     }
 
     /** Deletes some of the rows that an erasure covers. Returns false if there were none. */
@@ -96,8 +87,14 @@ public final class Visits {
                     .map(key -> RowWrite.deleteUnlessNewer(key, outbox.assetVersion()))
                     .toList();
         }
-        byte[] value =
-                new StoredVisit(outbox.key().asset(), visit, event.fence().name(), isRemoved).toBytes();
+        byte[] value = new StoredVisit(
+                        outbox.key().asset(),
+                        visit,
+                        event.fence().name(),
+                        event.fence().consumers(),
+                        isRemoved,
+                        unlistedMillis)
+                .toBytes();
         long evictAtMillis = visit.isOpen() && !isRemoved ? Row.KEEP : outbox.arrivalMillis() + retention.toMillis();
         return keys.stream()
                 .map(key -> RowWrite.putUnlessNewer(new Row(key, outbox.assetVersion(), value, evictAtMillis)))

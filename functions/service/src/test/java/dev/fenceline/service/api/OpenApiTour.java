@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.api.OpenApi.Operation;
 import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.ApiClient.Reply;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;
@@ -60,6 +61,11 @@ abstract class OpenApiTour {
         expect(200, "GET", "/fences/-?id=gate", "");
         expect(200, "GET", "/fences/yard/bands", "");
         expect(200, "GET", "/fences/gate/bands", "");
+        expectItems("/fences/yard/revisions");
+        expectItems("/fences?as_of=2033-01-01T00:00:00Z");
+        assertThat(expect(200, "POST", "/fences/restore", "{'to':'2023-11-14T00:00:00Z','dry_run':true}")
+                        .get("items"))
+                .isNotEmpty();
         assertThat(expect(200, "GET", "/fences/yard/explain?asset_id=van&lat=50.005&lng=10.005&accuracy=5", "")
                         .get("changes"))
                 .isNotEmpty();
@@ -107,6 +113,18 @@ abstract class OpenApiTour {
         service.drain();
         Stream.of("PUT", "PATCH", "DELETE").forEach(method -> expect(409, method, "/fences/gate", circle));
         Stream.of("PATCH", "DELETE").forEach(method -> expect(409, method, "/assets/b", "{}"));
+
+        ApiClient withNoTracks = new TestService(Settings.DEFAULTS.withTrackRetention(Duration.ZERO)).admin;
+        Map.of(
+                        "/fences?effective_from=2023-11-14",
+                        circle,
+                        "/fences/import?name=a.geojson&effective_from=2023-11-14",
+                        circle,
+                        "/fences/restore",
+                        "{'to':'2023-11-14T00:00:00Z'}")
+                .forEach((target, body) -> checked(
+                        description.operationFor("POST", target.split("\\?", -1)[0]),
+                        withNoTracks.call("POST", target, body)));
     }
 
     String useSubscriptions() {

@@ -35,18 +35,24 @@ class CatalogueEditorTest {
     private final Catalogues catalogues = new Catalogues(
             memory.rows, Interposed.port(BlobStore.class, memory.blobs, method -> beforeCall.accept(method)));
     private final Publisher publisher = publisherOf(catalogues);
-    private final CatalogueEditor editor = new CatalogueEditor(catalogues, publisher, memory.clock);
+    private final CatalogueEditor editor = new CatalogueEditor(catalogues, publisher, memory.clock, true);
 
     @Test
     void tellsWhatEachDraftDidAndAPreviewTellsTheSame() {
-        editor.save(OWNER, List.of(draft("same", ""), draft("edited", ""), draft("gone", "")));
-        editor.delete(OWNER, "gone", CatalogueEditor.Precondition.NONE);
+        editor.save(OWNER, List.of(draft("same", ""), draft("edited", ""), draft("gone", "")), EditTerms.NONE);
+        editor.delete(OWNER, "gone", EditTerms.NONE);
         List<FenceDraft> drafts = List.of(draft("same", ""), draft("edited", "'a':1"), draft("gone", ""));
         List<Saved.Outcome> outcomes = List.of(Saved.Outcome.UNCHANGED, Saved.Outcome.REPLACED, Saved.Outcome.CREATED);
 
-        assertThat(editor.preview(OWNER, drafts)).map(Saved::outcome).isEqualTo(outcomes);
-        assertThat(editor.save(OWNER, drafts)).map(Saved::outcome).isEqualTo(outcomes);
-        assertThat(editor.save(OWNER, drafts)).map(Saved::outcome).containsOnly(Saved.Outcome.UNCHANGED);
+        assertThat(editor.preview(OWNER, drafts, EditTerms.NONE))
+                .map(Saved::outcome)
+                .isEqualTo(outcomes);
+        assertThat(editor.save(OWNER, drafts, EditTerms.NONE))
+                .map(Saved::outcome)
+                .isEqualTo(outcomes);
+        assertThat(editor.save(OWNER, drafts, EditTerms.NONE))
+                .map(Saved::outcome)
+                .containsOnly(Saved.Outcome.UNCHANGED);
     }
 
     @Test
@@ -59,7 +65,7 @@ class CatalogueEditorTest {
                 rules + ",'assets':['a'],'name':'Job'",
                 rules + ",'assets':['a','b']",
                 "'active':false,'name':'Paused'")) {
-            FenceEntry saved = editor.save(OWNER, List.of(draft("job", properties)))
+            FenceEntry saved = editor.save(OWNER, List.of(draft("job", properties)), EditTerms.NONE)
                     .get(0)
                     .stored()
                     .entry();
@@ -71,7 +77,7 @@ class CatalogueEditorTest {
     @Test
     void remembersSinceWhenEachPartOfTheRulesHolds() {
         long createdAtMillis = memory.clock.nowMillis();
-        editor.save(OWNER, List.of(draft("job", "'assets':['a'],'active_until':2e9")));
+        editor.save(OWNER, List.of(draft("job", "'assets':['a'],'active_until':2e9")), EditTerms.NONE);
         memory.clock.advance(Duration.ofMinutes(1));
         long addedAtMillis = memory.clock.nowMillis();
         patch("job", "{'assets':['a','b']}");
@@ -97,7 +103,10 @@ class CatalogueEditorTest {
                 .mapToObj(i ->
                         "[" + (10 + Math.cos(i * Math.PI / 10_000)) + "," + (50 + Math.sin(i * Math.PI / 10_000)) + "]")
                 .collect(Collectors.joining(","));
-        editor.save(OWNER, List.of(reader.readAs("big", json("{'type':'Polygon','coordinates':[[" + ring + "]]}"))));
+        editor.save(
+                OWNER,
+                List.of(reader.readAs("big", json("{'type':'Polygon','coordinates':[[" + ring + "]]}"))),
+                EditTerms.NONE);
         Catalogues evaluators = coldReader();
         Fence edited = catalogues.read(OWNER, catalogue -> catalogue.fence("big"));
         Fence judged = evaluators.read(OWNER, catalogue -> catalogue.fence("big"));
@@ -113,30 +122,30 @@ class CatalogueEditorTest {
 
     @Test
     void noCheckOrFeatureIsHandledUnderTheEvaluatorsLock() {
-        editor.save(OWNER, List.of(draft("yard", ""), draft("other", "")));
+        editor.save(OWNER, List.of(draft("yard", ""), draft("other", "")), EditTerms.NONE);
         Catalogue locked = catalogues.read(OWNER, catalogue -> catalogue);
         List<String> steps = new ArrayList<>();
         beforeCall = step -> steps.add(Thread.holdsLock(locked) ? "locked " + step : step);
 
         new FenceFinder(catalogues).find(OWNER, FenceSearch.ALL, new Paging(10, null));
-        editor.revise(
+        editor.patch(
                 OWNER,
                 "yard",
                 stored -> {
                     beforeCall.accept("check");
                     return draft("yard", "'name':'Yard'");
                 },
-                CatalogueEditor.Precondition.NONE);
+                EditTerms.NONE);
 
         assertThat(steps).containsOnly("getPart", "check", "put", "delete");
     }
 
     @Test
     void aPatchThatAnotherProcessOvertakesIsAppliedAgain() {
-        editor.save(OWNER, List.of(draft("yard", "")));
+        editor.save(OWNER, List.of(draft("yard", "")), EditTerms.NONE);
         Catalogues others = coldReader();
-        var rival = new CatalogueEditor(others, publisherOf(others), memory.clock);
-        once("put", () -> rival.save(OWNER, List.of(draft("yard", "'theirs':1"))));
+        var rival = new CatalogueEditor(others, publisherOf(others), memory.clock, true);
+        once("put", () -> rival.save(OWNER, List.of(draft("yard", "'theirs':1")), EditTerms.NONE));
 
         Saved saved = patch("yard", "{'mine':2}");
 
@@ -146,12 +155,16 @@ class CatalogueEditorTest {
 
     @Test
     void collectingSegmentsDuringAnEditLosesNothing() {
-        editor.save(OWNER, List.of(draft("first", "")));
+        editor.save(OWNER, List.of(draft("first", "")), EditTerms.NONE);
         var racing = new Catalogues(
                 Interposed.port(RowStore.class, memory.rows, method -> beforeCall.accept(method)), memory.blobs);
-        once("write", () -> assertThat(publisher.collectSegments(OWNER)).isTrue());
+        once(
+                "write",
+                () -> assertThat(publisher.collectSegments(OWNER, memory.clock.nowMillis()))
+                        .isTrue());
 
-        new CatalogueEditor(racing, publisherOf(racing), memory.clock).save(OWNER, List.of(draft("second", "")));
+        new CatalogueEditor(racing, publisherOf(racing), memory.clock, true)
+                .save(OWNER, List.of(draft("second", "")), EditTerms.NONE);
 
         assertThat(catalogues.version(OWNER)).as("two edits and a collection").isEqualTo(3);
         assertThat(new FenceFinder(coldReader())
@@ -163,13 +176,13 @@ class CatalogueEditorTest {
 
     @Test
     void aDueDeletionSparesAFenceThatWasSavedMeanwhile() {
-        FenceEntry due = editor.save(OWNER, List.of(draft("job", "'delete_at':1e9")))
+        FenceEntry due = editor.save(OWNER, List.of(draft("job", "'delete_at':1e9")), EditTerms.NONE)
                 .get(0)
                 .stored()
                 .entry();
         patch("job", "{'delete_at':null}");
 
-        editor.tryToClear(OWNER, new CatalogueEditor.Clearance(List.of(due), List.of(), List.of()));
+        editor.tryToDeleteDue(OWNER, List.of(due));
 
         assertThat(catalogues.<Boolean>read(OWNER, catalogue -> catalogue.has("job")))
                 .isTrue();
@@ -185,17 +198,13 @@ class CatalogueEditorTest {
     }
 
     private Saved patch(String id, String patch) {
-        return editor.revise(
-                        OWNER,
-                        id,
-                        stored -> reader.readPatched(id, stored, json(patch)),
-                        CatalogueEditor.Precondition.NONE)
+        return editor.patch(OWNER, id, stored -> reader.readPatched(id, stored, json(patch)), EditTerms.NONE)
                 .get(0);
     }
 
     private Publisher publisherOf(Catalogues source) {
         return new Publisher(
-                source, new Agenda(memory.rows, memory.telemetry), memory.telemetry, Settings.DEFAULTS.assetTtl());
+                source, new Agenda(memory.rows, memory.telemetry), memory.telemetry, Settings.DEFAULTS, 1000);
     }
 
     private Catalogues coldReader() {

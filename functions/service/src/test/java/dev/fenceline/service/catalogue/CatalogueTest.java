@@ -77,20 +77,21 @@ class CatalogueTest {
     }
 
     @Test
-    void tombstonesAreForgottenOnceNoAssetCanBeInside() {
+    void aDeletedFenceLeavesTheCatalogueAndItsRevisionsNumberOn() {
         var test = new TestService();
-        test.admin.ok("POST", "/fences", fence("gone", 0, "'name':'Gone'"));
+        test.admin.ok("POST", "/fences", fence("gone", 0, ""));
         test.admin.ok("DELETE", "/fences/gone", "");
-        Supplier<String> nameAfterAnEdit = () -> {
-            test.admin.ok("POST", "/fences", fence("other", 0, "'at':" + test.memory.clock.nowMillis()));
-            return coldReader(test)
-                    .read(OWNER, catalogue -> catalogue.routing("gone").name());
-        };
-
         test.memory.clock.advance(Duration.ofDays(40));
-        assertThat(nameAfterAnEdit.get()).isEqualTo("Gone");
-        test.memory.clock.advance(Duration.ofDays(45));
-        assertThat(nameAfterAnEdit.get()).isEqualTo("gone");
+        test.admin.ok("POST", "/fences", fence("other", 0, ""));
+
+        assertThat(coldReader(test)
+                        .<List<String>>read(
+                                OWNER,
+                                catalogue ->
+                                        catalogue.contents().all().map(Slot::id).toList()))
+                .containsExactly("other");
+        test.admin.ok("POST", "/fences", fence("gone", 0, ""));
+        assertThat(test.admin.column("/fences/gone/revisions", "revision")).containsExactly("3", "2", "1");
     }
 
     @Test

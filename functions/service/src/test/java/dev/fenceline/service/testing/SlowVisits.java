@@ -9,7 +9,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import net.sf.geographiclib.Geodesic;
 
@@ -33,6 +35,7 @@ public final class SlowVisits {
 
     public final List<Ping> strays = new ArrayList<>();
 
+    private final Set<Ping> straysInHindsight = new HashSet<>();
     private final long ttlMillis;
 
     public SlowVisits(List<Fence> fences, List<Ping> track, long ttlMillis) {
@@ -51,7 +54,13 @@ public final class SlowVisits {
         List<Ping> judged = new ArrayList<>();
         List<Ping> waiting = new ArrayList<>();
         long heardMillis = 0;
+        strays.clear();
         for (Ping fix : track) {
+            if (straysInHindsight.contains(fix)) {
+                strays.add(fix);
+                heardMillis = Math.max(heardMillis, fix.details().heardUntilMillis());
+                continue;
+            }
             if (!judged.isEmpty() && fix.timeMillis() >= heardMillis + ttlMillis) {
                 lives.add(new Life(judged, heardMillis + ttlMillis));
                 judged = new ArrayList<>();
@@ -67,6 +76,10 @@ public final class SlowVisits {
             } else {
                 boolean believesWaiting = !waiting.isEmpty()
                         && (jumps || meters(waiting.get(waiting.size() - 1), fix) < meters(judged.get(count - 1), fix));
+                if (believesWaiting && meters(judged.get(count - 2), waiting.get(0)) <= 2000) {
+                    straysInHindsight.add(judged.get(count - 1));
+                    return lives(track);
+                }
                 (believesWaiting ? judged : strays).addAll(waiting);
                 waiting.clear();
                 judged.add(fix);
@@ -86,9 +99,8 @@ public final class SlowVisits {
     private static List<Span> stays(Life life, Fence fence) {
         FenceRules rules = fence.rules();
         long silenceMillis = Math.max(300_000, rules.debounceMillis());
-        List<Ping> counted = life.fixes.stream()
-                .filter(fix -> fix.accuracyMeters() <= 100 || Math.abs(depth(fix, fence)) >= fix.accuracyMeters())
-                .toList();
+        List<Ping> counted =
+                life.fixes.stream().filter(fix -> counts(fix, fence)).toList();
         List<Span> stays = new ArrayList<>();
         Integer entered = null;
         Integer pending = null;
@@ -187,29 +199,81 @@ public final class SlowVisits {
                 && dwellMillis + (visit.endedBy.equals("schedule") ? 1 : 0) <= visit.untilMillis) {
             alerts.add("dwell " + fence.id() + " " + Times.iso(dwellMillis));
         }
+        if (fence.rules().speedLimitKph() > 0) {
+            addSpeeding(visit, fence, life.fixes);
+        }
+    }
+
+    private void addSpeeding(Span visit, Fence fence, List<Ping> fixes) {
+        double limitKph = fence.rules().speedLimitKph();
         Ping from = null;
-        boolean wasOver = false;
-        for (Ping fix : life.fixes) {
-            if (fence.rules().speedLimitKph() == 0
-                    || fix.timeMillis() < visit.fromMillis
-                    || fix.timeMillis() >= visit.untilMillis
-                    || fix.accuracyMeters() > 100) {
+        Ping before = null;
+        boolean isInRun = false;
+        for (int i = 0; i < fixes.size(); i++) {
+            Ping fix = fixes.get(i);
+            if (fix.timeMillis() < visit.fromMillis || fix.timeMillis() >= visit.untilMillis || !isGood(fix)) {
                 continue;
             }
-            from = from == null ? fix : from;
+            if (from == null) {
+                from = fix;
+                before = before == null && i > 0 && isGood(fixes.get(i - 1)) ? fixes.get(i - 1) : before;
+            }
             long millis = fix.timeMillis() - from.timeMillis();
             Double kph = fix.details().speedKph();
             if (kph == null && millis >= 5000) {
                 kph = (meters(from, fix) - from.accuracyMeters() - fix.accuracyMeters()) / millis * 3600;
             }
+            if (kph != null && kph > limitKph && isSpike(before, pingAfter(fixes, i, visit, fence), limitKph)) {
+                from = from.equals(fix) ? null : from;
+                continue;
+            }
+            before = fix;
             if (kph != null) {
-                if (kph > fence.rules().speedLimitKph() && !wasOver) {
+                if (kph > limitKph && !isInRun) {
                     alerts.add("speeding " + fence.id() + " " + Times.iso(fix.timeMillis()));
                 }
-                wasOver = kph > fence.rules().speedLimitKph();
+                isInRun = kph > (isInRun ? 0.9 * limitKph : limitKph);
                 from = fix;
             }
         }
+    }
+
+    /** The next good fix, unless poor ones have ended the stay before it comes. */
+    private static Ping pingAfter(List<Ping> fixes, int index, Span visit, Fence fence) {
+        for (Ping next : fixes.subList(index + 1, fixes.size())) {
+            if (isGood(next)) {
+                return next;
+            }
+            long sinceEndMillis = next.timeMillis() - visit.untilMillis;
+            if (visit.endedBy.equals("moved")
+                    && counts(next, fence)
+                    && (fence.rules().debounceMillis() == 0
+                            ? sinceEndMillis == 0
+                            : sinceEndMillis > fence.rules().debounceMillis())) {
+                break;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isSpike(Ping before, Ping after, double limitKph) {
+        if (before == null || after == null) {
+            return false;
+        }
+        long millis = after.timeMillis() - before.timeMillis();
+        return millis <= MINUTE
+                && Stream.of(before, after)
+                        .map(ping -> ping.details().speedKph())
+                        .allMatch(kph -> kph == null || kph <= limitKph)
+                && meters(before, after) < limitKph * millis / 3600 / 4;
+    }
+
+    private static boolean isGood(Ping fix) {
+        return fix.accuracyMeters() <= 100;
+    }
+
+    private static boolean counts(Ping fix, Fence fence) {
+        return isGood(fix) || Math.abs(depth(fix, fence)) >= fix.accuracyMeters();
     }
 
     private static double depth(Ping fix, Fence fence) {

@@ -9,6 +9,7 @@ import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.Times;
 import dev.fenceline.local.files.FenceFlags;
 import dev.fenceline.local.output.Progress;
 import dev.fenceline.local.output.Words;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a file's checked fences to the service in pieces. The service says which of them are new or changed. */
 final class FenceImport {
@@ -36,6 +38,7 @@ final class FenceImport {
     private final List<List<FenceDraft>> pieces;
     private final int total;
     private final boolean replace;
+    private final @Nullable Long effectiveFromMillis;
     private final List<String> toDelete = new ArrayList<>();
     private int created;
     private int updated;
@@ -43,7 +46,13 @@ final class FenceImport {
     private int deleted;
 
     /** Changes nothing yet. Pruning replaces too, since it makes the service match the file. */
-    FenceImport(ServiceClient client, List<FenceDraft> drafts, boolean replace, boolean prune) {
+    FenceImport(
+            ServiceClient client,
+            List<FenceDraft> drafts,
+            boolean replace,
+            boolean prune,
+            @Nullable Long effectiveFromMillis) {
+        this.effectiveFromMillis = effectiveFromMillis;
         this.client = client;
         this.replace = replace || prune;
         pieces = inPieces(drafts);
@@ -101,7 +110,7 @@ final class FenceImport {
         piece.forEach(draft -> features.writeBytes(json(draft)));
         JsonNode answer = client.call(
                 "POST",
-                "/fences/import?name=fences.geojson&dry_run=" + dryRun + "&replace=" + replace,
+                backdated("/fences/import?name=fences.geojson&dry_run=" + dryRun + "&replace=" + replace),
                 features.toByteArray());
         if (answer.path("done").asInt() != piece.size()) {
             throw client.notTheApi();
@@ -125,6 +134,11 @@ final class FenceImport {
                 .map(FenceDraft::id)
                 .filter(changes::containsKey)
                 .forEachOrdered(id -> out.println(changes.get(id)));
+    }
+
+    private String backdated(String target) {
+        return ServiceClient.with(
+                target, "effective_from", effectiveFromMillis == null ? null : Times.iso(effectiveFromMillis));
     }
 
     private static String line(String verb, JsonNode fence) {
@@ -156,7 +170,7 @@ final class FenceImport {
 
     private void delete(String id) {
         try {
-            client.call("DELETE", ServiceClient.withId("/fences/{id}", id));
+            client.call("DELETE", backdated(ServiceClient.withId("/fences/{id}", id)));
         } catch (ServiceFailure failure) {
             // An attempt that seemed to fail may have deleted it. Any other 404 means that the request went astray.
             if (!failure.document().path("code").asText().equals(CatalogueRefusal.FENCE_NOT_FOUND.text())) {

@@ -6,6 +6,7 @@ import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Profile;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.journeys.BelievedTrack;
+import dev.fenceline.engine.rules.Hindsight;
 import dev.fenceline.formats.pingfile.PingTable;
 import java.util.Arrays;
 
@@ -14,6 +15,7 @@ final class BelievedFixes {
     private final PingTable pings;
     private final Judge judge;
     private final FenceSet noFences = new FenceSet();
+    private final HindsightStrays hindsight;
     private long repeats;
     private long strayPings;
     private long waitingPings;
@@ -21,6 +23,7 @@ final class BelievedFixes {
     BelievedFixes(PingTable pings, Judge judge) {
         this.pings = pings;
         this.judge = judge;
+        hindsight = new HindsightStrays(pings, judge);
     }
 
     /** @param rows all of one asset's, in order */
@@ -29,6 +32,10 @@ final class BelievedFixes {
         int count = 0;
         AssetState state = AssetState.NEW.withProfile(profile);
         for (int row : rows) {
+            if (hindsight.isStray(state, row)) {
+                state = Hindsight.afterStray(state, pings.ping(row));
+                continue;
+            }
             Step step = judge.ping(assetId, state, pings.ping(row), noFences);
             // The fixes that a ping makes strays of are the last ones before it.
             count -= (int) (step.state().strayPings() - state.strayPings());

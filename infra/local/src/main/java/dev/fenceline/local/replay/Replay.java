@@ -19,6 +19,7 @@ import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges a file's pings, with its assets shared among the processors. Transitions come out in order of time, except
@@ -40,6 +41,8 @@ public final class Replay {
     private final List<String> assetIds;
     private final AssetState[] states;
     private final List<ReplayLane> lanes;
+    private final Judge judge;
+    private @Nullable HindsightStrays hindsight;
 
     /** How far a debounced transition can lie behind the clock that confirms it. */
     private final long maxDelayMillis;
@@ -56,6 +59,7 @@ public final class Replay {
 
     Replay(List<FenceDraft> drafts, PingTable pings, Judge judge, Map<String, AssetProfile> profiles, int laneCount) {
         this.pings = pings;
+        this.judge = judge;
         List<FenceDraft> fences = drafts.stream().filter(FenceDraft::active).toList();
         // An asset that a fence expects is judged even if it never reports.
         Stream<String> expected = fences.stream()
@@ -77,6 +81,12 @@ public final class Replay {
                 .mapToLong(fence -> DebounceRule.maxDelayMillis(fence.rules()))
                 .max()
                 .orElse(0);
+    }
+
+    /** Leaves out the strays that only later fixes give away, as the service does once it has corrected its visits. */
+    public Replay withHindsight() {
+        hindsight = new HindsightStrays(pings, judge);
+        return this;
     }
 
     /** Call once. {@code pingsJudged} is told of the total now and then. */
@@ -112,8 +122,9 @@ public final class Replay {
     /** In the background, so that the round before can be printed meanwhile. */
     private CompletableFuture<List<ReplayLane.Round>> judgeRound(int from, int pingCount) {
         int until = Math.min(from + pingCount, pings.size());
-        return CompletableFuture.supplyAsync(() ->
-                lanes.parallelStream().map(lane -> lane.judge(from, until)).toList());
+        return CompletableFuture.supplyAsync(() -> lanes.parallelStream()
+                .map(lane -> lane.judge(from, until, hindsight))
+                .toList());
     }
 
     private void release(List<ReplayLane.Held> held, long beforeMillis, Listener listener) {

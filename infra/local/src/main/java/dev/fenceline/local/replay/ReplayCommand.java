@@ -146,8 +146,9 @@ public final class ReplayCommand implements Runnable {
                     err);
             return;
         }
+        var replay = new Replay(fences.drafts(), pings.pings(), judge, profiles);
         var backtest = new Backtest(
-                new Replay(fences.drafts(), pings.pings(), judge, profiles),
+                visits || by != null ? replay.withHindsight() : replay,
                 pings.pings().size(),
                 fences.drafts().stream().collect(Collectors.toMap(FenceDraft::id, FenceDraft::routing)),
                 profiles);

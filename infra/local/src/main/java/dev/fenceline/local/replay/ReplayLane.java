@@ -7,6 +7,7 @@ import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.rules.Hindsight;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.pingfile.PingTable;
 import java.util.ArrayDeque;
@@ -82,8 +83,11 @@ final class ReplayLane {
         return repeats;
     }
 
-    /** Judges its assets' pings among some rows, then fires their timers up to the last of those rows. */
-    Round judge(int fromRow, int untilRow) {
+    /** Judges its assets' pings among some rows, then fires their timers up to the last of those rows.
+     *
+     * @param hindsight null to judge each ping as it was judged when it came
+     */
+    Round judge(int fromRow, int untilRow, @Nullable HindsightStrays hindsight) {
         FenceSet set = index();
         transitions = new ArrayList<>();
         for (int row = fromRow; row < untilRow; row++) {
@@ -91,7 +95,12 @@ final class ReplayLane {
                 deleteNext(row, set);
             }
             int asset = pings.assetIndex(row);
-            if (asset % laneCount == lane) {
+            if (asset % laneCount != lane) {
+                continue;
+            }
+            if (hindsight != null && hindsight.isStray(states[asset], row)) {
+                states[asset] = Hindsight.afterStray(states[asset], pings.ping(row));
+            } else {
                 take(asset, 2L * row, judge.ping(assetIds.get(asset), states[asset], pings.ping(row), set));
             }
         }
@@ -110,7 +119,7 @@ final class ReplayLane {
         return new Round(transitions, settledMillis);
     }
 
-    /** Deletes the fences whose {@code delete_at} is next, after the timers that are due by then. */
+    /** Deletes the fences whose {@code delete_at} is next, after the timers that are due by then. Those inside exit. */
     private void deleteNext(int beforeRow, FenceSet set) {
         long atMillis = toDelete.element().deleteAtMillis();
         List<FenceDraft> due = new ArrayList<>();
@@ -129,6 +138,12 @@ final class ReplayLane {
             }
         }
         due.forEach(fence -> set.retire(fence.id(), fence.rules()));
+        for (int asset = lane; asset < states.length; asset += laneCount) {
+            AssetState state = states[asset];
+            if (due.stream().anyMatch(fence -> state.memberships().find(fence.id()) != null)) {
+                take(asset, 2L * beforeRow - 1, judge.judgePlaceAgain(assetIds.get(asset), state, atMillis, set));
+            }
+        }
     }
 
     private FenceSet index() {

@@ -34,6 +34,7 @@ class DependencyDirectionTest {
             List.of("service.assets.."),
             List.of("service.tracks.."),
             List.of("service.history.."),
+            List.of("service.timeline.."),
             List.of("service.catalogue..", "service.profiles.."),
             List.of("service.stores..", "service.codec..", "service.settings.."),
             List.of("service.port.."),

@@ -38,7 +38,7 @@ record AssetFilter(
 
     boolean selects(String id, TrackedAsset asset, @Nullable AssetProfile profile) {
         Ping last = asset.state().lastPing();
-        boolean hasTrack = asset.track().pingCount() > asset.track().erased().pingCount();
+        boolean hasTrack = asset.track().hasPings();
         return (last != null || profile != null || (withExpired && hasTrack))
                 && (view == null || (last != null && view.contains(last.lon(), last.lat())))
                 && (near == null

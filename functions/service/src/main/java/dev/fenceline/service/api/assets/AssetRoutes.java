@@ -21,7 +21,7 @@ import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.pipeline.stream.AssetRecord;
+import dev.fenceline.service.pipeline.ingest.ProfileEditor;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
@@ -54,8 +54,7 @@ public final class AssetRoutes {
     private final Profiles profiles;
     private final RowStore rows;
     private final Catalogues catalogues;
-    private final RecordAppender appender;
-    private final ServiceClock clock;
+    private final ProfileEditor editor;
 
     public AssetRoutes(
             AssetReader assets,
@@ -68,8 +67,7 @@ public final class AssetRoutes {
         this.profiles = profiles;
         this.rows = rows;
         this.catalogues = catalogues;
-        this.appender = appender;
-        this.clock = clock;
+        this.editor = new ProfileEditor(profiles, appender, clock);
     }
 
     public List<Route> routes() {
@@ -143,8 +141,7 @@ public final class AssetRoutes {
         boolean erase = call.query().only("erase").flag("erase");
         var key = new AssetKey(call.owner(), call.idToWrite(prefix -> assets.anyIdStartsWith(call.owner(), prefix)));
         return call.audited(erase ? Action.ASSET_ERASED : Action.ASSET_REMOVED, List.of(key.asset()), () -> {
-            appender.append(List.of(new AssetRecord(key, clock.nowMillis(), new AssetRecord.Removal(erase))));
-            profiles.delete(key);
+            editor.remove(key, erase);
             return ApiResponse.empty(202);
         });
     }
@@ -196,7 +193,7 @@ public final class AssetRoutes {
     /** Saves a search the second read of each asset. */
     private static Map<AssetKey, AssetProfile> profilesIn(Map<AssetKey, TrackedAsset> found) {
         return found.entrySet().stream()
-                .filter(each -> each.getValue().profileVersion() != 0)
+                .filter(each -> each.getValue().standing().hasProfile())
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, each -> each.getValue().profile()));
     }

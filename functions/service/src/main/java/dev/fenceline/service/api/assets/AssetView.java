@@ -64,7 +64,7 @@ record AssetView(
                                 stay.fenceId(), fenceName.apply(stay.fenceId()), Times.iso(stay.sinceMillis())))
                         .toList(),
                 state.isOffline(),
-                asset.unsettled() == null,
+                asset.past().correction().isSettled(),
                 asset.latePings(),
                 asset.tooOldPings(),
                 state.strayPings(),

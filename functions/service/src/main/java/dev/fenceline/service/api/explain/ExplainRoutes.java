@@ -19,11 +19,13 @@ import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.assets.TrackedAsset;
-import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.FenceEntry;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.timeline.AssetTimeline;
+import dev.fenceline.service.timeline.InForce;
 import dev.fenceline.service.tracks.LedgerProblem;
 import dev.fenceline.service.tracks.TrackJudging;
 import dev.fenceline.service.tracks.Tracks;
@@ -77,41 +79,50 @@ public final class ExplainRoutes {
                 nowMillis,
                 requireNonNullElse(query.number("accuracy"), 0.0),
                 nowMillis);
-        AssetState state = assets.get(new AssetKey(call.owner(), assetId)).state();
+        TrackedAsset asset = assets.get(new AssetKey(call.owner(), assetId));
         return ApiResponse.json(200, catalogues.read(call.owner(), catalogue -> {
-            AssetState before = judge.resume(assetId, state, catalogue.fences()).state();
+            FenceEntry entry = catalogue.existingEntry(call.id());
+            var now = AssetTimeline.of(catalogue, assetId, InForce.beforeAnyPing(asset.profile(), 0));
+            AssetState before = judge.resume(assetId, asset.state(), now).state();
             return Explanation.of(
-                    catalogue,
-                    call.id(),
-                    before,
-                    ping,
-                    judge.explain(assetId, before, ping, nowMillis, catalogue.fences(), call.id()));
+                    entry, entry.name(), before, ping, judge.explain(assetId, before, ping, nowMillis, now, call.id()));
         }));
     }
 
-    /** A ping of the track, as today's fences judge it. */
+    /** A ping of the track, as the fences of its time judged it. */
     private ApiResponse explainPast(Call call) {
         long timeMillis = required("ts", call.query().only("ts").timeMillis("ts"));
         var key = new AssetKey(call.owner(), call.id());
         TrackedAsset asset = assets.get(key);
         return ApiResponse.json(200, catalogues.read(call.owner(), catalogue -> {
-            var run = new PastRun(judge, key.asset(), catalogue.fences());
             TrackJudging.Judged judged = new TrackJudging(
-                            run, tracks.reader(key, asset.track(), clock.nowMillis()), asset.state(), timeMillis)
+                            judge,
+                            key.asset(),
+                            catalogue,
+                            tracks.reader(key, asset.track(), clock.nowMillis()),
+                            asset.state().isTracked(),
+                            timeMillis)
                     .firstAt(timeMillis)
                     .orElseThrow(
                             () -> new Problem(LedgerProblem.NO_SUCH_PING, "ts", "The track has no ping of that time."));
+            var run = new PastRun(judge, key.asset(), judged.timeline());
             return new Explanations(fencesNear(judged, run).stream()
-                    .map(fenceId -> explain(catalogue, run, judged, fenceId))
+                    .flatMap(fenceId -> Stream.ofNullable(judged.timeline().entryAt(fenceId, timeMillis)))
+                    .filter(entry -> !entry.isDeleted())
+                    .map(entry -> explain(run, judged, entry))
                     .toList());
         }));
     }
 
-    private static Explanation explain(Catalogue catalogue, PastRun run, TrackJudging.Judged judged, String fenceId) {
+    private static Explanation explain(PastRun run, TrackJudging.Judged judged, FenceEntry entry) {
+        String fenceId = entry.id();
         Judge.Explained explained = run.explain(judged.before(), judged.ping(), fenceId);
         return Explanation.of(
-                catalogue,
-                fenceId,
+                entry,
+                judged.timeline()
+                        .labelAt(fenceId, judged.ping().timeMillis())
+                        .fence()
+                        .name(),
                 judged.before(),
                 judged.ping(),
                 judged.isStray() ? new Judge.Explained(explained.step(), Decision.STRAY) : explained);
@@ -122,7 +133,11 @@ public final class ExplainRoutes {
         Ping ping = judged.ping();
         Stream<String> changed =
                 run.ping(judged.before(), ping).transitions().stream().map(Transition::fenceId);
-        Stream<String> nearby = run.fences().within(new LonLat(ping.lon(), ping.lat()), NEARBY_METERS).stream()
+        Stream<String> nearby = run
+                .timeline()
+                .fencesAt(ping.timeMillis())
+                .within(new LonLat(ping.lon(), ping.lat()), NEARBY_METERS)
+                .stream()
                 .sorted(Comparator.comparing(Fence::id))
                 .filter(fence -> !fence.shape().isOutsideBy(ping.lon(), ping.lat(), NEARBY_METERS))
                 .map(Fence::id);

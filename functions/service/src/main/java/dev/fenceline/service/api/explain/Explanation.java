@@ -11,13 +11,13 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.TriggerOn;
 import dev.fenceline.formats.value.Times;
-import dev.fenceline.service.catalogue.Catalogue;
+import dev.fenceline.service.catalogue.FenceEntry;
 import java.math.BigDecimal;
 import java.util.List;
 
 /**
  * What one fence makes of one ping, with the figures behind it.
- *
+ * @param revision that of the fence which was in force
  * @param verdict the engine's own reason
  * @param depthIsCapped whether the ping is farther from the boundary than {@code depthMeters} says
  * @param enterMarginMeters the one used by the part nearest the ping
@@ -26,6 +26,7 @@ import java.util.List;
 record Explanation(
         String fenceId,
         String fenceName,
+        int revision,
         Decision verdict,
         boolean wasInside,
         double depthMeters,
@@ -41,16 +42,17 @@ record Explanation(
 
     record Change(EventType eventType, Reason reason, boolean published) {}
 
-    static Explanation of(
-            Catalogue catalogue, String fenceId, AssetState before, Ping ping, Judge.Explained explained) {
-        Fence fence = catalogue.fence(fenceId);
+    static Explanation of(FenceEntry entry, String name, AssetState before, Ping ping, Judge.Explained explained) {
+        Fence fence = entry.toFence();
+        String fenceId = fence.id();
         FenceRules rules = fence.rules();
         double depthMeters = fence.shape().depthMeters(ping.lon(), ping.lat(), REACH_METERS);
         // The engine debounces a stay at any hour, but while the fence is closed no event follows from it.
         boolean isClosed = !rules.schedule().isActiveAt(ping.timeMillis());
         return new Explanation(
                 fenceId,
-                catalogue.routing(fenceId).name(),
+                name,
+                entry.revision().number(),
                 isClosed && explained.decision() == Decision.PENDING ? Decision.CLOSED_WINDOW : explained.decision(),
                 before.fencesStayedIn().contains(fenceId),
                 depthMeters,

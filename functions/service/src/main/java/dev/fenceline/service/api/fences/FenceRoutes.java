@@ -13,6 +13,7 @@ import dev.fenceline.formats.fence.FenceReader;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Audited;
+import dev.fenceline.service.api.http.Backdating;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.ETags;
 import dev.fenceline.service.api.http.Pages;
@@ -21,9 +22,14 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.CatalogueRefusal;
+import dev.fenceline.service.catalogue.EditTerms;
 import dev.fenceline.service.catalogue.FenceFinder;
+import dev.fenceline.service.catalogue.Revisions;
+import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.keys.Visibility;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.List;
 
 /** {@code /fences} and {@code /fence-defaults}. */
@@ -32,10 +38,14 @@ public final class FenceRoutes {
 
     private final FenceFinder finder;
     private final VisibleFences visible;
+    private final Revisions revisions;
     private final CatalogueEditor editor;
+    private final ServiceClock clock;
     private final FenceReader reader = new FenceReader(DEFAULTS);
 
-    public FenceRoutes(FenceFinder finder, CatalogueEditor editor) {
+    public FenceRoutes(FenceFinder finder, Revisions revisions, CatalogueEditor editor, ServiceClock clock) {
+        this.revisions = revisions;
+        this.clock = clock;
         this.finder = finder;
         this.visible = new VisibleFences(finder);
         this.editor = editor;
@@ -57,9 +67,24 @@ public final class FenceRoutes {
     }
 
     private ApiResponse list(Call call, Visibility visibility) {
-        Query query =
-                call.query().only("bbox", "q", "contains", "near", "within_meters", "consumer", "limit", "cursor");
+        Query query = call.query()
+                .only("bbox", "q", "contains", "near", "within_meters", "consumer", "as_of", "limit", "cursor");
+        Long asOfMillis = query.id("as_of") == null ? null : query.timeMillis("as_of");
+        if (asOfMillis != null) {
+            return FenceAnswers.page(asOf(call, query, asOfMillis), visibility);
+        }
         return FenceAnswers.page(visible.find(visibility, SearchQuery.read(query), Pages.requested(query)), visibility);
+    }
+
+    private Page<FenceFinder.Found> asOf(Call call, Query query, long timeMillis) {
+        if (call.caller().access() instanceof Access.Customer) {
+            throw new Problem(Problem.Kind.FORBIDDEN, "as_of", "A customer key sees only the fences that list it now.");
+        }
+        if (query.get("near") != null || query.get("consumer") != null) {
+            throw new Problem(
+                    CatalogueRefusal.INVALID_FENCE_SEARCH, "as_of", "as_of cannot be combined with near or consumer.");
+        }
+        return revisions.asOf(call.owner(), timeMillis, SearchQuery.read(query), Pages.requested(query));
     }
 
     private ApiResponse get(Call call, Visibility visibility) {
@@ -71,32 +96,42 @@ public final class FenceRoutes {
     }
 
     private Audited save(Call call, List<FenceDraft> drafts) {
+        EditTerms terms = terms(call);
         return call.audited(
                 Action.FENCE_SAVED,
                 drafts.stream().map(FenceDraft::id).toList(),
-                () -> FenceAnswers.saved(editor.save(call.owner(), drafts, precondition(call))));
+                () -> FenceAnswers.saved(editor.save(call.owner(), drafts, terms)));
     }
 
     private Audited patch(Call call) {
         String id = idToWrite(call);
         ObjectNode patch = call.jsonObject();
+        EditTerms terms = terms(call);
         return call.audited(
                 Action.FENCE_SAVED,
                 List.of(id),
-                () -> FenceAnswers.saved(editor.revise(
-                        call.owner(), id, stored -> reader.readPatched(id, stored, patch), precondition(call))));
+                () -> FenceAnswers.saved(
+                        editor.patch(call.owner(), id, stored -> reader.readPatched(id, stored, patch), terms)));
     }
 
     private Audited delete(Call call) {
         String id = idToWrite(call);
+        EditTerms terms = terms(call);
         return call.audited(Action.FENCE_DELETED, List.of(id), () -> {
-            editor.delete(call.owner(), id, precondition(call));
+            editor.delete(call.owner(), id, terms);
             return ApiResponse.empty(204);
         });
     }
 
     private String idToWrite(Call call) {
         return call.idToWrite(prefix -> finder.hasIdStartingWith(call.owner(), prefix));
+    }
+
+    private EditTerms terms(Call call) {
+        return new EditTerms(
+                call.caller().keyId(),
+                Backdating.effectiveFromMillis(call.query().only(Backdating.PARAMETER), clock.nowMillis()),
+                precondition(call));
     }
 
     private static CatalogueEditor.Precondition precondition(Call call) {

@@ -11,6 +11,7 @@ import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Audited;
+import dev.fenceline.service.api.http.Backdating;
 import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
@@ -37,9 +38,11 @@ public final class ImportRoutes {
 
     private final Scratch uploads;
     private final Importer importer;
+    private final ServiceClock clock;
     private final Semaphore turns = new Semaphore(MAX_AT_ONCE, true);
 
     public ImportRoutes(BlobStore blobs, ServiceClock clock, Catalogues catalogues, CatalogueEditor editor) {
+        this.clock = clock;
         uploads = new Scratch("uploads", blobs, clock);
         importer = new Importer(new Scratch("batches", blobs, clock), catalogues, editor);
     }
@@ -63,6 +66,7 @@ public final class ImportRoutes {
                 "name",
                 "dry_run",
                 "replace",
+                Backdating.PARAMETER,
                 "shapes",
                 "name_property",
                 "layer",
@@ -71,6 +75,7 @@ public final class ImportRoutes {
                 "upload",
                 "pieces");
         boolean dryRun = isDryRun(call);
+        long effectiveFromMillis = Backdating.effectiveFromMillis(query, clock.nowMillis());
         Source file = file(call, query);
         if (query.flag("list_layers")) {
             return Audited.nothingChanged(ApiResponse.json(200, new LayerNames(FenceScan.layers(file))));
@@ -78,7 +83,8 @@ public final class ImportRoutes {
         String layer = query.get("layer");
         var options = new FenceOptions(
                 layer == null ? List.of() : List.of(layer), query.get("name_property"), query.get("crs"));
-        var terms = new Importer.Terms(file.name(), dryRun, query.flag("replace"));
+        var terms = new Importer.Terms(
+                file.name(), dryRun, query.flag("replace"), call.caller().keyId(), effectiveFromMillis);
         return finish(call, importer.start(call.owner(), file, options, terms, answer));
     }
 

@@ -10,6 +10,7 @@ import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.EditTerms;
 import dev.fenceline.service.catalogue.FenceFinder;
 import dev.fenceline.service.catalogue.Saved;
 import dev.fenceline.service.codec.StoredJson;
@@ -33,7 +34,7 @@ final class Importer {
      *
      * @param replace whether a stored fence loses the rules that the file does not name
      */
-    record Terms(String fileName, boolean dryRun, boolean replace) {
+    record Terms(String fileName, boolean dryRun, boolean replace, String keyId, long effectiveFromMillis) {
         List<String> toSave(List<String> ids) {
             return dryRun ? List.of() : ids;
         }
@@ -139,10 +140,10 @@ final class Importer {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             FormerFences formers = formers(owner, ids);
             List<FenceDraft> drafts = Batch.check(fences, ids, terms, formers);
+            var editTerms = new EditTerms(terms.keyId, terms.effectiveFromMillis, formers::requireUnchanged);
             try {
-                List<Saved> saved = terms.dryRun
-                        ? editor.preview(owner, drafts)
-                        : editor.save(owner, drafts, formers::requireUnchanged);
+                List<Saved> saved =
+                        terms.dryRun ? editor.preview(owner, drafts, editTerms) : editor.save(owner, drafts, editTerms);
                 saved.forEach(each -> answer.add(each, formers.get(each.draft().id())));
                 return;
             } catch (FormerFences.OvertakenException ignored) {

@@ -39,7 +39,6 @@ final class OsmAndMessage {
 
     private OsmAndMessage() {}
 
-    /** A message without a position gives no report. */
     static List<Report> parse(Call call, byte[] body) {
         String text = new String(body, UTF_8).strip();
         // Trackers that let users type a body often leave the content type as it was.
@@ -57,7 +56,7 @@ final class OsmAndMessage {
         }
         List<Report> reports =
                 fromFields(given, message.hasNonNull("speed") ? SpeedUnit.METERS_PER_SECOND : SpeedUnit.KNOTS);
-        if (reports.isEmpty() && Report.isAbsent(given.asset())) {
+        if (reports.get(0) instanceof Report.NoPosition && Report.isAbsent(given.asset())) {
             throw new Problem(PingProblem.NO_PINGS, "location", "The JSON has neither a position nor a device_id.");
         }
         return reports;
@@ -73,7 +72,7 @@ final class OsmAndMessage {
         JsonNode lon = Report.firstOf(
                 given.first("lon", "lng", "longitude"), Report.text(location.length > 1 ? location[1] : null));
         if (Report.isAbsent(lat) && Report.isAbsent(lon)) {
-            return List.of();
+            return List.of(new Report.NoPosition(given.asset()));
         }
         PingExtras extras = withEventData(speed(given, plainSpeedUnit), given.first("event_data"));
         return List.of(DeviceFields.unlessMarkedInvalid(
@@ -102,14 +101,15 @@ final class OsmAndMessage {
     private static List<Report> fromLocations(JsonNode asset, JsonNode given) {
         PingChecks.requireFewEnough("location", given.size());
         return (given.isArray() ? given.valueStream() : Stream.of(given))
-                .filter(location -> location.hasNonNull("coords"))
-                .<Report>map(location -> new Report.Position(
-                        asset,
-                        location.at("/coords/latitude"),
-                        location.at("/coords/longitude"),
-                        location.path("timestamp"),
-                        location.at("/coords/accuracy"),
-                        DeviceFields.speed(location.at("/coords/speed"), SpeedUnit.METERS_PER_SECOND)))
+                .<Report>map(location -> !location.hasNonNull("coords")
+                        ? new Report.NoPosition(asset)
+                        : new Report.Position(
+                                asset,
+                                location.at("/coords/latitude"),
+                                location.at("/coords/longitude"),
+                                location.path("timestamp"),
+                                location.at("/coords/accuracy"),
+                                DeviceFields.speed(location.at("/coords/speed"), SpeedUnit.METERS_PER_SECOND)))
                 .toList();
     }
 }

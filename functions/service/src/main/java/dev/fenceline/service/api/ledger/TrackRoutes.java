@@ -2,9 +2,7 @@ package dev.fenceline.service.api.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
-import dev.fenceline.engine.corrections.PastRun;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.service.api.http.ApiResponse;
@@ -14,6 +12,7 @@ import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.assets.TrackedAsset;
+import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
@@ -65,9 +64,13 @@ public final class TrackRoutes {
         var key = new AssetKey(call.owner(), call.id());
         TrackedAsset asset = assets.get(key);
         // Strays depend on no fence.
-        var run = new PastRun(judge, key.asset(), new FenceSet(0));
         var pings = new TrackJudging(
-                run, tracks.reader(key, asset.track(), clock.nowMillis()), asset.state(), after.timeMillis());
+                judge,
+                key.asset(),
+                new Catalogue(),
+                tracks.reader(key, asset.track(), clock.nowMillis()),
+                asset.state().isTracked(),
+                after.timeMillis());
         return Pages.respond(
                 page(pings, after, time.untilMillis(), thinning, paging.limit()),
                 shown -> text(shown.position),

@@ -1,9 +1,6 @@
 package dev.fenceline.service.pipeline.evaluate;
 
-import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Step;
-import dev.fenceline.engine.corrections.PastRun;
-import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.history.Outbox;
@@ -23,6 +20,7 @@ final class AssetRun {
     private final Evaluation evaluation;
     private final WorkingAsset asset;
     private final Inputs inputs;
+    private final Instants instants;
     private final PingTaker pings;
     private TrackedAsset stored;
     private long wakeAtMillis;
@@ -43,7 +41,8 @@ final class AssetRun {
                 stored,
                 evaluation.ledger().tracks());
         inputs = new Inputs(records, stored.progress());
-        pings = new PingTaker(asset, inputs, evaluation.ledger().tracks());
+        instants = new Instants(asset, evaluation.ledger().tracks().areKept());
+        pings = new PingTaker(asset, inputs, instants, evaluation.ledger().tracks());
     }
 
     AssetKey key() {
@@ -51,7 +50,7 @@ final class AssetRun {
     }
 
     boolean isFinished() {
-        return inputs.isFinished() && !asset.state.extras().isUnfinished();
+        return inputs.isFinished() && asset.events.isEmpty();
     }
 
     /** Where in the batch the records start that the last write left undone. */
@@ -67,98 +66,79 @@ final class AssetRun {
     /** Goes on as far as one write can hold. Returns null if nothing changed. Unless the write succeeds, the run must be dropped. */
     @Nullable
     Planned nextWrite(Catalogue catalogue) {
-        FenceSet fences = catalogue.fences();
+        asset.use(catalogue);
         asset.tally = new Tally();
         wasTicked = false;
         isErased = false;
         if (stored.predatesVisits()) {
-            asset.transitions.addAll(Outboxes.openVisitsOf(asset.state));
+            asset.take(new Step(asset.state, Outboxes.openVisitsOf(asset.state), Step.Outcome.DONE));
         }
         if (asset.state.extras().isUnfinished()) {
-            asset.take(evaluation.judge().resume(asset.key.asset(), asset.state, fences));
+            asset.take(evaluation.judge().resume(asset.key.asset(), asset.state, asset.timeline()));
         }
         long causeArrivalMillis = nowMillis();
-        while (!inputs.isFinished() && !isWriteFull()) {
-            causeArrivalMillis = asset.transitions.isEmpty() ? nowMillis() : causeArrivalMillis;
-            take(inputs.current().record(), fences);
+        // An erasure covers all writes before its own, so it ends one.
+        while (!inputs.isFinished() && !isErased && asset.events.size() < Outboxes.MAX_TRANSITIONS) {
+            causeArrivalMillis = asset.events.isEmpty() ? nowMillis() : causeArrivalMillis;
+            take(inputs.current().record());
             inputs.moveOn();
         }
-        return write(catalogue, causeArrivalMillis);
+        return write(causeArrivalMillis);
     }
 
-    /** A profile labels all transitions of a write, and an erasure covers all writes before its own, so both end one. */
-    private boolean isWriteFull() {
-        if (asset.transitions.isEmpty()) {
-            return isErased;
-        }
-        boolean isRemoved = asset.profileVersion == 0 && !asset.profile.equals(AssetProfile.NONE);
-        return isErased
-                || isRemoved
-                || asset.transitions.size() >= Outboxes.MAX_TRANSITIONS
-                || inputs.current().record().content() instanceof AssetRecord.ProfileChange;
-    }
-
-    private void take(AssetRecord record, FenceSet fences) {
+    private void take(AssetRecord record) {
         AssetRecord.Content content = record.content();
-        if (!record.pings().isEmpty()) {
-            pings.take(evaluation.judgeOf(asset), fences);
-        } else if (inputs.isReplay()) {
+        long arrivalMillis = record.arrivalMillis();
+        if (inputs.isReplay() && record.pings().isEmpty()) {
             return;
-        } else if (content instanceof AssetRecord.Tick) {
-            tick(record.arrivalMillis(), fences);
-        } else if (content instanceof AssetRecord.Removal removal) {
-            remove(record, removal, fences);
-        } else if (record.arrivalMillis() < asset.removalArrivalMillis && record.redriven()) {
-            return;
-        } else if (content instanceof AssetRecord.ProfileChange change && change.version() > asset.profileVersion) {
-            asset.profile = change.profile();
-            asset.profileVersion = change.version();
-            asset.state = asset.state.withProfile(change.profile().forRules());
-        } else if (content instanceof AssetRecord.Refusal refusal
-                && (asset.lastRefusal == null || asset.lastRefusal.atMillis() <= record.arrivalMillis())) {
-            asset.lastRefusal = new TrackedAsset.LastRefusal(record.arrivalMillis(), refusal.code(), refusal.reason());
         }
-        forgetRemovedProfile();
+        instants.meetFenceEdits(arrivalMillis);
+        if (!record.pings().isEmpty()) {
+            pings.take(evaluation.judgeOf(asset));
+        } else if (content instanceof AssetRecord.Tick) {
+            tick(arrivalMillis);
+        } else if (content instanceof AssetRecord.Removal removal) {
+            remove(record, removal);
+        } else if (content instanceof AssetRecord.ProfileChange change
+                && change.version() > asset.standing.profileVersion()) {
+            instants.meetProfile(change.version(), change.profile(), arrivalMillis);
+        } else if (arrivalMillis < asset.removalArrivalMillis && record.redriven()) {
+            return;
+        } else if (content instanceof AssetRecord.NoFix) {
+            pings.takeNoFix(evaluation.judgeOf(asset), arrivalMillis);
+        } else if (content instanceof AssetRecord.Refusal refusal
+                && (asset.lastRefusal == null || asset.lastRefusal.atMillis() <= arrivalMillis)) {
+            asset.lastRefusal = new TrackedAsset.LastRefusal(arrivalMillis, refusal.code(), refusal.reason());
+        }
     }
 
-    private void tick(long nowMillis, FenceSet fences) {
+    private void tick(long nowMillis) {
         wasTicked = true;
-        Chores.doPiece(asset, nowMillis, evaluation, new PastRun(evaluation.judge(), asset.key.asset(), fences));
-        asset.take(evaluation.judgeOf(asset).tick(asset.key.asset(), asset.state, nowMillis, fences));
+        Piecework.doPiece(asset, nowMillis, evaluation);
+        if (!Piecework.holdsTimers(asset, nowMillis)) {
+            asset.take(evaluation.judgeOf(asset).tick(asset.key.asset(), asset.state, nowMillis, asset.timeline()));
+        }
         // The rows of a track are evicted in time, which an item is not.
         if (!asset.state.isTracked() || asset.track.evictAtMillis() <= nowMillis) {
             asset.track.sealOpen();
         }
     }
 
-    private void remove(AssetRecord record, AssetRecord.Removal removal, FenceSet fences) {
+    private void remove(AssetRecord record, AssetRecord.Removal removal) {
         // A request that was put back may have been carried out before.
         if (record.redriven() && record.arrivalMillis() == asset.removalArrivalMillis) {
             return;
         }
-        Removals.apply(asset, record, removal.erasesHistory(), evaluation.judge(), fences);
+        Removals.apply(asset, record, removal, evaluation.judge(), instants);
         pings.forgetTrack();
         isErased = removal.erasesHistory();
     }
 
-    /** A removed asset's exits still carry its name and data. */
-    private void forgetRemovedProfile() {
-        if (asset.profileVersion == 0
-                && asset.transitions.isEmpty()
-                && !asset.state.extras().isUnfinished()) {
-            asset.profile = AssetProfile.NONE;
-        }
-    }
-
-    private @Nullable Planned write(Catalogue catalogue, long causeArrivalMillis) {
+    private @Nullable Planned write(long causeArrivalMillis) {
         long nowMillis = nowMillis();
         MissedCheck.apply(asset, evaluation.ledger(), nowMillis);
-        List<StoredEvent> events = Outboxes.firstEvents(asset, catalogue);
-        Step written = new Step(asset.state, List.copyOf(asset.transitions), Step.Outcome.DONE).cutTo(events.size());
-        asset.state = written.state();
-        asset.transitions.clear();
-        forgetRemovedProfile();
-        long exactWakeMillis = WakeTimes.exactMillis(asset, evaluation.judgeOf(asset), catalogue.fences(), nowMillis);
+        List<StoredEvent> events = Outboxes.takeFirst(asset.events);
+        long exactWakeMillis = WakeTimes.exactMillis(asset, evaluation.judgeOf(asset), nowMillis);
         long nextWakeMillis = WakeTimes.toStore(wakeAtMillis, exactWakeMillis, wasTicked);
         if (events.isEmpty()
                 && asset.track.pingCount() == stored.track().pingCount()
@@ -170,8 +150,9 @@ final class AssetRun {
         asset.tally.events =
                 events.stream().filter(event -> event.transition().published()).count();
         var stamp = Outbox.Stamp.after(asset.outboxStampMillis, nowMillis);
-        boolean wantsReceipt = Chores.noteWrite(asset, written, stamp.millis());
-        List<Outbox.Presence> presence = Outboxes.presence(stored.state(), asset.state, events, isErased);
+        boolean wantsReceipt = Piecework.noteWrite(asset, events, stamp.millis());
+        List<Outbox.Presence> presence =
+                Outboxes.presence(stored.toldState(), TrackedAsset.told(asset.state, asset.events), events, isErased);
         Outbox outbox = events.isEmpty() && presence.isEmpty() && !wantsReceipt
                 ? null
                 : new Outbox(asset.key, asset.version, stamp, causeArrivalMillis, events, presence, wantsReceipt);

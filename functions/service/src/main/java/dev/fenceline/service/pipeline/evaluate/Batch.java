@@ -28,7 +28,7 @@ final class Batch {
     private static final int BYTES_PER_WORK = 16 << 10;
 
     /** An asset that has been read. Its item is decoded only when its turn comes. */
-    private record Turn(
+    private record Loaded(
             AssetKey key,
             AssetStore.@Nullable Item item,
             @Nullable AssetRun begun) {}
@@ -46,7 +46,7 @@ final class Batch {
     private final Map<AssetKey, Integer> conflicts = new HashMap<>();
     private final Tally tally = new Tally();
     private final Deque<AssetKey> unread;
-    private final Deque<Turn> turns = new ArrayDeque<>();
+    private final Deque<Loaded> loaded = new ArrayDeque<>();
     private long workLeft;
     private long roundBytes;
 
@@ -59,8 +59,8 @@ final class Batch {
     }
 
     Evaluator.Progress run() {
-        while (workLeft > 0 && (!turns.isEmpty() || !unread.isEmpty())) {
-            if (turns.isEmpty()) {
+        while (workLeft > 0 && (!loaded.isEmpty() || !unread.isEmpty())) {
+            if (loaded.isEmpty()) {
                 readSome();
             }
             // The catalogue is read after the states, so it is never older than the one that wrote them.
@@ -68,10 +68,10 @@ final class Batch {
         }
         tally.report(ports.telemetry());
         boolean hasFault = records.warnOfFaults();
-        turns.forEach(turn ->
-                records.leaveFrom(turn.begun == null ? records.firstIndexOf(turn.key) : turn.begun.firstUndoneIndex()));
+        loaded.forEach(asset -> records.leaveFrom(
+                asset.begun == null ? records.firstIndexOf(asset.key) : asset.begun.firstUndoneIndex()));
         unread.forEach(key -> records.leaveFrom(records.firstIndexOf(key)));
-        return new Evaluator.Progress(records.done(), !hasFault && (!turns.isEmpty() || !unread.isEmpty()));
+        return new Evaluator.Progress(records.done(), !hasFault && (!loaded.isEmpty() || !unread.isEmpty()));
     }
 
     private void readSome() {
@@ -84,7 +84,7 @@ final class Batch {
                 if (items.unread().contains(key)) {
                     records.retryLater(key);
                 } else {
-                    turns.add(new Turn(key, items.found().get(key), null));
+                    loaded.add(new Loaded(key, items.found().get(key), null));
                 }
             }
         } catch (StoreUnavailableException e) {
@@ -94,45 +94,45 @@ final class Batch {
 
     private List<Write> planRound() {
         roundBytes = 0;
-        Map<String, Deque<Turn>> byOwner = turns.stream()
+        Map<String, Deque<Loaded>> byOwner = loaded.stream()
                 .collect(Collectors.groupingBy(
-                        turn -> turn.key.owner(), LinkedHashMap::new, Collectors.toCollection(ArrayDeque::new)));
-        turns.clear();
+                        asset -> asset.key.owner(), LinkedHashMap::new, Collectors.toCollection(ArrayDeque::new)));
+        loaded.clear();
         List<Write> writes = new ArrayList<>();
-        byOwner.forEach((owner, ownersTurns) -> {
+        byOwner.forEach((owner, ownersAssets) -> {
             try {
                 if (hasRoom()) {
-                    writes.addAll(ports.catalogues().read(owner, catalogue -> plan(ownersTurns, catalogue)));
+                    writes.addAll(ports.catalogues().read(owner, catalogue -> plan(ownersAssets, catalogue)));
                 }
-                turns.addAll(ownersTurns);
+                loaded.addAll(ownersAssets);
             } catch (RuntimeException e) {
-                ownersTurns.forEach(turn -> records.giveUp(turn.key, e));
+                ownersAssets.forEach(asset -> records.giveUp(asset.key, e));
             }
         });
         return writes;
     }
 
-    /** Takes turns from the front, while the round has room. */
-    private List<Write> plan(Deque<Turn> ownersTurns, Catalogue catalogue) {
+    /** Takes assets from the front, while the round has room. */
+    private List<Write> plan(Deque<Loaded> ownersAssets, Catalogue catalogue) {
         List<Write> writes = new ArrayList<>();
-        while (hasRoom() && !ownersTurns.isEmpty()) {
-            Turn turn = ownersTurns.remove();
+        while (hasRoom() && !ownersAssets.isEmpty()) {
+            Loaded asset = ownersAssets.remove();
             try {
-                AssetRun run = turn.begun != null
-                        ? turn.begun
-                        : new AssetRun(turn.key, records.inputsOf(turn.key), turn.item, evaluation);
+                AssetRun run = asset.begun != null
+                        ? asset.begun
+                        : new AssetRun(asset.key, records.inputsOf(asset.key), asset.item, evaluation);
                 AssetRun.Planned planned = run.nextWrite(catalogue);
                 if (planned != null) {
                     count(planned);
-                    writes.add(new Write(turn.key, planned, run.tally(), run.isFinished() ? null : run));
+                    writes.add(new Write(asset.key, planned, run.tally(), run.isFinished() ? null : run));
                 } else {
                     tally.add(run.tally());
                     if (!run.isFinished()) {
-                        ownersTurns.addFirst(new Turn(turn.key, null, run));
+                        ownersAssets.addFirst(new Loaded(asset.key, null, run));
                     }
                 }
             } catch (RuntimeException e) {
-                records.giveUp(turn.key, e);
+                records.giveUp(asset.key, e);
             }
         }
         return writes;
@@ -178,7 +178,7 @@ final class Batch {
             case WRITTEN -> {
                 tally.add(write.tally);
                 if (write.unfinished != null) {
-                    turns.addFirst(new Turn(write.key, null, write.unfinished));
+                    loaded.addFirst(new Loaded(write.key, null, write.unfinished));
                 }
             }
             case CONFLICT -> {

@@ -8,6 +8,8 @@ import dev.fenceline.service.visits.Ledger;
 record Evaluation(Judge judge, Ledger ledger, Eraser eraser, Settings settings) {
     /** Late pings may yet show the visit, so {@code missed} waits for them, though not for ever. */
     Judge judgeOf(WorkingAsset asset) {
-        return asset.unsettled == null ? judge : judge.withMissedDelayMillis(2 * Chores.MAX_WAIT_MILLIS);
+        return asset.past().correction().isSettled()
+                ? judge
+                : judge.withMissedDelayMillis(2 * Piecework.MAX_WAIT_MILLIS);
     }
 }

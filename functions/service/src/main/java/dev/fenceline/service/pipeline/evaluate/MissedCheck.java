@@ -4,19 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.corrections.PublishedVisit;
+import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.pipeline.correct.PublishedPast;
 import dev.fenceline.service.visits.Ledger;
 import dev.fenceline.service.visits.Visits;
+import java.util.List;
 
 /** Drops a {@code missed} that the ledger disproves. The engine knows only of the visits that it saw being expected. */
 final class MissedCheck {
     private MissedCheck() {}
 
     static void apply(WorkingAsset asset, Ledger ledger, long nowMillis) {
-        if (!asset.transitions.isEmpty()
-                && asset.transitions.stream().anyMatch(transition -> transition.type() == EventType.MISSED)) {
-            PublishedPast past = PublishedPast.of(ledger, asset);
-            asset.transitions.removeIf(
-                    transition -> transition.type() == EventType.MISSED && isDisproved(transition, past, nowMillis));
+        if (!asset.events.isEmpty()) {
+            List<StoredEvent> disproved = asset.events.stream()
+                    .filter(event -> event.transition().type() == EventType.MISSED
+                            && isDisproved(event.transition(), asset.published(ledger), nowMillis))
+                    .toList();
+            asset.events.removeAll(disproved);
         }
     }
 
@@ -27,7 +32,8 @@ final class MissedCheck {
         }
         long opensMillis = requireNonNull(missed.details().sinceMillis());
         var activeTime = new Visits.Filter(null, missed.fenceId(), opensMillis, missed.timeMillis());
-        return past.closedVisits(missed.fenceId(), opensMillis, missed.timeMillis()).stream()
+        return past.closedVisits(opensMillis, missed.timeMillis(), Integer.MAX_VALUE).stream()
+                .map(PublishedVisit::visit)
                 .anyMatch(activeTime::selects);
     }
 }

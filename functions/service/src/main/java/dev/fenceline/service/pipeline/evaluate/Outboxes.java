@@ -4,17 +4,14 @@ import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Transition;
-import dev.fenceline.formats.fence.Routing;
-import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.history.StoredEvent;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Cuts an asset's transitions to what one write can hold, and makes its outbox. */
+/** Cuts an asset's events to what one write can hold, and makes its outbox. */
 final class Outboxes {
     static final int MAX_TRANSITIONS = 100;
 
@@ -24,27 +21,20 @@ final class Outboxes {
     /** So few events are within {@link #MAX_BYTES} whatever their names and data. */
     private static final int FEW_TRANSITIONS = 3;
 
-    private static final Routing NO_FENCE = new Routing(Transition.NO_FENCE, List.of());
-
     private Outboxes() {}
 
-    /** The first of the asset's transitions, as many as fit, with the names and data that they carry. */
-    static List<StoredEvent> firstEvents(WorkingAsset asset, Catalogue catalogue) {
-        List<StoredEvent> events = new ArrayList<>();
-        int bytes = 0;
-        for (Transition transition : asset.transitions) {
-            if (events.size() == MAX_TRANSITIONS || bytes > MAX_BYTES) {
-                break;
-            }
-            var event = new StoredEvent(
-                    asset.key,
-                    transition,
-                    transition.hasFence() ? catalogue.routing(transition.fenceId()) : NO_FENCE,
-                    asset.profile);
-            bytes += asset.transitions.size() > FEW_TRANSITIONS ? event.toBytes().length : 0;
-            events.add(event);
+    /** Takes the first of the events out, as many as fit. */
+    static List<StoredEvent> takeFirst(List<StoredEvent> events) {
+        if (events.isEmpty()) {
+            return List.of();
         }
-        return events;
+        int count = 0;
+        for (int bytes = 0; count < Math.min(events.size(), MAX_TRANSITIONS) && bytes <= MAX_BYTES; count++) {
+            bytes += events.size() > FEW_TRANSITIONS ? events.get(count).toBytes().length : 0;
+        }
+        List<StoredEvent> first = List.copyOf(events.subList(0, count));
+        events.subList(0, count).clear();
+        return first;
     }
 
     /** The changes of occupancy that the events do not tell: stays outside active time, and those that were erased. */

@@ -1,12 +1,13 @@
 package dev.fenceline.service.pipeline.evaluate;
 
-import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.service.assets.AwaitedReceipt;
+import dev.fenceline.service.assets.Past;
 import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.pipeline.stream.AssetRecord;
-import dev.fenceline.service.tracks.Unsettled;
+import dev.fenceline.service.timeline.InForce;
+import dev.fenceline.service.tracks.Removal;
 
 /** Takes an asset out of its fences, and marks its track, and perhaps its history, to be erased. */
 final class Removals {
@@ -15,29 +16,43 @@ final class Removals {
 
     private Removals() {}
 
-    static void apply(WorkingAsset asset, AssetRecord record, boolean erasesHistory, Judge judge, FenceSet fences) {
+    static void apply(
+            WorkingAsset asset, AssetRecord record, AssetRecord.Removal removal, Judge judge, Instants instants) {
         long arrivalMillis = record.arrivalMillis();
         boolean isOvertaken = arrivalMillis < asset.removalArrivalMillis
                 || (asset.state.isTracked() && arrivalMillis < asset.state.arrivalMillis() - MAX_OVERTAKING_MILLIS);
         if (isOvertaken) {
-            eraseUntil(asset, arrivalMillis, erasesHistory);
-            return;
+            eraseUntil(asset, arrivalMillis, removal.erasesHistory());
+        } else {
+            remove(asset, arrivalMillis, removal.erasesHistory(), judge);
         }
-        long afterMillis = asset.state.latestTakenMillis();
+        // The higher version wins here as it did in the stored profile, whichever of the two reached the stream first.
+        if (removal.profileVersion() > asset.standing.profileVersion()) {
+            instants.meetProfile(removal.profileVersion(), null, arrivalMillis);
+        }
+    }
+
+    private static void remove(WorkingAsset asset, long arrivalMillis, boolean erasesHistory, Judge judge) {
+        long afterMillis = Math.max(asset.state.latestTakenMillis(), asset.state.editedUntilMillis());
         long clockMillis = asset.state.clockMillisAt(arrivalMillis);
-        asset.take(judge.remove(asset.key.asset(), asset.state, clockMillis, fences));
+        asset.take(judge.remove(asset.key.asset(), asset.state, clockMillis, asset.timeline()));
         asset.removalArrivalMillis = arrivalMillis;
-        asset.profileVersion = 0;
         asset.lastRefusal = null;
-        Unsettled unsettled = asset.unsettled;
+        asset.standing = asset.standing.withLiveSince(TrackedAsset.Standing.NOT_LIVE);
+        asset.setInForce(InForce.beforeAnyPing(asset.inForce().latestProfile(), asset.standing.profileVersion()));
         if (erasesHistory) {
-            asset.transitions.clear();
-            asset.unsettled = null;
+            asset.events.clear();
+            asset.setPast(Past.settled(asset.track.serial()));
             asset.state = asset.state.withoutPast();
-        } else if (unsettled != null) {
+        } else if (asset.past().correction().unjudged().isPresent()) {
             // The late pings that came first are still judged, before the track's rows are deleted.
-            asset.unsettled = unsettled.withMark(
-                    new Unsettled.Mark(asset.track.serial(), afterMillis, asset.track.pingCount(), clockMillis, true));
+            asset.setPast(asset.past()
+                    .with(new Removal(
+                            asset.track.serial(),
+                            afterMillis,
+                            asset.track.pingCount(),
+                            clockMillis,
+                            asset.track.erased())));
             asset.track.sealOpen();
             asset.track.sealLate();
         }

@@ -1,7 +1,8 @@
 package dev.fenceline.service.pipeline.evaluate;
 
-import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
+import dev.fenceline.service.catalogue.Catalogue;
+import dev.fenceline.service.catalogue.Stamps;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.settings.Settings;
 import java.time.Duration;
@@ -20,9 +21,21 @@ final class WakeTimes {
 
     private WakeTimes() {}
 
-    static long exactMillis(WorkingAsset asset, Judge judge, FenceSet fences, long nowMillis) {
-        long timerMillis = judge.nextTickMillis(asset.key.asset(), asset.state, fences);
-        return Math.min(timerMillis, Math.min(Chores.wakeMillis(asset, nowMillis), asset.track.evictAtMillis()));
+    static long exactMillis(WorkingAsset asset, Judge judge, long nowMillis) {
+        long timerMillis = asset.events.isEmpty()
+                ? judge.nextTickMillis(asset.key.asset(), asset.state, asset.timeline())
+                : nowMillis;
+        long upkeepMillis = Math.min(Piecework.wakeMillis(asset, nowMillis), asset.track.evictAtMillis());
+        return Math.min(Math.min(timerMillis, upkeepMillis), unmetEditsMillis(asset));
+    }
+
+    /** While the stream lags, the sweeper looks for the asset where it no longer is, so it must wake itself. */
+    private static long unmetEditsMillis(WorkingAsset asset) {
+        Catalogue catalogue = asset.catalogue();
+        boolean isConcerned = asset.inForce().metStamp() < catalogue.stamp()
+                && asset.timeline()
+                        .hasUnmetEditsFor(asset.state, asset.track.area().inDegrees());
+        return isConcerned ? Stamps.millisOf(catalogue.stamp()) + 1 : AssetStore.NEVER;
     }
 
     /** The stored time may stay early. Moving it costs two more writes, so that waits for a tick or for an earlier timer. */
@@ -34,7 +47,7 @@ final class WakeTimes {
 
     /** A tombstone outlives the history and the track, so that a resent ping cannot enter again. */
     static long evictAtMillis(WorkingAsset asset, long wakeAtMillis, long nowMillis, Settings settings) {
-        if (wakeAtMillis != AssetStore.NEVER || asset.profileVersion != 0) {
+        if (wakeAtMillis != AssetStore.NEVER || asset.standing.hasProfile()) {
             return AssetStore.NEVER;
         }
         return nowMillis

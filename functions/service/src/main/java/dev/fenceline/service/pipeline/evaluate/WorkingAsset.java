@@ -1,17 +1,26 @@
 package dev.fenceline.service.pipeline.evaluate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Step;
-import dev.fenceline.engine.Transition;
-import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.service.assets.AwaitedReceipt;
+import dev.fenceline.service.assets.Past;
+import dev.fenceline.service.assets.Stretch;
 import dev.fenceline.service.assets.TrackedAsset;
+import dev.fenceline.service.catalogue.Catalogue;
+import dev.fenceline.service.catalogue.FencesOverTime;
+import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.pipeline.correct.PublishedPast;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.timeline.AssetTimeline;
+import dev.fenceline.service.timeline.InForce;
 import dev.fenceline.service.tracks.TrackWriter;
 import dev.fenceline.service.tracks.Tracks;
-import dev.fenceline.service.tracks.Unsettled;
+import dev.fenceline.service.visits.Ledger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An asset's item while a batch works on it. The fields are those of {@link TrackedAsset}. */
@@ -19,21 +28,16 @@ final class WorkingAsset {
     final AssetKey key;
     final TrackWriter track;
 
-    /** What has happened since the last write. */
-    final List<Transition> transitions = new ArrayList<>();
+    /** What has happened and is in no outbox yet. */
+    final List<StoredEvent> events;
 
     AssetState state;
     long removalArrivalMillis;
     long latePings;
     long tooOldPings;
-    AssetProfile profile;
-    long profileVersion;
     long outboxStampMillis;
+    TrackedAsset.Standing standing;
     TrackedAsset.@Nullable LastRefusal lastRefusal;
-
-    @Nullable
-    Unsettled unsettled;
-
     TrackedAsset.@Nullable Erasing erasing;
 
     @Nullable
@@ -45,21 +49,73 @@ final class WorkingAsset {
     /** What has been counted since the last write. */
     Tally tally = new Tally();
 
+    private InForce inForce;
+    private Past past;
+    private @Nullable Catalogue catalogue;
+    private @Nullable AssetTimeline timeline;
+
     WorkingAsset(AssetKey key, long version, TrackedAsset stored, Tracks tracks) {
         this.key = key;
         this.version = version;
         track = new TrackWriter(tracks, key, stored.track());
+        events = new ArrayList<>(stored.unsent());
         state = stored.state();
         removalArrivalMillis = stored.removalArrivalMillis();
         latePings = stored.latePings();
         tooOldPings = stored.tooOldPings();
-        profile = stored.profile();
-        profileVersion = stored.profileVersion();
+        inForce = stored.inForce();
+        standing = stored.standing();
         lastRefusal = stored.lastRefusal();
-        unsettled = stored.unsettled();
+        past = stored.past();
         erasing = stored.erasing();
         outboxStampMillis = stored.outboxStampMillis();
         receipt = stored.receipt();
+    }
+
+    /** Call for each write, since the catalogue may have changed while its lock was not held. */
+    void use(Catalogue current) {
+        catalogue = current;
+        timeline = null;
+    }
+
+    Catalogue catalogue() {
+        return requireNonNull(catalogue);
+    }
+
+    AssetTimeline timeline() {
+        if (timeline == null) {
+            timeline = new AssetTimeline(
+                    new FencesOverTime(
+                            catalogue(),
+                            key.asset(),
+                            inForce.metStamp(),
+                            past.correction().mendsAfterStamp()),
+                    inForce);
+        }
+        return timeline;
+    }
+
+    InForce inForce() {
+        return inForce;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Only to save making the timeline again.
+    void setInForce(InForce next) {
+        timeline = next == inForce ? timeline : null;
+        inForce = next;
+    }
+
+    Past past() {
+        return past;
+    }
+
+    void setPast(Past next) {
+        past = next;
+        timeline = null;
+    }
+
+    void disturb(Stretch stretch) {
+        setPast(past.with(past.correction().disturbedBy(stretch)));
     }
 
     void take(Step step) {
@@ -69,26 +125,22 @@ final class WorkingAsset {
             tooOldPings = 0;
         }
         state = step.state();
-        if (!step.transitions().isEmpty()) {
-            transitions.addAll(step.transitions());
+        for (int i = 0; i < step.transitions().size(); i++) {
+            events.add(StoredEvent.of(key, step.transitions().get(i), timeline()));
         }
     }
 
-    /** The disturbances of the past that the state reflects. */
-    long judgedSerial() {
-        return unsettled == null ? track.serial() : unsettled.judgedSerial();
-    }
-
-    /** Call before the disturbance gets its serial. */
-    Unsettled unsettle(long fromMillis, long untilMillis, long arrivalMillis) {
-        Unsettled before = unsettled != null ? unsettled : new Unsettled(track.serial(), List.of(), null, null);
-        unsettled = before.withStretch(new Unsettled.Stretch(fromMillis, untilMillis, arrivalMillis, arrivalMillis));
-        return unsettled;
-    }
-
     /** Whether it has work that goes in pieces, each of which waits for dispatch. */
-    boolean hasChores() {
-        return unsettled != null || erasing != null;
+    boolean hasPiecework() {
+        return !past.correction().isSettled() || erasing != null;
+    }
+
+    PublishedPast published(Ledger ledger) {
+        List<StoredEvent> sinceReceipt = receipt == null ? List.of() : receipt.since();
+        return new PublishedPast(
+                ledger,
+                key,
+                Stream.concat(sinceReceipt.stream(), events.stream()).toList());
     }
 
     /** False for the usual ping, which changes only the asset's place and its track. */
@@ -96,9 +148,12 @@ final class WorkingAsset {
     boolean mayHaveOutgrown(TrackedAsset stored) {
         return state.memberships() != stored.state().memberships()
                 || state.extras() != stored.state().extras()
-                || hasChores();
+                || inForce != stored.inForce()
+                || !events.isEmpty()
+                || hasPiecework();
     }
 
+    /** The events that it still holds count as unsent. */
     TrackedAsset toStored(TrackedAsset.@Nullable Progress progress) {
         return new TrackedAsset(
                 state,
@@ -106,14 +161,15 @@ final class WorkingAsset {
                 removalArrivalMillis,
                 latePings,
                 tooOldPings,
-                profile,
-                profileVersion,
+                inForce,
+                standing,
                 lastRefusal,
                 track.head(),
-                unsettled,
+                past,
                 erasing,
                 outboxStampMillis,
                 receipt,
+                List.copyOf(events),
                 false);
     }
 }

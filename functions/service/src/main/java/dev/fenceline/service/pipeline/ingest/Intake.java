@@ -49,6 +49,10 @@ public final class Intake {
     private final Telemetry telemetry;
     private final DroppedPings dropped;
     private final AssetThrottle throttle = new AssetThrottle();
+
+    /** Apart, so that reports with no fix use up none of an asset's allowance for pings. */
+    private final AssetThrottle noFixThrottle = new AssetThrottle();
+
     private final ArrivalStamps stamps = new ArrivalStamps();
 
     public Intake(RecordAppender appender, ServiceClock clock, Telemetry telemetry) {
@@ -100,6 +104,10 @@ public final class Intake {
                 (from == 0 ? records : overflow).add(AssetRecord.pings(key, nowMillis, part));
             }
         }
+        batch.heardWithNoFix().stream()
+                .map(asset -> new AssetKey(caller.owner(), asset))
+                .filter(key -> noFixThrottle.admits(key, nowMillis))
+                .forEach(key -> records.add(new AssetRecord(key, nowMillis, new AssetRecord.NoFix())));
         appender.append(records);
         // Only successive calls keep an asset's records in order.
         overflow.forEach(record -> appender.append(List.of(record)));

@@ -4,13 +4,17 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.formats.ping.PingChecks;
 import dev.fenceline.formats.ping.PingProblem;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.formats.value.ValueProblem;
 import dev.fenceline.formats.value.Warning;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request's reports, checked and grouped by asset, and what has become of each. */
@@ -77,14 +81,16 @@ final class PingBatch {
     private final Map<String, OfAsset> assets = new LinkedHashMap<>();
     private final List<Intake.Rejection> rejected = new ArrayList<>();
     private final List<Intake.Remark> remarks = new ArrayList<>();
-    private final int size;
+    private final Set<String> heardWithNoFix = new LinkedHashSet<>();
+    private int size;
     private final long arrivalMillis;
 
     /** @param boundAsset the only asset that the caller's key may report */
     PingBatch(List<Report> reports, @Nullable String boundAsset, long arrivalMillis, boolean mendsWeekRollover) {
-        this.size = reports.size();
+
         this.arrivalMillis = arrivalMillis;
-        for (int index = 0; index < size; index++) {
+        for (int index = 0; index < reports.size(); index++) {
+            size += reports.get(index) instanceof Report.NoPosition ? 0 : 1;
             if (reports.get(index) instanceof Report.Unusable unusable) {
                 rejected.add(new Intake.Rejection(index, unusable.problem()));
             } else if (reports.get(index) instanceof Report.Position position) {
@@ -98,6 +104,35 @@ final class PingBatch {
                 }
             }
         }
+        Stream.concat(
+                        reports.stream().filter(Report.NoPosition.class::isInstance),
+                        rejected.stream()
+                                .filter(each -> meansNoFix(each.problem()))
+                                .map(each -> reports.get(each.index())))
+                .forEach(report -> noteHeard(report, boundAsset));
+    }
+
+    /** Those that reported with no fix, and with nothing better. */
+    List<String> heardWithNoFix() {
+        return heardWithNoFix.stream()
+                .filter(asset -> !assets.containsKey(asset))
+                .toList();
+    }
+
+    private void noteHeard(Report report, @Nullable String boundAsset) {
+        try {
+            heardWithNoFix.add(report.assetId(boundAsset));
+        } catch (Problem unnamed) {
+            // It tells of no asset that the key may report.
+        }
+    }
+
+    private static boolean meansNoFix(Problem problem) {
+        boolean lacksPosition = problem.code() == ValueProblem.MISSING_FIELD
+                && ("lat".equals(problem.field()) || "lng".equals(problem.field()));
+        return lacksPosition
+                || problem.code() == PingProblem.INVALID_FIX
+                || problem.code() == PingProblem.ZERO_POSITION;
     }
 
     long arrivalMillis() {

@@ -40,4 +40,10 @@ public final class ProfileEditor {
         appender.append(records);
         return saved;
     }
+
+    /** The profile goes at once. The rest goes through the stream, behind the asset's queued pings. */
+    public void remove(AssetKey key, boolean erasesHistory) {
+        var removal = new AssetRecord.Removal(erasesHistory, profiles.delete(key));
+        appender.append(List.of(new AssetRecord(key, clock.nowMillis(), removal)));
+    }
 }

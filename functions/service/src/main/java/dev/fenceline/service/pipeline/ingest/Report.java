@@ -22,6 +22,9 @@ public sealed interface Report {
     /** An item that its protocol already shows to be unusable. */
     record Unusable(JsonNode asset, Problem problem) implements Report {}
 
+    /** A message that names its asset and has no position. It is no fault, and shows that the tracker is alive. */
+    record NoPosition(JsonNode asset) implements Report {}
+
     /** A position's fields as sent. */
     record Position(JsonNode asset, JsonNode lat, JsonNode lon, JsonNode time, JsonNode accuracy, PingExtras extras)
             implements Report {

@@ -26,6 +26,7 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
     private static final int REMOVAL = 2;
     private static final int PROFILE = 3;
     private static final int REFUSAL = 4;
+    private static final int NO_FIX = 5;
 
     public sealed interface Content {}
 
@@ -35,10 +36,16 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
     /** Has the evaluator do what is due, and work out anew when the asset next has work. */
     public record Tick() implements Content {}
 
-    /** @param erasesHistory whether the asset's events, visits and deliveries go too */
-    public record Removal(boolean erasesHistory) implements Content {}
+    /**
+     * @param erasesHistory whether the asset's events, visits and deliveries go too
+     * @param profileVersion that of the profile's deletion
+     */
+    public record Removal(boolean erasesHistory, long profileVersion) implements Content {}
 
-    /** @param version rises with each change of the asset's profile, until the asset is removed */
+    /** A report whose fix was missing or not valid. */
+    public record NoFix() implements Content {}
+
+    /** @param version rises with each change of the asset's profile */
     public record ProfileChange(AssetProfile profile, long version) implements Content {}
 
     /** A ping that a device route dropped. */
@@ -57,7 +64,7 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
     }
 
     public static AssetRecord removal(AssetKey key, long arrivalMillis) {
-        return new AssetRecord(key, arrivalMillis, new Removal(false));
+        return new AssetRecord(key, arrivalMillis, new Removal(false, arrivalMillis + 1));
     }
 
     /** Empty unless the content is {@link Pings}. */
@@ -80,11 +87,13 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
     }
 
     public static AssetRecord fromBytes(byte[] bytes) {
-        return Binary.decode(
-                "a stream record",
-                bytes,
-                in -> new AssetRecord(checkedKey(in.text(), in.text()), in.count(), readContent(in), in.flag()),
-                AssetRecord::readVersionOne);
+        return Binary.decode("a stream record", bytes, AssetRecord::read, AssetRecord::readVersionOne);
+    }
+
+    private static AssetRecord read(Unpacker in) {
+        AssetKey key = checkedKey(in.text(), in.text());
+        long arrivalMillis = in.count();
+        return new AssetRecord(key, arrivalMillis, readContent(in, arrivalMillis), in.flag());
     }
 
     private void writeContent(Packer out) {
@@ -94,6 +103,7 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
         } else if (content instanceof Removal removal) {
             out.octet(REMOVAL);
             out.flag(removal.erasesHistory);
+            out.count(removal.profileVersion);
         } else if (content instanceof ProfileChange change) {
             out.octet(PROFILE);
             ProfileFormat.write(out, change.profile);
@@ -103,16 +113,18 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
             out.text(refusal.code);
             out.text(refusal.reason);
         } else {
-            out.octet(TICK);
+            out.octet(content instanceof NoFix ? NO_FIX : TICK);
         }
     }
 
-    private static Content readContent(Unpacker in) {
+    /** A profile's version follows the clock, so a removal of an earlier release outranks those from before it arrived. */
+    private static Content readContent(Unpacker in, long arrivalMillis) {
         int kind = in.octet();
         return switch (kind) {
             case PINGS -> new Pings(PingPacking.readAll(in));
             case TICK -> new Tick();
-            case REMOVAL -> new Removal(in.flag());
+            case REMOVAL -> new Removal(in.flag(), in.version() == 2 ? arrivalMillis + 1 : in.count());
+            case NO_FIX -> new NoFix();
             case PROFILE -> new ProfileChange(ProfileFormat.read(in), in.count());
             case REFUSAL -> new Refusal(in.text(), in.text());
             default -> throw new IllegalArgumentException("unknown kind " + kind);

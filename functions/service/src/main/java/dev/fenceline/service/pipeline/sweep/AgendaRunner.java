@@ -2,8 +2,8 @@ package dev.fenceline.service.pipeline.sweep;
 
 import dev.fenceline.service.catalogue.Agenda;
 import dev.fenceline.service.catalogue.Catalogues;
-import dev.fenceline.service.catalogue.Chore;
 import dev.fenceline.service.catalogue.Publisher;
+import dev.fenceline.service.catalogue.SweepTask;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.ServiceClock;
@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
-/** Works through the agenda, giving each owner one {@link Turn}. A chore is removed only once its work is durable. */
+/** Works through the agenda, giving each owner one {@link OwnerShare}. A task is removed only once its work is durable. */
 public final class AgendaRunner {
-    /** An edit that is still unpublished this long after its chore came due has crashed. */
+    /** An edit that is still unpublished this long after its task came due has crashed. */
     private static final long MAX_EDIT_MILLIS = Duration.ofMinutes(1).toMillis();
 
     private static final long RETRY_AFTER_FAULT_MILLIS = Duration.ofMinutes(1).toMillis();
@@ -53,19 +53,19 @@ public final class AgendaRunner {
         this.telemetry = telemetry;
     }
 
-    /** Returns the number of ticks. The first owner has a turn even if there is no time. */
+    /** Returns the number of ticks. The first owner has a share even if there is no time. */
     long doDue(BooleanSupplier hasTime) {
         long nowMillis = clock.nowMillis();
-        Map<String, Turn> turns = new HashMap<>();
+        Map<String, OwnerShare> shares = new HashMap<>();
         long ticks = 0;
         String after = null;
         do {
-            Page<Chore> page = agenda.due(nowMillis, after);
-            Map<String, List<Chore>> byOwner = page.items().stream()
-                    .collect(Collectors.groupingBy(Chore::owner, LinkedHashMap::new, Collectors.toList()));
-            for (Map.Entry<String, List<Chore>> owners : byOwner.entrySet()) {
-                Turn turn = turns.computeIfAbsent(owners.getKey(), owner -> new Turn(owner, nowMillis));
-                ticks += turn.isOver() ? 0 : tryTo(owners.getValue(), turn);
+            Page<SweepTask> page = agenda.due(nowMillis, after);
+            Map<String, List<SweepTask>> byOwner = page.items().stream()
+                    .collect(Collectors.groupingBy(SweepTask::owner, LinkedHashMap::new, Collectors.toList()));
+            for (Map.Entry<String, List<SweepTask>> owners : byOwner.entrySet()) {
+                OwnerShare share = shares.computeIfAbsent(owners.getKey(), owner -> new OwnerShare(owner, nowMillis));
+                ticks += share.isOver() ? 0 : tryTo(owners.getValue(), share);
                 if (!hasTime.getAsBoolean()) {
                     return ticks;
                 }
@@ -76,66 +76,67 @@ public final class AgendaRunner {
     }
 
     /** One owner's fault stops no other. */
-    private int tryTo(List<Chore> chores, Turn turn) {
+    private int tryTo(List<SweepTask> tasks, OwnerShare share) {
         try {
-            return work(chores, turn);
+            return work(tasks, share);
         } catch (StoreUnavailableException e) {
-            telemetry.warn("An owner's chores are left for the next sweep.", e);
+            telemetry.warn("An owner's tasks are left for the next sweep.", e);
         } catch (RuntimeException e) {
-            telemetry.warn("An owner's chores failed, and are put off for a minute.", e);
-            long laterMillis = turn.nowMillis() + RETRY_AFTER_FAULT_MILLIS;
-            agenda.add(chores.stream()
-                    .map(chore -> chore.remainder(laterMillis, chore.fenceIds(), chore.afterAsset()))
+            telemetry.warn("An owner's tasks failed, and are put off for a minute.", e);
+            long laterMillis = share.nowMillis() + RETRY_AFTER_FAULT_MILLIS;
+            agenda.add(tasks.stream()
+                    .map(task -> task.remainder(laterMillis, task.ids(), task.afterAsset()))
                     .toList());
-            agenda.remove(chores);
+            agenda.remove(tasks);
         }
-        turn.end();
+        share.end();
         return 0;
     }
 
-    private int work(List<Chore> chores, Turn turn) {
-        List<Chore> done = new ArrayList<>();
-        for (Chore chore : published(chores, turn)) {
-            if (turn.isOver()) {
+    private int work(List<SweepTask> tasks, OwnerShare share) {
+        List<SweepTask> done = new ArrayList<>();
+        for (SweepTask task : published(tasks, share)) {
+            if (share.isOver()) {
                 break;
             }
-            turn.countRequest();
-            switch (chore.kind()) {
-                case WAKE_LISTED, WAKE_OCCUPANTS -> wakes.wakeForFences(chore, turn);
-                case WAKE_ALL -> wakes.wakeAll(chore, turn);
+            share.countRequest();
+            switch (task.kind()) {
+                case WAKE_LISTED, WAKE_OCCUPANTS -> wakes.wakeForFences(task, share);
+                case WAKE_ALL -> wakes.wakeAll(task, share);
+                case WATCH_ASSETS -> wakes.watchAssets(task, share);
+                case FIND_ASSETS -> wakes.findAssets(task, share);
                 case DELETE_FENCES, COLLECT_SEGMENTS -> {
                     // These are done below, once for all of their kind.
                 }
             }
-            done.add(chore);
+            done.add(task);
         }
-        if (has(done, Chore.Kind.DELETE_FENCES)) {
-            deletions.deleteDue(turn);
+        if (has(done, SweepTask.Kind.DELETE_FENCES)) {
+            deletions.deleteDue(share);
         }
-        if (has(done, Chore.Kind.COLLECT_SEGMENTS) && !publisher.collectSegments(turn.owner())) {
-            turn.doLater(new Chore(turn.owner(), Chore.Kind.COLLECT_SEGMENTS, turn.nextSweepMillis(), 0));
+        if (has(done, SweepTask.Kind.COLLECT_SEGMENTS)
+                && !publisher.collectSegments(share.owner(), share.nowMillis())) {
+            share.doLater(new SweepTask(share.owner(), SweepTask.Kind.COLLECT_SEGMENTS, share.nextSweepMillis(), 0));
         }
-        List<AssetKey> toWake = turn.takeAssets();
+        List<AssetKey> toWake = share.takeAssets();
         ticker.tick(toWake);
-        agenda.add(turn.takeChores());
+        agenda.add(share.takeTasks());
         agenda.remove(done);
         return toWake.size();
     }
 
-    /** An edit writes its chores first, so they can be due before it is published, or although it never will be. */
-    private List<Chore> published(List<Chore> chores, Turn turn) {
-        long version = catalogues.version(turn.owner());
-        if (chores.stream()
-                .anyMatch(chore ->
-                        chore.catalogueVersion() > version && turn.nowMillis() - chore.dueMillis() > MAX_EDIT_MILLIS)) {
-            publisher.overtakeEdits(turn.owner());
+    /** An edit writes its tasks first, so they can be due before it is published, or although it never will be. */
+    private List<SweepTask> published(List<SweepTask> tasks, OwnerShare share) {
+        long version = catalogues.version(share.owner());
+        if (tasks.stream()
+                .anyMatch(task ->
+                        task.catalogueVersion() > version && share.nowMillis() - task.dueMillis() > MAX_EDIT_MILLIS)) {
+            publisher.overtakeEdits(share.owner());
         }
-        return chores.stream()
-                .filter(chore -> chore.catalogueVersion() <= version)
-                .toList();
+        return tasks.stream().filter(task -> task.catalogueVersion() <= version).toList();
     }
 
-    private static boolean has(List<Chore> chores, Chore.Kind kind) {
-        return chores.stream().anyMatch(chore -> chore.kind() == kind);
+    private static boolean has(List<SweepTask> tasks, SweepTask.Kind kind) {
+        return tasks.stream().anyMatch(task -> task.kind() == kind);
     }
 }

@@ -22,9 +22,9 @@ public final class FenceAssets {
     }
 
     /** Those that the fence expects a visit of. None if it is gone or inactive. */
-    List<String> expected(Turn turn, String fenceId) {
-        turn.countRequest();
-        return catalogues.read(turn.owner(), catalogue -> {
+    List<String> expected(OwnerShare share, String fenceId) {
+        share.countRequest();
+        return catalogues.read(share.owner(), catalogue -> {
             if (!catalogue.has(fenceId) || !catalogue.isActive(fenceId)) {
                 return List.of();
             }
@@ -38,8 +38,8 @@ public final class FenceAssets {
         return assets == null ? List.of() : assets.stream().sorted().toList();
     }
 
-    Page<String> occupants(Turn turn, String fenceId, @Nullable String afterAsset) {
-        turn.countRequest();
-        return Occupancy.assetIds(rows, turn.owner(), fenceId, new Paging(Limits.PAGE_ITEMS, afterAsset));
+    Page<String> occupants(OwnerShare share, String fenceId, @Nullable String afterAsset) {
+        share.countRequest();
+        return Occupancy.assetIds(rows, share.owner(), fenceId, new Paging(Limits.PAGE_ITEMS, afterAsset));
     }
 }

@@ -2,7 +2,7 @@ package dev.fenceline.service.pipeline.sweep;
 
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.catalogue.Agenda;
-import dev.fenceline.service.catalogue.Chore;
+import dev.fenceline.service.catalogue.SweepTask;
 import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.Row;
@@ -60,7 +60,7 @@ public final class SettingsWatch {
             return clock.nowMillis() - nowMillis < MAX_SEARCH_MILLIS;
         });
         agenda.add(owners.stream()
-                .map(owner -> new Chore(owner, Chore.Kind.WAKE_ALL, nowMillis, 0))
+                .map(owner -> new SweepTask(owner, SweepTask.Kind.WAKE_ALL, nowMillis, 0))
                 .toList());
         rows.write(RowWrite.put(new Row(MARKER, 1, wanted, Row.KEEP)));
     }

@@ -1,4 +1,4 @@
-/** Wakes the assets that have work due, and does the chores that fence edits leave. */
+/** Wakes the assets that have work due, and does the tasks that fence edits leave. */
 @NullMarked
 package dev.fenceline.service.pipeline.sweep;
 

@@ -23,8 +23,12 @@ abstract class IngestFixture {
                 .toList();
     }
 
+    /** Those of the pings and the refusals. */
     List<String> assets() {
-        return records().stream().map(record -> record.key().asset()).toList();
+        return records().stream()
+                .filter(record -> !(record.content() instanceof AssetRecord.NoFix))
+                .map(record -> record.key().asset())
+                .toList();
     }
 
     List<Ping> pings() {

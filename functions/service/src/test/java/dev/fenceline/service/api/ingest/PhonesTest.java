@@ -216,7 +216,10 @@ class PhonesTest extends IngestFixture {
             test.memory.clock.advance(Duration.ofSeconds(10));
         }
 
-        assertThat(records()).extracting(AssetRecord::arrivalMillis).containsExactly(now, now + 60_000, now + 120_000);
+        assertThat(records())
+                .filteredOn(record -> record.content() instanceof AssetRecord.Refusal)
+                .extracting(AssetRecord::arrivalMillis)
+                .containsExactly(now, now + 60_000, now + 120_000);
     }
 
     @ParameterizedTest

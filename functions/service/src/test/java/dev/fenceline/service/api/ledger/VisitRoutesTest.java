@@ -53,7 +53,7 @@ class VisitRoutesTest extends PipelineFixture {
                 .isEqualTo(
                         "{'id':'" + api.column("/events", "visit_id").get(0)
                                 + "','asset_id':'van','fence_id':'yard','fence_name':'=1+1',"
-                                + "'arrival':'2023-10-28T20:00:00Z','departure':'2023-10-30T00:00:00Z','duration_seconds':100800,'began_by':'first_seen','ended_by':'moved'}");
+                                + "'arrival':'2023-10-28T20:00:00Z','departure':'2023-10-30T00:00:00Z','duration_seconds':100800,'began_by':'first_seen','ended_by':'moved','last_ping_at':'2023-10-29T16:00:00Z'}");
         assertThat(visits.get(1).toString().replace('"', '\''))
                 .endsWith(
                         "'departure':null,'duration_seconds':null,'began_by':'moved','ended_by':'open','last_ping_at':'2023-10-30T02:00:00Z'}");
@@ -72,9 +72,9 @@ class VisitRoutesTest extends PipelineFixture {
     @Test
     void aBoundWithNoOffsetIsInTheGivenZone() {
         assertThat(totals("timezone=Europe/Berlin&since=2023-10-29&until=2023-10-30"))
-                .containsExactly("2023-10-29 0 90000 0");
+                .containsExactly("2023-10-29 0 64800 25200");
         assertThat(totals("timezone=Europe/Berlin&since=2023-10-29t23:00&until=2023-10-29T23:00Z"))
-                .containsExactly("2023-10-29 0 3600 0");
+                .containsExactly("2023-10-29 0 0 3600");
         assertThat(api.items("/visits?until=2023-10-28T21:00")).hasSize(1);
         assertThat(api.items("/visits?until=2023-10-28T21:00&timezone=Europe/Berlin"))
                 .isEmpty();
@@ -83,9 +83,9 @@ class VisitRoutesTest extends PipelineFixture {
     @Test
     void freeTimeRunsFromEachArrivalWhereverTheTotalsBegin() {
         assertThat(totals("timezone=Europe/Berlin&free_seconds=10800"))
-                .containsExactly("2023-10-28 1 0 0", "2023-10-29 0 86400 0", "2023-10-30 1 3600 0");
+                .containsExactly("2023-10-28 1 0 0", "2023-10-29 0 61200 25200", "2023-10-30 1 0 3600");
         assertThat(totals("timezone=Europe/Berlin&free_seconds=10800&since=2023-10-29"))
-                .containsExactly("2023-10-29 0 86400 0", "2023-10-30 1 3600 0");
+                .containsExactly("2023-10-29 0 61200 25200", "2023-10-30 1 0 3600");
         assertThat(api.call("GET", "/visits/totals?free_seconds=-1", "").status())
                 .isEqualTo(400);
     }
@@ -104,16 +104,16 @@ class VisitRoutesTest extends PipelineFixture {
     @Test
     void totalsAreSplitAtLocalMidnightAndCutAtTheFilter() {
         assertThat(totals("by=day&timezone=Europe/Berlin"))
-                .containsExactly("2023-10-28 1 7200 0", "2023-10-29 0 90000 0", "2023-10-30 1 7200 0");
-        assertThat(totals("by=month")).containsExactly("2023-10 2 104400 0");
+                .containsExactly("2023-10-28 1 7200 0", "2023-10-29 0 64800 25200", "2023-10-30 1 3600 3600");
+        assertThat(totals("by=month")).containsExactly("2023-10 2 75600 28800");
         assertThat(totals("by=month&since=" + hour(27) + "&until=" + hour(29.5)))
-                .containsExactly("2023-10 1 5400 0");
+                .containsExactly("2023-10 1 1800 3600");
     }
 
     @Test
     void aDeadTrackerRunsUpNoBill() {
         test.pass(Duration.ofDays(2), Duration.ofHours(6));
-        assertThat(totals("by=month")).containsExactly("2023-10 2 104400 86400");
+        assertThat(totals("by=month")).containsExactly("2023-10 2 75600 115200");
     }
 
     @Test
@@ -145,7 +145,7 @@ class VisitRoutesTest extends PipelineFixture {
     void csvKeepsTextAsText() {
         assertThat(totalsCsv(""))
                 .isEqualTo(
-                        "period,asset_id,fence_id,fence_name,visits,seconds,inferred_seconds\n2023-10,van,yard,'=1+1,2,104400,0\n");
+                        "period,asset_id,fence_id,fence_name,visits,seconds,inferred_seconds\n2023-10,van,yard,'=1+1,2,75600,28800\n");
     }
 
     private String totalsCsv(String moreQuery) {

@@ -90,11 +90,10 @@ class AlertsTest extends PipelineFixture {
     }
 
     @Test
-    void aHeartbeatPostponesOfflineAndExpiryAndNoFenceJudgesIt() {
+    void aHeartbeatPostponesOfflineAndExpiry() {
         api.ok("PATCH", "/assets/van", "{'offline_after_seconds':50000}");
         moveTo(0);
         long pingMillis = clock.nowMillis();
-        addFence("yard", 0, "");
         for (int halfDay = 0; halfDay < 4; halfDay++) {
             test.pass(Duration.ofHours(12), Duration.ofHours(1));
             report("van", 0, pingMillis);

@@ -2,6 +2,7 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.FenceSet;
@@ -9,6 +10,7 @@ import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Transition;
+import dev.fenceline.engine.rules.Hindsight;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.settings.Settings;
@@ -22,6 +24,7 @@ import dev.fenceline.service.visits.VisitView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +48,12 @@ class AnyOrderTest {
             FenceSet fences = FenceSet.of(trip.fences());
             List<Transition> transitions = new ArrayList<>();
             AssetState state = AssetState.NEW;
-            for (Ping ping : track) {
+            for (int i = 0; i < track.size(); i++) {
+                Ping ping = track.get(i);
+                if (Hindsight.isStray(judge, state, ping, track.subList(i + 1, track.size()))) {
+                    state = Hindsight.afterStray(state, ping);
+                    continue;
+                }
                 Step step = judge.ping("van", state, ping, fences);
                 // Asking for a reason takes the rules the long way.
                 assertThat(judge.explain("van", state, ping, ping.timeMillis(), fences, "f0")
@@ -107,11 +115,24 @@ class AnyOrderTest {
                     .filteredOn("true"::equals)
                     .hasSameSizeAs(model.strays);
             SubscribersCopy.assertAgrees(test.admin);
-            assertThat(test.admin.items("/events?limit=1000&event_type=dwell").stream()
-                            .map(dwell -> dwell.get("visit_id")))
-                    .as("dwells")
-                    .doesNotHaveDuplicates();
+            assertEachVisitDwellsOnce(test);
         });
+    }
+
+    /** A visit that was withdrawn and has begun again may dwell again. */
+    private static void assertEachVisitDwellsOnce(TestService test) {
+        List<JsonNode> events = new ArrayList<>(test.admin.items("/events?limit=1000"));
+        events.sort(Comparator.comparingLong(event -> event.get("sequence").asLong()));
+        Set<JsonNode> dwelled = new HashSet<>();
+        for (JsonNode event : events) {
+            if (event.get("event_type").asText().equals("dwell")) {
+                assertThat(dwelled.add(event.get("visit_id")))
+                        .as("the first dwell: %s", event)
+                        .isTrue();
+            } else if (event.path("after").isNull()) {
+                dwelled.remove(event.at("/before/id"));
+            }
+        }
     }
 
     private static String visit(Transition exit) {

@@ -224,7 +224,7 @@ class CorrectionsTest extends LedgerFixture {
         send(at(10.025, 600));
         for (int minute = 590; minute > 0; minute -= 37) {
             send(at(10.025, minute + 0.5));
-            assertThat(visits()).containsExactly("600-");
+            assertThat(visits()).containsExactly("599-");
         }
     }
 

@@ -82,7 +82,8 @@ class LaggingDispatchTest extends LedgerFixture {
         Outbox enter = Outbox.fromBytes(test.memory.assets.outboxesFrom(0).get(0));
         api.ok("DELETE", "/assets/v?erase=true", "");
         test.drain();
-        test.memory.rows.writeAll(new Visits(test.memory.rows, Duration.ofDays(90)).writesFor(enter));
+        test.memory.rows.writeAll(
+                new Visits(test.memory.rows, Duration.ofDays(90), Duration.ofDays(90)).writesFor(enter));
 
         assertThat(api.items("/visits")).isEmpty();
     }

@@ -77,7 +77,8 @@ class SetAsideOutboxTest extends LedgerFixture {
         send(at(IN, 45));
         test.settle();
 
-        assertThat(events()).endsWith("correction 50-60>45-60");
+        assertThat(events()).endsWith("correction 50-60>45-60", "correction none>10-40");
+        assertThat(api.column("/visits", "duration_seconds")).containsExactly("1800", "900");
     }
 
     private void park() {

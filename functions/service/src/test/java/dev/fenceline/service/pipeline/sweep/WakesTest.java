@@ -32,14 +32,14 @@ class WakesTest extends SweepFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'name':'Job'                    | ``
-            'speed_limit_kph':20            | ``
-            'active':false                  | ``
+            'speed_limit_kph':20            | inside
+            'active':false                  | inside
             'dwell_seconds':600             | inside
             'debounce_seconds':30           | inside
             'assets':['inside','new']       | inside new
             'active_until':2.1e9            | absent inside
             """)
-    void anEditWakesThoseWhoseTimersItChanges(String patch, String woken) {
+    void anEditWakesThoseThatItConcerns(String patch, String woken) {
         addFence("job", JOB + "['inside','absent']");
         report(0, List.of("inside", "unlisted"));
         test.pass(Duration.ofMinutes(2), MINUTE);
@@ -64,21 +64,24 @@ class WakesTest extends SweepFixture {
     @Test
     void theSecondWakeFindsAnOccupantThatDispatchHadNotYetRecorded() {
         addFence("yard", "");
+        test.pass(MINUTE.multipliedBy(2), MINUTE);
         api.ok("POST", "/locations", Samples.updates(Samples.ping("van", 0, clock.nowMillis())));
+        List<byte[]> outboxes = test.evaluateAndTakeOutboxes();
         api.ok("PATCH", "/fences/yard", "{'dwell_seconds':6000}");
         assertThat(wokenAfter(SECOND)).isEmpty();
 
-        test.drain();
+        test.dispatcher.dispatch(outboxes);
 
         assertThat(wokenAfter(MINUTE)).containsExactly("van");
     }
 
     @Test
     void aCrowdIsWokenOverSeveralSweepsAndHoldsUpNoOtherOwner() {
-        List<String> crowd = IntStream.range(0, Turn.ALLOWANCE_TICKS + 500)
+        List<String> crowd = IntStream.range(0, OwnerShare.ALLOWANCE_TICKS + 500)
                 .mapToObj(i -> "van" + i)
                 .toList();
         addFence("yard", "");
+        test.pass(MINUTE.multipliedBy(2), MINUTE);
         report(0, crowd);
         api.ok("PATCH", "/fences/yard", "{'dwell_seconds':6000}");
         clock.advance(SECOND);
@@ -87,7 +90,8 @@ class WakesTest extends SweepFixture {
         List<String> woken = new ArrayList<>(wokenAfter(SECOND));
 
         assertThat(woken.remove("courier")).isTrue();
-        assertThat(woken).hasSize(Turn.ALLOWANCE_TICKS);
+        assertThat(woken).hasSizeBetween(10_000, OwnerShare.ALLOWANCE_TICKS);
+        test.drain();
         woken.addAll(wokenAfter(SECOND));
         assertThat(woken.stream().sorted().toList())
                 .isEqualTo(crowd.stream().sorted().toList());
@@ -109,7 +113,7 @@ class WakesTest extends SweepFixture {
 
     @Test
     void theFirstSweepsOfAStoreWithNoMarkerWakeEveryAssetOnce() {
-        List<String> fleet = IntStream.range(0, Turn.ALLOWANCE_TICKS + 500)
+        List<String> fleet = IntStream.range(0, OwnerShare.ALLOWANCE_TICKS + 500)
                 .mapToObj(i -> "van" + i)
                 .sorted()
                 .toList();
@@ -118,7 +122,7 @@ class WakesTest extends SweepFixture {
 
         List<String> woken = new ArrayList<>(wokenAfter(SECOND));
 
-        assertThat(woken).hasSize(Turn.ALLOWANCE_TICKS);
+        assertThat(woken).hasSize(OwnerShare.ALLOWANCE_TICKS);
         woken.addAll(wokenAfter(SECOND));
         assertThat(woken).isEqualTo(fleet);
         assertThat(wokenAfter(MINUTE)).isEmpty();

@@ -1,6 +1,6 @@
 package dev.fenceline.service.pipeline.sweep;
 
-import dev.fenceline.service.catalogue.Chore;
+import dev.fenceline.service.catalogue.SweepTask;
 import dev.fenceline.service.port.AssetKey;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** One owner's share of one sweep: how much work is left in it, and what its chores have asked for so far. */
-final class Turn {
-    /** The work of a turn, counted in ticks. More would take the stream from other owners' pings. */
-    static final int ALLOWANCE_TICKS = 10_000;
+/** One owner's share of one sweep: how much work is left in it, and what its tasks have asked for so far. */
+final class OwnerShare {
+    /** Enough to look at and wake 10,000 assets. More would take the stream from other owners' pings. */
+    static final int ALLOWANCE_TICKS = 12_000;
 
     private static final int TICKS_PER_REQUEST = 10;
 
@@ -20,10 +20,10 @@ final class Turn {
     private final long nowMillis;
     private final Set<String> toWake = new TreeSet<>();
     private final Set<String> fencesWoken = new HashSet<>();
-    private final List<Chore> later = new ArrayList<>();
+    private final List<SweepTask> later = new ArrayList<>();
     private int ticksLeft = ALLOWANCE_TICKS;
 
-    Turn(String owner, long nowMillis) {
+    OwnerShare(String owner, long nowMillis) {
         this.owner = owner;
         this.nowMillis = nowMillis;
     }
@@ -70,8 +70,8 @@ final class Turn {
         return fencesWoken.contains(fenceId);
     }
 
-    void doLater(Chore chore) {
-        later.add(chore);
+    void doLater(SweepTask task) {
+        later.add(task);
     }
 
     /** The assets to wake, each given out once. */
@@ -82,10 +82,10 @@ final class Turn {
         return keys;
     }
 
-    /** The chores for later, each given out once. */
-    List<Chore> takeChores() {
-        List<Chore> chores = List.copyOf(later);
+    /** The tasks for later, each given out once. */
+    List<SweepTask> takeTasks() {
+        List<SweepTask> tasks = List.copyOf(later);
         later.clear();
-        return chores;
+        return tasks;
     }
 }

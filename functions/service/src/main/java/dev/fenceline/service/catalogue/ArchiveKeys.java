@@ -1,0 +1,86 @@
+package dev.fenceline.service.catalogue;
+
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.Table;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one owner's former revisions lie. Each is stored under its fence, and by the stamp of the edit that replaced it.
+ * The latter have a partition for each class of lifetime, so a revision that was in force at some time was replaced no
+ * longer after it than its class allows. The names and classes are part of the stored format.
+ */
+record ArchiveKeys(String owner) {
+    private static final List<Long> LIFETIME_HOURS = List.of(1L, 4L, 16L, 64L, 256L, 1_000_000L);
+
+    /** A revision for no more assets than this is also stored under each, so that no other asset reads it. */
+    private static final int MAX_NAMED_ASSETS = 4;
+
+    /** The few assets that alone a revision applies to, or null. */
+    static @Nullable Set<String> namedBy(FenceEntry entry) {
+        Set<String> assets = entry.rules().assets();
+        return assets != null
+                        && assets.size() <= MAX_NAMED_ASSETS
+                        && entry.rules().assetTags() == null
+                ? assets
+                : null;
+    }
+
+    String byFence(String fenceId) {
+        return RowKey.partitionOf("revisions", owner, fenceId);
+    }
+
+    /** Holds the number of the fence's deletion, once its tombstone has left the catalogue. */
+    RowKey lastNumber(String fenceId) {
+        return new RowKey(Table.CATALOGUES, byFence(fenceId), "z");
+    }
+
+    String byLifetime(FenceEntry entry, long untilStamp) {
+        long lifetime = untilStamp - entry.revision().stamp();
+        long hours = LIFETIME_HOURS.stream()
+                .filter(each -> lifetime <= each * Stamps.PER_HOUR)
+                .findFirst()
+                .orElseThrow();
+        return byLifetime(hours, namedBy(entry) != null);
+    }
+
+    String byAsset(String assetId) {
+        return RowKey.partitionOf("former-of", owner, assetId);
+    }
+
+    /** Also holds the revisions that changed the past, and those that they replaced or prolonged. */
+    String mended() {
+        return RowKey.partitionOf("former-mended", owner);
+    }
+
+    String mends() {
+        return RowKey.partitionOf("mends", owner);
+    }
+
+    /** The revisions that were replaced after one stamp, and by another. */
+    List<RowRange> replacedWithin(long afterStamp, long untilStamp, boolean newestFirst) {
+        return LIFETIME_HOURS.stream()
+                .flatMap(hours -> Stream.of(byLifetime(hours, false), byLifetime(hours, true)))
+                .map(partition -> range(partition, afterStamp, untilStamp, newestFirst))
+                .toList();
+    }
+
+    /** Every revision that was in force between two stamps, and some later ones. */
+    List<RowRange> inForceWithin(long fromStamp, long untilStamp, boolean areNamed) {
+        return LIFETIME_HOURS.stream()
+                .map(hours ->
+                        range(byLifetime(hours, areNamed), fromStamp, untilStamp + hours * Stamps.PER_HOUR, false))
+                .toList();
+    }
+
+    static RowRange range(String partition, long afterStamp, long untilStamp, boolean newestFirst) {
+        return new RowRange(Table.CATALOGUES, partition, Stamps.past(afterStamp), Stamps.past(untilStamp), newestFirst);
+    }
+
+    private String byLifetime(long hours, boolean areNamed) {
+        return RowKey.partitionOf(areNamed ? "former-named" : "former", owner, Long.toString(hours));
+    }
+}
