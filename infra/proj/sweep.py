@@ -60,9 +60,10 @@ def case(name):
     reference = []  # If PROJ can convert neither the system nor its text, it must be refused.
     for form in filter(None, (system, forms["bare"])):
         with contextlib.suppress(ProjError, StopIteration):
-            reference = reference or places(pyproj.CRS(form), esri or "", system.area_of_use)
+            reference = reference or places(pyproj.CRS.from_user_input(form), esri or "", system.area_of_use)
     return {"name": name, "texts": {form: wkt for form, wkt in forms.items() if wkt}, "places": reference}
 
 
-for _, name in sorted(known().items()):
-    print(json.dumps(case(name)))
+if __name__ == "__main__":
+    for _, name in sorted(known().items()):
+        print(json.dumps(case(name)))

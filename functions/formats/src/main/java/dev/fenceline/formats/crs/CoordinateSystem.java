@@ -97,7 +97,7 @@ public final class CoordinateSystem {
             throw FileProblem.CRS_UNKNOWN.refusal(
                     "crs",
                     "The layer is in a local grid, '" + Problem.excerpt(name) + "', which does not say where on Earth"
-                            + " it lies. Georeference it in your GIS tool, or give it its real system there.");
+                            + " it lies. Georeference it in your GIS tool, or name its real system with --crs.");
         }
         if (projection == null) {
             worstUsed = shifts.get(0);

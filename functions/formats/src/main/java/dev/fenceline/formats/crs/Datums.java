@@ -31,7 +31,7 @@ final class Datums {
 
     /** @param name such as D_OSGB_1936 */
     static Optional<List<DatumShift>> named(String name) {
-        String key = name.toLowerCase(Locale.ROOT).replaceAll("^(gcs|d)_|[^a-z0-9+]", "");
+        String key = name.toLowerCase(Locale.ROOT).replaceAll("^(gcs|d)_|\\(deprecated\\)|[^a-z0-9+]", "");
         return ALL.stream()
                 .filter(datum -> datum.names.contains(key))
                 .findFirst()

@@ -56,10 +56,17 @@ final class ProjParameters {
     private static boolean isMiscomputed(String projection, Map<String, String> parameters) {
         return !parameters.getOrDefault("units", "m").matches("m|ft|us-ft")
                 || (projection.equals("merc") && number(parameters, "lat_0") != 0)
-                || (projection.equals("krovak") && parameters.containsKey("pm"))
+                || (projection.equals("krovak") && !isUsualKrovak(parameters))
                 || (projection.equals("omerc")
                         && !parameters.containsKey("no_uoff")
                         && number(parameters, "gamma") != number(parameters, "alpha"));
+    }
+
+    /** Proj4J has the other constants built in, and with other values for these its inverse may never end. */
+    private static boolean isUsualKrovak(Map<String, String> parameters) {
+        return !parameters.containsKey("pm")
+                && Math.abs(number(parameters, "lat_0") - 49.5) < 1e-6
+                && Math.abs(number(parameters, parameters.containsKey("k") ? "k" : "k_0") - 0.9999) < 1e-6;
     }
 
     private static double number(Map<String, String> parameters, String name) {

@@ -130,10 +130,18 @@ final class WktDefinition {
                 default ->
                     values.put(
                             Optional.ofNullable(ANGLES.get(name)).orElseThrow(() -> notSupported(system)),
-                            parameter.number(1) * degrees);
+                            angle(system, parameter.number(1) * degrees));
             }
         }
         return values;
+    }
+
+    /** Proj4J takes whole turns off an angle one at a time, which for a huge one never ends. */
+    private static double angle(WktNode system, double degrees) {
+        if (!(Math.abs(degrees) <= 360)) {
+            throw notSupported(system);
+        }
+        return degrees;
     }
 
     private static boolean hasTurnedAxis(WktNode system) {
@@ -144,7 +152,7 @@ final class WktDefinition {
 
     /** The ellipsoid and the prime meridian. The latter is in degrees, though some write Paris in grads. */
     private static String earth(WktNode geographic) {
-        double meridian = geographic.required("PRIMEM").number(1);
+        double meridian = angle(geographic, geographic.required("PRIMEM").number(1));
         meridian *= Math.abs(meridian - PARIS_GRADS) < 1e-6 ? 0.9 : 1;
         Ellipsoid ellipsoid = ellipsoid(geographic);
         return " +a=" + plain(ellipsoid.getA()) + " +b=" + plain(ellipsoid.getB())

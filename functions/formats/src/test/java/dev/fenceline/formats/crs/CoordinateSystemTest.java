@@ -66,6 +66,19 @@ class CoordinateSystemTest {
     }
 
     @Test
+    void valuesThatWouldMakeTheLibraryLoopForeverAreRefused() {
+        String prj = """
+                PROJCS["Spun",GEOGCS["g",DATUM["d",SPHEROID["s",6378137,298.257]],PRIMEM["m",0],UNIT["d",0.0174532925199433]],
+                PROJECTION["Transverse_Mercator"],PARAMETER["Central_Meridian",9e30],UNIT["Meter",1]]""";
+
+        assertRefused(() -> CoordinateSystem.described(prj), FileProblem.CRS_UNKNOWN, "Spun");
+        String krovak = prj.replace("Spun", "East_North")
+                .replace("Transverse_Mercator", "Krovak")
+                .replace("Central_Meridian\",9e30", "Scale_Factor\",-1");
+        assertRefused(() -> CoordinateSystem.described(krovak), FileProblem.CRS_UNKNOWN, "East_North");
+    }
+
+    @Test
     void aLocalGridPlacesNothing() {
         CoordinateSystem grid = CoordinateSystem.described("LOCAL_CS[\"Site grid\",UNIT[\"metre\",1]]");
 

@@ -19,6 +19,11 @@ import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.file.Source;
 import dev.fenceline.formats.value.Warning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +31,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -171,6 +177,24 @@ class GisFilesTest {
         assertThat(positions.get(positions.size() / 2).get(1).asDouble()
                         - positions.get(0).get(1).asDouble())
                 .isCloseTo(234 / 111_200.0, within(2e-5));
+    }
+
+    @Test
+    void aGeoPackageInALocalGridIsRefusedUnlessItsRealSystemIsGiven(@TempDir Path folder)
+            throws IOException, SQLException {
+        Path path = Files.write(folder.resolve("site.gpkg"), sample("sites.gpkg.gz"));
+        try (var database = DriverManager.getConnection("jdbc:sqlite:" + path);
+                var sql = database.createStatement()) {
+            sql.execute(
+                    "UPDATE gpkg_spatial_ref_sys SET organization = 'NONE', definition = 'LOCAL_CS[\"Site grid\"]'");
+        }
+        Source local = Source.of("site.gpkg", Files.readAllBytes(path));
+
+        assertRefused(() -> fences(local), FileProblem.CRS_UNKNOWN, "local grid", "Site grid");
+        assertThat(ringBoxes(fences(local, new FenceOptions(List.of(), null, "EPSG:32630"))
+                        .drafts()
+                        .get(0)))
+                .containsExactly(ringBoxes(ORIGINAL.drafts().get(0)), within(1e-7));
     }
 
     private static FenceOptions layer(String name) {
