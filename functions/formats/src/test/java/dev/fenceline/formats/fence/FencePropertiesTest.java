@@ -64,10 +64,11 @@ class FencePropertiesTest {
                 .put("active_hours", HOURS.replace('\'', '"'))
                 .put("event_data", "{\"order\": 7}");
 
-        assertThat(reader.read(fromCells, "yard"))
+        assertThat(reader.read(fromCells, "yard").feature())
                 .isEqualTo(read("'assets':['van'],'asset_tags':['cold','7'],'active_from':'2024-05-20T07:00:00Z',"
-                        + "'speed_limit_kph':12.5,'expect_visit':true,'delete_at':'2024-06-02T00:00:00Z',"
-                        + "'active_hours':" + HOURS + ",'event_data':{'order':7}"));
+                                + "'speed_limit_kph':12.5,'expect_visit':true,'delete_at':'2024-06-02T00:00:00Z',"
+                                + "'active_hours':" + HOURS + ",'event_data':{'order':7}")
+                        .feature());
     }
 
     @ParameterizedTest
