@@ -5,6 +5,7 @@ import dev.fenceline.formats.file.FileProblem;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -79,7 +80,10 @@ final class FenceIds {
     }
 
     private static String idFrom(String name) {
-        String line = name.replaceAll("[\\p{Cc} ]+", " ").strip();
+        // Macs write accents apart from their letters, which would make one fence into two.
+        String line = Normalizer.normalize(name, Normalizer.Form.NFC)
+                .replaceAll("[\\p{Cc} ]+", " ")
+                .strip();
         int length = Math.min(line.codePointCount(0, line.length()), Limits.ID_CHARACTERS - SUFFIX_CHARACTERS);
         return line.substring(0, line.offsetByCodePoints(0, length));
     }

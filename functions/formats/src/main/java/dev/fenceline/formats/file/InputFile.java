@@ -57,6 +57,7 @@ public final class InputFile {
     private final Source source;
     private final Deque<Closeable> opened;
     private final String head;
+    private final boolean isEmpty;
     private @Nullable Archive archive;
 
     private InputFile(Source source, Deque<Closeable> opened) throws IOException {
@@ -64,6 +65,7 @@ public final class InputFile {
         this.opened = opened;
         try (InputStream in = source.open()) {
             head = new String(in.readNBytes(HEAD_BYTES), ISO_8859_1).replaceFirst("^(\u00ef\u00bb\u00bf)?\\s*", "");
+            isEmpty = head.isEmpty() && in.read() < 0;
         }
     }
 
@@ -71,7 +73,11 @@ public final class InputFile {
     public static <T> T read(Source source, Reading<T> reading) {
         Deque<Closeable> opened = new ArrayDeque<>();
         try (Closeable all = () -> closeAll(opened)) {
-            return reading.from(unpacked(new InputFile(source, opened)));
+            InputFile file = unpacked(new InputFile(source, opened));
+            if (file.isEmpty) {
+                throw FileProblem.FILE_EMPTY.refusal("The file is empty.");
+            }
+            return reading.from(file);
         } catch (Problem problem) {
             throw named(source, problem);
         } catch (AmbiguityException e) {

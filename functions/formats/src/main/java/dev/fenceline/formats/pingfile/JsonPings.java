@@ -16,10 +16,13 @@ import java.util.function.UnaryOperator;
 final class JsonPings {
     private static final Set<String> LISTS = Set.of("updates", "features", "locations", "entity");
 
-    /** One document, as against a ping a line: a list, an object that spans lines, or one that holds a list. */
+    /**
+     * One document, as against a ping a line: a list, an object that spans lines, or one that holds a list.
+     * Comments or a Markdown fence above it are then named as the fault.
+     */
     private static final String DOCUMENT =
-            "\\[|\\x1e|\\{[ \\t]*[\\r\\n]|\\{[^\\n]*(\"(updates|features|locations|entity)\"\\s*:\\s*\\["
-                    + "|\"FeatureCollection\")";
+            "((//|#|```)[^\\n]*\\s+){0,20}+(\\[|\\x1e|\\{[ \\t]*[\\r\\n]|\\{[^\\n]*(\"(updates|features|locations|entity)\"\\s*:\\s*\\["
+                    + "|\"FeatureCollection\"))";
 
     private final PingCollector collector;
     private final ObjectPings objects;

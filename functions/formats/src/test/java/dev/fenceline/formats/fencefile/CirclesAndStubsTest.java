@@ -49,6 +49,15 @@ class CirclesAndStubsTest {
     }
 
     @Test
+    void aNameGivesOneIdHoweverItsAccentsAreWritten() {
+        assertThat(fences(file("a.csv", "name,lat,lng,radius\nZoe\u0308,1,2,90"))
+                        .drafts()
+                        .get(0)
+                        .id())
+                .isEqualTo("Zoë");
+    }
+
+    @Test
     void degreesWithMinutesAreNotTakenForAProjection() {
         assertRefused(
                 () -> fences(file("a.csv", "lat,lng,radius\n4736.0,-12221.0,90")),

@@ -88,6 +88,13 @@ class FeedAndPhoneFilesTest {
     }
 
     @Test
+    void anEmptyFileAndACommentAboveADocumentAreNamed() {
+        assertRefused(() -> pings(file("a.gpx", "\n")), FileProblem.FILE_EMPTY, "empty");
+        assertRefused(
+                () -> pings(jsonFile("a.json", "// Export\n{'locations':[]}")), FileProblem.FILE_DAMAGED, "line 1");
+    }
+
+    @Test
     void degreesWithMinutesAreNamed() {
         assertRefused(
                 () -> pings(file("a.csv", "asset,lat,lon,time\na,4736.0000N,12221.0000W,1716226200")),
