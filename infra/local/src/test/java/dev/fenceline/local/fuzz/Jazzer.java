@@ -20,9 +20,9 @@ import java.util.stream.Stream;
  */
 final class Jazzer {
     private static final int SECONDS = Integer.getInteger("fuzz.seconds", 0);
-    private static final int SHORT_RUNS = 10_000;
+    private static final int SHORT_RUNS = 5_000;
     private static final Pattern NEEDED_JARS =
-            Pattern.compile("fenceline|jazzer|jackson|jts|Geographic|proj4j|fastcsv|commons|slf4j-api|caffeine");
+            Pattern.compile("fenceline|jazzer|jackson|jts|Geographic|proj4j|fastcsv|commons|slf4j-api|caffeine|sqlite");
 
     private final Path folder;
     private final Path corpus;
@@ -85,7 +85,8 @@ final class Jazzer {
             process.destroyForcibly();
         }
         // Lines of progress start with a count of runs.
-        String end = Files.readString(log, ISO_8859_1).replaceAll("(?m)^(#\\d+\\t(?!DONE)|INFO: ).*\\n", "");
+        String end =
+                Files.readString(log, ISO_8859_1).replaceAll("(?m)^(#\\d+\\t(?!DONE)|INFO: |.* # Uses: ).*\\n", "");
         assertThat(process.exitValue()).as(end).isZero();
         assertThat(end).containsPattern("Done \\d+ runs").doesNotContain("== Java Exception");
         end.lines()

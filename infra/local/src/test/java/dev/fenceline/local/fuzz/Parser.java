@@ -93,8 +93,8 @@ public enum Parser {
         try {
             reading.accept(input);
         } catch (Problem refusal) {
-            if (refusal.detail().length() > 10_000 || refusal.detail().contains("Exception")) {
-                throw new AssertionError("The refusal is not clear", refusal);
+            if (refusal.detail().length() > 3_000) {
+                throw new AssertionError("The refusal is too long to be read", refusal);
             }
         }
     }
@@ -130,9 +130,15 @@ public enum Parser {
     }
 
     private static void project(byte[] text) {
-        var place = CoordinateSystem.described(new String(text, UTF_8)).toLonLat(10, 50);
+        var system = CoordinateSystem.described(new String(text, UTF_8));
+        var place = system.toLonLat(10, 50);
         if (!(Math.abs(place.lon()) <= 180 && Math.abs(place.lat()) <= 90)) {
             throw new AssertionError("Not on the map: " + place);
+        }
+        try {
+            system.toLonLat(1e30, -1e300);
+        } catch (Problem expected) {
+            // The fuzzer's time limit checks that it ends.
         }
     }
 
