@@ -268,6 +268,7 @@ Resources:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: false}
 
@@ -366,8 +367,8 @@ Resources:
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: false}
 
-  # Fence catalogues under fences/, uploads under imports/, very large asset states under states/, and
-  # records that cannot be processed under parked/.
+  # Fences and their former revisions under fences/, uploads under imports/, very large asset states under states/,
+  # and records that cannot be processed under parked/.
   DataBucket:
     Type: AWS::S3::Bucket
     DeletionPolicy: !If [KeepData, Retain, Delete]

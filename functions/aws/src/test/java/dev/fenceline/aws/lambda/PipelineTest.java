@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -160,6 +161,27 @@ class PipelineTest extends FaultyFlow {
                     .isLessThan(500);
         }
         pipeline.drain();
+    }
+
+    /** Like the next, it judges the calls of all the tests above. */
+    @Test
+    @Order(Integer.MAX_VALUE - 1)
+    void everyTableWhoseRowsExpireHasATimeToLive() {
+        Set<String> expiring = calls.calls().stream()
+                .flatMap(call -> call.request() instanceof PutItemRequest put
+                                && put.item().containsKey("expires")
+                        ? Stream.of(put.tableName())
+                        : Stream.empty())
+                .collect(Collectors.toSet());
+        Map<String, JsonNode> tables = stack.deployment().resources("AWS::DynamoDB::Table");
+
+        assertThat(Resource.values())
+                .filteredOn(
+                        resource -> tables.containsKey(resource.output()) && expiring.contains(stack.name(resource)))
+                .isNotEmpty()
+                .allSatisfy(resource -> assertThat(tables.get(resource.output()).path("TimeToLiveSpecification"))
+                        .as(resource.output())
+                        .hasToString("{\"AttributeName\":\"expires\",\"Enabled\":true}"));
     }
 
     /** Judges the calls of all the tests above, so it cannot run alone. */

@@ -75,7 +75,7 @@ abstract class TimedFlow extends WholeFlow {
     @Test
     void anErasureLeavesNothingInAnyTable() {
         saveFence("yard", 0, "");
-        call("PATCH", "/assets/erased-bus", "{'name':'Night bus'}");
+        call("PATCH", "/assets/erased-bus", "{'name':'Night bus','tags':['night']}");
         send(IntStream.range(0, 300)
                 .mapToObj(
                         n -> Samples.ping("erased-bus", n / 100 == 1 ? NEXT_DOOR : 0, 1_700_000_000_000L + n * 10_007L))
@@ -105,8 +105,9 @@ abstract class TimedFlow extends WholeFlow {
             assertThat(items(list).findValuesAsText("asset_id")).as(list).containsOnly("other");
         }
         assertThat(rowsNaming("erased-bus"))
-                .as("only the mark of the erasure, dispatch's last receipt, and who changed and erased it")
-                .isEqualTo(Map.of(Table.VISITS, 2L, Table.AUDIT, 2L));
+                .as("only the marks of the erasure, dispatch's last receipt, and who changed and erased it")
+                .isEqualTo(Map.of(Table.VISITS, 2L, Table.PROFILES, 1L, Table.AUDIT, 2L));
+        assertThat(rowsNaming("Night bus")).isEmpty();
         assertThat(received()).hasSize(4);
     }
 
@@ -173,6 +174,76 @@ abstract class TimedFlow extends WholeFlow {
     }
 
     @Test
+    void anEditUnderAParkedAssetIsBackdatedAndUndone() {
+        // So many assets that the revision is too large for its row, and goes to the bucket.
+        String crew = IntStream.range(0, 400)
+                .mapToObj(n -> "'" + Ids.random("van-") + "'")
+                .collect(Collectors.joining(",", "'assets':['bus',", "]"));
+        BlobStore blobs = stack.backend().blobs();
+        String formerBlobs = "fences/" + Ids.derive(owner) + "-former/";
+        saveFence("yard", 0, crew);
+        pingTimeMillis = stack.clock().nowMillis() - Duration.ofMinutes(40).toMillis();
+        Instant beforeArrival = Instant.ofEpochMilli(pingTimeMillis);
+        visit("bus", 0, 0);
+        sweepAfterAMinute();
+        JsonNode fencesBefore = items("/fences");
+        String arrival = items("/visits").at("/0/arrival").asText();
+        Instant beforeEdit = Instant.ofEpochMilli(stack.clock().nowMillis());
+        sweepAfterAMinute();
+
+        saveFence("yard", NEXT_DOOR, "");
+        sweepAfterAMinute();
+        assertThat(received()).containsExactly("enter bus yard", "exit bus yard");
+        assertThat(items("/events").findValuesAsText("reason")).endsWith("fence_changed");
+        assertThat(blobs.list(formerBlobs)).hasSize(1);
+
+        call("POST", "/fences?effective_from=" + beforeArrival, Samples.fence("yard", NEXT_DOOR, ""));
+        sweepUntilSettled("yard");
+        assertThat(received()).hasSize(3).endsWith("correction bus yard");
+        assertThat(items("/visits")).isEmpty();
+
+        // By then the sweep has looked for blobs to collect.
+        stack.clock().skip(Duration.ofMinutes(20));
+        sweepAfterAMinute();
+        JsonNode revisions = items("/fences/yard/revisions");
+        assertThat(revisions).map(revision -> revision.get("revision").asInt()).containsExactly(3, 2, 1);
+        assertThat(revisions.at("/2/feature/properties/assets")).hasSize(401);
+        assertThat(items("/fences?as_of=" + beforeEdit).findValues("geometry"))
+                .isEqualTo(fencesBefore.findValues("geometry"))
+                .isNotEqualTo(items("/fences").findValues("geometry"));
+
+        JsonNode restored = call("POST", "/fences/restore", "{'to':'" + beforeEdit + "'}");
+        sweepUntilSettled("yard");
+        assertThat(restored.at("/items/0/voided")).map(JsonNode::asInt).containsExactlyInAnyOrder(2, 3);
+        assertThat(items("/visits")).singleElement().satisfies(visit -> {
+            assertThat(visit.required("arrival").asText()).isEqualTo(arrival);
+            assertThat(visit.required("departure").isNull()).isTrue();
+        });
+        assertThat(items("/fences/yard/assets").findValuesAsText("asset_id")).containsExactly("bus");
+    }
+
+    @Test
+    void aReportWithNoFixCountsAsHeardAndMovesNothing() {
+        saveFence("yard", 0, "");
+        visit("bus", 0);
+        sweepAfterAMinute();
+        JsonNode before = call("GET", "/assets/bus", "");
+
+        assertThat(pipeline.http("GET", "/osmand/" + key + "?id=bus&lat=0&lon=0", Map.of(), new byte[0])
+                        .status())
+                .isEqualTo(200);
+        pipeline.drain();
+
+        JsonNode after = call("GET", "/assets/bus", "");
+        assertThat(Instant.parse(after.get("last_seen_at").asText()))
+                .isAfterOrEqualTo(
+                        Instant.parse(before.get("last_seen_at").asText()).plusSeconds(60));
+        assertThat(after.required("position")).isEqualTo(before.required("position"));
+        assertThat(items("/assets/bus/track")).hasSize(1);
+        assertThat(received()).containsExactly("enter bus yard");
+    }
+
+    @Test
     void laterRetriesWaitOutsideTheQueueAndResumeInOrder() {
         saveFence("yard", 0, "");
         subscriber.answer(event -> 500);
@@ -200,6 +271,13 @@ abstract class TimedFlow extends WholeFlow {
 
     private void send(List<String> pings) {
         call("POST", "/locations", Samples.updates(pings.toArray(String[]::new)));
+    }
+
+    private void sweepUntilSettled(String fenceId) {
+        runUntil(() -> {
+            sweepAfterAMinute();
+            return items("/fences/" + fenceId + "/revisions").at("/0/settled").asBoolean();
+        });
     }
 
     void sweepAfterAMinute() {
