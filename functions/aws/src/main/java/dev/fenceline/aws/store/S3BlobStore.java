@@ -45,6 +45,11 @@ public final class S3BlobStore implements BlobStore {
     }
 
     @Override
+    public List<Optional<byte[]>> getParts(List<Part> parts) {
+        return Calls.inParallel(parts, part -> getPart(part.name(), part.offsetBytes(), part.lengthBytes()));
+    }
+
+    @Override
     public List<String> list(String prefix) {
         return Calls.orUnavailable(() ->
                 s3()

@@ -6,7 +6,6 @@ import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.service.codec.Binary;
-import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.StreamPosition;
@@ -44,10 +43,7 @@ final class AssetFormat {
             });
             asset.track().write(out);
             asset.past().write(out);
-            out.optional(asset.erasing(), (to, erasing) -> {
-                to.optional(erasing.history(), (into, erasure) -> erasure.write(into));
-                to.optional(erasing.deliveriesAfter(), Packer::text);
-            });
+            out.optional(asset.erasing(), (to, erasing) -> erasing.write(to));
             out.count(asset.outboxStampMillis());
             out.optional(asset.receipt(), (to, receipt) -> {
                 to.count(receipt.stampMillis());
@@ -75,10 +71,6 @@ final class AssetFormat {
         return new TrackedAsset.LastRefusal(in.count(), in.text(), in.text());
     }
 
-    static TrackedAsset.Erasing readErasing(Unpacker in) {
-        return new TrackedAsset.Erasing(in.optional(Erasure::read), in.optional(Unpacker::text));
-    }
-
     private static TrackedAsset read(Unpacker in) {
         return new TrackedAsset(
                 AssetState.fromBytes(in.block()),
@@ -91,7 +83,7 @@ final class AssetFormat {
                 in.optional(AssetFormat::readRefusal),
                 TrackHead.read(in),
                 Past.read(in),
-                in.optional(AssetFormat::readErasing),
+                in.optional(Erasing::read),
                 in.count(),
                 in.optional(from -> new AwaitedReceipt(from.count(), readEvents(from))),
                 readEvents(in),

@@ -6,6 +6,7 @@ import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.service.catalogue.Stamps;
 import dev.fenceline.service.codec.Binary;
+import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.port.StreamPosition;
 import dev.fenceline.service.profiles.ProfileFormat;
 import dev.fenceline.service.timeline.InForce;
@@ -69,7 +70,7 @@ final class EarlierAssets {
                 lastRefusal,
                 converted(track, state, inForce),
                 in.flag() ? readUnsettled(in) : Past.settled(track.serial()),
-                in.optional(AssetFormat::readErasing),
+                in.optional(EarlierAssets::readErasing),
                 in.count(),
                 in.optional(EarlierAssets::readReceipt),
                 List.of(),
@@ -110,6 +111,13 @@ final class EarlierAssets {
             skipRestOfJob(in);
         }
         return new Past(correction, judgedSerial, removals);
+    }
+
+    /** An erasure that was under way starts again. */
+    private static Erasing readErasing(Unpacker in) {
+        Erasing erasing = Erasing.begun(in.optional(Erasure::read));
+        in.optional(Unpacker::text);
+        return erasing;
     }
 
     /** The other marks were for the run without the late pings. */

@@ -2,7 +2,6 @@ package dev.fenceline.service.assets;
 
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.formats.asset.AssetProfile;
-import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.StreamPosition;
@@ -103,14 +102,6 @@ public record TrackedAsset(
 
     /** The latest ping that a device route dropped. */
     public record LastRefusal(long atMillis, String code, String reason) {}
-
-    /**
-     * Rows that have yet to be deleted: those of the erased track, and perhaps of the history.
-     *
-     * @param deliveriesAfter how far the deliveries have been gone through
-     */
-    public record Erasing(
-            @Nullable Erasure history, @Nullable String deliveriesAfter) {}
 
     /** As it was last set. */
     public AssetProfile profile() {

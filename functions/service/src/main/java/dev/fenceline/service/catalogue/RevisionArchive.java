@@ -128,15 +128,12 @@ final class RevisionArchive {
     /** Passes on the first revisions of each range, and returns what is left of those that have more. */
     List<RowRange> readPage(List<RowRange> ranges, Consumer<Former> action) {
         List<List<Row>> found = rows.ranges(ranges, PAGE_ROWS);
+        Spill.unwrapAll(found.stream().flatMap(List::stream).toList(), blobs, (row, content) -> {
+            long untilStamp = Stamps.ofSortKey(row.key().sort());
+            SegmentCodec.decode(content).forEach(entry -> action.accept(Former.of(entry, untilStamp)));
+        });
         List<RowRange> left = new ArrayList<>();
         for (int i = 0; i < ranges.size(); i++) {
-            for (Row row : found.get(i)) {
-                long untilStamp = Stamps.ofSortKey(row.key().sort());
-                Spill.unwrap(row, blobs)
-                        .map(SegmentCodec::decode)
-                        .orElse(List.of())
-                        .forEach(entry -> action.accept(Former.of(entry, untilStamp)));
-            }
             if (found.get(i).size() == PAGE_ROWS) {
                 left.add(ranges.get(i)
                         .resumedAt(found.get(i).get(PAGE_ROWS - 1).key().sort()));

@@ -67,8 +67,8 @@ public final class Alarms {
         return RowWrite.putUnlessNewer(new Row(keyOf(waiting), version, Json.bytes(waiting.ticket()), Row.KEEP));
     }
 
-    void cancel(Delivery waiting) {
-        rows.write(RowWrite.delete(keyOf(waiting)));
+    void cancel(List<Delivery> waiting) {
+        rows.writeAll(waiting.stream().map(Alarms::keyOf).map(RowWrite::delete).toList());
     }
 
     /** How many of the subscription's alarms are not yet due, up to a limit. */

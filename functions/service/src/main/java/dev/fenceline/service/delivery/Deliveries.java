@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,14 @@ public final class Deliveries {
     /** However short the history, a delivery outlives its message in the queue, and a failed one can be replayed. */
     private static final long MIN_RETENTION_MILLIS = Duration.ofDays(15).toMillis();
 
-    private static final int ERASED_AT_ONCE = 100;
+    private static final int ERASED_AT_ONCE = 500;
+
+    /** The search for the deliveries of events goes a few events at a time, and stops at the first of two bounds. */
+    private static final int EVENTS_SEARCHED_AT_ONCE = 32;
+
+    private static final int MAX_SEARCHES = 8;
+    private static final int MAX_FOUND = 2_000;
+    private static final int ROWS_PER_SEARCH = 250;
     private static final int MAX_FAILURES_COUNTED = 5_000;
 
     /** A spare row of the index would be noticed in a count up to this, so each is checked against its delivery. */
@@ -209,16 +217,33 @@ public final class Deliveries {
         return unindexed.size();
     }
 
-    /** Erases the deliveries of these events, to any subscription. Call it before the history forgets them. */
+    /** Erases the deliveries of one asset's events, to any subscription. Call it before the history forgets them. */
     public void eraseOf(List<StoredEvent> events) {
-        for (StoredEvent event : events) {
-            List<Delivery> found = new ArrayList<>();
-            for (RowRange range : DeliveryKeys.around(event)) {
-                RowScan.forEach(rows, range, row -> found.add(decode(event.key().owner(), row).delivery));
-            }
-            found.removeIf(each -> !each.event().key().equals(event.key()));
-            erase(found);
+        for (int done = 0; done < events.size(); ) {
+            done += eraseOfFirst(events.subList(done, events.size()));
         }
+    }
+
+    /** As {@link #eraseOf}, for as many of one asset's events as take a few calls of the store. Returns how many. */
+    public int eraseOfFirst(List<StoredEvent> events) {
+        Map<String, Delivery> found = new LinkedHashMap<>();
+        int done = 0;
+        for (int searches = 0; done < events.size() && searches < MAX_SEARCHES && found.size() < MAX_FOUND; ) {
+            List<StoredEvent> some = events.subList(done, Math.min(done + EVENTS_SEARCHED_AT_ONCE, events.size()));
+            AssetKey asset = some.get(0).key();
+            List<RowRange> ranges = some.stream()
+                    .flatMap(event -> DeliveryKeys.around(event).stream())
+                    .toList();
+            searches += RowScan.forEach(rows, ranges, ROWS_PER_SEARCH, row -> {
+                Delivery delivery = decode(asset.owner(), row).delivery;
+                if (delivery.event().key().equals(asset)) {
+                    found.put(delivery.id(), delivery);
+                }
+            });
+            done += some.size();
+        }
+        erase(List.copyOf(found.values()));
+        return done;
     }
 
     /**
@@ -248,7 +273,7 @@ public final class Deliveries {
 
     /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */
     private void erase(List<Delivery> deliveries) {
-        deliveries.stream().filter(Delivery::isPending).forEach(lines::withdraw);
+        lines.withdraw(deliveries.stream().filter(Delivery::isPending).toList());
         delete(deliveries, each -> DeliveryKeys.failure(each.owner(), each.id()));
         delete(deliveries, each -> DeliveryKeys.delivery(each.owner(), each.id()));
     }

@@ -1,5 +1,7 @@
 package dev.fenceline.service.delivery;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -7,7 +9,9 @@ import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -118,11 +122,17 @@ public final class WaitingLines {
                 .toList());
     }
 
-    /** Takes a delivery out from any place, without a sender's turn. Safe to repeat. */
-    void withdraw(Delivery pending) {
-        DeliveryTicket ticket = pending.ticket();
-        remove(List.of(ticket));
-        first(ticket).filter(first -> isAhead(ticket, first)).ifPresent(this::wake);
+    /** Takes deliveries out from any places, without a sender's turn. Safe to repeat. */
+    void withdraw(List<Delivery> pending) {
+        List<DeliveryTicket> tickets = pending.stream().map(Delivery::ticket).toList();
+        remove(tickets);
+        Map<String, DeliveryTicket> foremost = new LinkedHashMap<>();
+        tickets.forEach(
+                ticket -> foremost.merge(lineOf(ticket), ticket, (one, other) -> isAhead(one, other) ? one : other));
+        wakeAll(fronts(List.copyOf(foremost.values()), 1).stream()
+                .flatMap(List::stream)
+                .filter(first -> isAhead(requireNonNull(foremost.get(lineOf(first))), first))
+                .toList());
         alarms.cancel(pending);
     }
 

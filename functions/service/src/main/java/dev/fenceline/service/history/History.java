@@ -12,7 +12,6 @@ import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Table;
-import dev.fenceline.service.stores.RowCursor;
 import dev.fenceline.service.stores.RowScan;
 import dev.fenceline.service.stores.Shards;
 import dev.fenceline.service.stores.SortKeys;
@@ -76,13 +75,15 @@ public final class History {
                         .toList());
     }
 
-    /** Some of the stored events that an erasure covers. */
-    public List<StoredEvent> coveredBy(AssetKey key, Erasure erasure, int maxEvents) {
-        return RowCursor.stream(rows, RowRange.after(Table.EVENTS, byAsset(key.owner(), key.asset()), null))
-                .map(row -> StoredEvent.fromBytes(key.owner(), row.value()))
-                .filter(event -> erasure.covers(event.transition()))
-                .limit(maxEvents)
-                .toList();
+    /** Those that an erasure covers, of a page of the asset's events. */
+    public Page<StoredEvent> coveredBy(AssetKey key, Erasure erasure, Paging paging) {
+        Page<Row> page = RowScan.partition(rows, Table.EVENTS, byAsset(key.owner(), key.asset()), paging);
+        return new Page<>(
+                page.items().stream()
+                        .map(row -> StoredEvent.fromBytes(key.owner(), row.value()))
+                        .filter(event -> erasure.covers(event.transition()))
+                        .toList(),
+                page.next());
     }
 
     public void erase(List<StoredEvent> events) {

@@ -6,11 +6,13 @@ import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -52,10 +54,38 @@ public final class RowScan {
         new RowCursor(rows, range, Limits.PAGE_ITEMS).forEachRemaining(action);
     }
 
+    /** Every row of ranges that are known to be short, which are read side by side. Returns how many reads were made in a row. */
+    public static int forEach(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<Row> action) {
+        int reads = 0;
+        for (List<RowRange> unread = ranges; !unread.isEmpty(); reads++) {
+            List<List<Row>> found = rows.ranges(unread, rowsPerRead);
+            List<RowRange> rest = new ArrayList<>();
+            for (int i = 0; i < unread.size(); i++) {
+                found.get(i).forEach(action);
+                if (found.get(i).size() == rowsPerRead) {
+                    rest.add(unread.get(i).resumedAt(position(found.get(i).get(rowsPerRead - 1))));
+                }
+            }
+            unread = rest;
+        }
+        return reads;
+    }
+
     /** A page of one partition, ascending and unfiltered, in one read. */
     public static Page<Row> partition(RowStore rows, Table table, String partition, Paging paging) {
         List<Row> found = rows.range(RowRange.after(table, partition, paging.after()), paging.limit() + 1);
         return Page.of(found, paging.limit(), RowScan::position);
+    }
+
+    /** Deletes some rows of a page of one partition. Returns where the next page starts, if there is one. */
+    public static @Nullable String deleteFromPage(
+            RowStore rows, Table table, String partition, Paging paging, Predicate<Row> isDeleted) {
+        Page<Row> page = partition(rows, table, partition, paging);
+        rows.writeAll(page.items().stream()
+                .filter(isDeleted)
+                .map(row -> RowWrite.delete(row.key()))
+                .toList());
+        return page.next();
     }
 
     public static String position(Row row) {

@@ -1,6 +1,7 @@
 package dev.fenceline.service.tracks;
 
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
@@ -8,11 +9,13 @@ import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.stores.RowCursor;
+import dev.fenceline.service.stores.RowScan;
 import dev.fenceline.service.stores.SortKeys;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where tracks are stored. Each asset has one partition, with its chunks in order of time, and its chunks of late pings
@@ -55,15 +58,9 @@ public final class Tracks {
         rows.writeAll(List.copyOf(writes));
     }
 
-    /** Deletes some rows of the erased part of a track. Returns false if there were none. */
-    public boolean eraseSome(AssetKey key, TrackHead.Erased erased, int maxRows) {
-        List<RowWrite> deletions = RowCursor.stream(rows, RowRange.after(Table.TRACKS, partition(key), null))
-                .filter(row -> isErased(row, erased))
-                .limit(maxRows)
-                .map(row -> RowWrite.delete(row.key()))
-                .toList();
-        rows.writeAll(deletions);
-        return !deletions.isEmpty();
+    /** Deletes the erased rows of a page of a track. Returns where the next page starts, if there is one. */
+    public @Nullable String eraseSome(AssetKey key, TrackHead.Erased erased, Paging paging) {
+        return RowScan.deleteFromPage(rows, Table.TRACKS, partition(key), paging, row -> isErased(row, erased));
     }
 
     /** A checkpoint that a later correction renewed is never replaced by an earlier one. */

@@ -11,19 +11,20 @@ import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
-import dev.fenceline.service.stores.RowCursor;
 import dev.fenceline.service.stores.RowScan;
 import dev.fenceline.service.stores.SortKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An index of each asset's dwells, crosses and speedings by fence, so that a correction publishes none of them twice. */
 public final class Alerts {
@@ -50,7 +51,7 @@ public final class Alerts {
                 .toList();
     }
 
-    /** The first few of each query are read side by side. */
+    /** The queries are read side by side. */
     public List<Transition> within(AssetKey key, List<Evidence.AlertQuery> queries) {
         List<RowRange> ranges = queries.stream()
                 .map(query -> {
@@ -63,30 +64,14 @@ public final class Alerts {
                             false);
                 })
                 .toList();
-        List<List<Row>> first = rows.ranges(ranges, Limits.PAGE_ITEMS);
         List<Transition> alerts = new ArrayList<>();
-        for (int i = 0; i < ranges.size(); i++) {
-            List<Row> found = first.get(i);
-            found.forEach(row -> alerts.add(decode(row)));
-            if (found.size() == Limits.PAGE_ITEMS) {
-                RowScan.forEach(
-                        rows,
-                        ranges.get(i).resumedAt(RowScan.position(found.get(found.size() - 1))),
-                        row -> alerts.add(decode(row)));
-            }
-        }
+        RowScan.forEach(rows, ranges, Limits.PAGE_ITEMS, row -> alerts.add(decode(row)));
         return alerts;
     }
 
-    /** Deletes some of the rows that an erasure covers. Returns false if there were none. */
-    public boolean eraseSome(AssetKey key, Erasure erasure, int maxRows) {
-        List<RowWrite> deletions = RowCursor.stream(rows, RowRange.after(Table.VISITS, partition(key), null))
-                .filter(row -> erasure.covers(decode(row)))
-                .limit(maxRows)
-                .map(row -> RowWrite.delete(row.key()))
-                .toList();
-        rows.writeAll(deletions);
-        return !deletions.isEmpty();
+    /** Deletes what an erasure covers of a page of the asset's rows. Returns where the next page starts, if there is one. */
+    public @Nullable String eraseSome(AssetKey key, Erasure erasure, Paging paging) {
+        return RowScan.deleteFromPage(rows, Table.VISITS, partition(key), paging, row -> erasure.covers(decode(row)));
     }
 
     private static Transition decode(Row row) {

@@ -7,12 +7,13 @@ import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
-import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
-import dev.fenceline.service.stores.RowCursor;
+import dev.fenceline.service.stores.RowScan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,22 +59,22 @@ public final class Visits {
         return new ClosedVisits(rows, key, fromMillis, formerlyOpen);
     }
 
-    /** Deletes some of the rows that an erasure covers. Returns false if there were none. */
-    public boolean eraseSome(AssetKey key, Erasure erasure, int maxVisits) {
-        List<List<RowWrite>> deletions = new ArrayList<>();
-        for (RowRange range :
-                VisitKeys.ranges(key.owner(), new Filter(key.asset(), null, 0, Long.MAX_VALUE), VisitKeys.Length.ALL)) {
-            RowCursor.stream(rows, range)
-                    .filter(row -> row.version() <= erasure.assetVersion())
-                    .map(row -> StoredVisit.fromBytes(row.value()).visit())
-                    .filter(visit -> visit.departureMillis() <= erasure.untilMillis())
-                    .limit(maxVisits - deletions.size())
-                    .forEach(visit -> deletions.add(VisitKeys.of(key, visit).stream()
-                            .map(row -> RowWrite.deleteUnlessNewer(row, erasure.assetVersion()))
-                            .toList()));
-        }
-        Erasures.deleteIndexLast(rows, deletions);
-        return !deletions.isEmpty();
+    /** Deletes what an erasure covers of a page of the asset's visits. Returns where the next page starts, if there is one. */
+    public @Nullable String eraseSome(AssetKey key, Erasure erasure, Paging paging) {
+        var all = new Filter(key.asset(), null, 0, Long.MAX_VALUE);
+        Page<Row> page =
+                RowScan.page(rows, VisitKeys.ranges(key.owner(), all, VisitKeys.Length.ALL), paging, found -> found);
+        Erasures.deleteIndexLast(
+                rows,
+                page.items().stream()
+                        .filter(row -> row.version() <= erasure.assetVersion())
+                        .map(row -> StoredVisit.fromBytes(row.value()).visit())
+                        .filter(visit -> visit.departureMillis() <= erasure.untilMillis())
+                        .map(visit -> VisitKeys.of(key, visit).stream()
+                                .map(row -> RowWrite.deleteUnlessNewer(row, erasure.assetVersion()))
+                                .toList())
+                        .toList());
+        return page.next();
     }
 
     /**

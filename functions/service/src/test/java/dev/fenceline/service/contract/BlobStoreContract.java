@@ -48,6 +48,19 @@ public abstract class BlobStoreContract extends PortContract {
     }
 
     @Test
+    public void readsSeveralPartsByPosition() {
+        byte[] whole = noise(100);
+        blobs().put(unique, whole);
+
+        assertThat(blobs().getParts(List.of(
+                        new BlobStore.Part(unique, 90, 10),
+                        new BlobStore.Part(unique + "/absent", 0, 1),
+                        new BlobStore.Part(unique, 0, 2))))
+                .extracting(part -> part.orElse(null))
+                .containsExactly(Arrays.copyOfRange(whole, 90, 100), null, Arrays.copyOf(whole, 2));
+    }
+
+    @Test
     public void listsByLiteralPrefixInOrder() {
         List.of("/p_/2", "/p_/10", "/p_/1/x", "/pq/1", "/P_/1", "/p_")
                 .forEach(name -> blobs().put(unique + name, noise(1)));

@@ -64,14 +64,14 @@ class ErasingDeliveriesTest {
     void thoseThatOutliveTheHistoryAreFoundInPieces() {
         rig.subscribe(OWNER, "sub");
         test.admin.ok("PATCH", "/subscriptions/sub", "{'active':false}");
-        rig.dispatch(events("van", 250));
+        rig.dispatch(events("van", 1_002));
         test.memory.clock.advance(Settings.DEFAULTS.historyRetention().minusDays(1));
         test.drain();
         test.memory.clock.advance(Duration.ofDays(2));
-        assertThat(rig.listed(OWNER, Delivery.Status.FAILED)).hasSize(250);
+        assertThat(rig.listed(OWNER, Delivery.Status.FAILED)).hasSize(1_002);
 
         // The erasure's sequence spares one, and its time another.
-        var erasure = new Erasure(1, 249, 249);
+        var erasure = new Erasure(1, 1_001, 1_001);
         int pieces = 0;
         String after = null;
         do {
@@ -82,7 +82,7 @@ class ErasingDeliveriesTest {
         assertThat(pieces).isEqualTo(3);
         assertThat(rig.listed(OWNER, null).stream()
                         .map(each -> each.event().transition().sequence()))
-                .containsExactly(249L, 250L);
+                .containsExactly(1_001L, 1_002L);
         assertThat(test.memory.rows.values(Table.DELIVERIES))
                 .as("two deliveries, each in two indexes")
                 .hasSize(6);

@@ -86,6 +86,15 @@ public final class TestService {
     /** Returns the new outboxes, which dispatch then gets only from the caller. */
     public List<byte[]> evaluateAndTakeOutboxes() {
         evaluated += service.evaluator().evaluate(memory.stream.from(evaluated));
+        return takeOutboxes();
+    }
+
+    /** How many of the stream's records it has evaluated, for a test that goes on by itself. */
+    public int evaluatedRecords() {
+        return evaluated;
+    }
+
+    public List<byte[]> takeOutboxes() {
         List<byte[]> outboxes = memory.assets.outboxesFrom(dispatched);
         dispatched += outboxes.size();
         return outboxes;

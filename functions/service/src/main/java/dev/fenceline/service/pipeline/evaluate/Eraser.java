@@ -1,17 +1,26 @@
 package dev.fenceline.service.pipeline.evaluate;
 
-import dev.fenceline.service.assets.TrackedAsset;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fenceline.service.assets.Erasing;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Page;
+import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.tracks.TrackHead;
 import dev.fenceline.service.visits.Ledger;
-import java.util.List;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Deletes the rows of a removed asset, a bounded piece at a time. Safe to repeat. */
+/**
+ * Deletes the rows of a removed asset. A piece takes one page of each part, in a few calls of the store. One pass is
+ * enough, since dispatch deletes what it writes after the erasure has been recorded. Safe to repeat.
+ */
 public final class Eraser {
     private static final int RECORDS_PER_PIECE = 250;
 
@@ -26,32 +35,42 @@ public final class Eraser {
     }
 
     /** Returns what is left to do, or null. */
-    TrackedAsset.@Nullable Erasing eraseSome(
-            AssetKey key, TrackedAsset.Erasing erasing, TrackHead.Erased track, long nowMillis) {
+    @Nullable
+    Erasing eraseSome(AssetKey key, Erasing erasing, TrackHead.Erased track, long nowMillis) {
         Erasure history = erasing.history();
-        boolean deletedAny = ledger.tracks().eraseSome(key, track, RECORDS_PER_PIECE);
         if (history != null) {
             ledger.erasures().record(key, history, nowMillis);
-            deletedAny |= eraseEvents(key, history);
-            deletedAny |= ledger.visits().eraseSome(key, history, RECORDS_PER_PIECE);
-            deletedAny |= ledger.alerts().eraseSome(key, history, RECORDS_PER_PIECE);
         }
-        if (deletedAny) {
-            return erasing;
-        }
-        String deliveriesAfter = history == null ? null : deliveries.eraseSome(key, history, erasing.deliveriesAfter());
-        if (deliveriesAfter != null) {
-            return new TrackedAsset.Erasing(history, deliveriesAfter);
+        Map<Erasing.Part, String> left = new EnumMap<>(Erasing.Part.class);
+        erasing.unfinished().forEach((part, position) -> {
+            var page = new Paging(RECORDS_PER_PIECE, position.equals(Erasing.START) ? null : position);
+            String next = switch (part) {
+                case TRACK -> ledger.tracks().eraseSome(key, track, page);
+                case EVENTS -> eraseEvents(key, requireNonNull(history), page);
+                case VISITS -> ledger.visits().eraseSome(key, requireNonNull(history), page);
+                case ALERTS -> ledger.alerts().eraseSome(key, requireNonNull(history), page);
+                // A delivery can join their index for as long as it exists.
+                case DELIVERIES ->
+                    left.containsKey(Erasing.Part.EVENTS)
+                            ? position
+                            : deliveries.eraseSome(key, requireNonNull(history), page.after());
+            };
+            if (next != null) {
+                left.put(part, next);
+            }
+        });
+        if (!left.isEmpty()) {
+            return new Erasing(history, left);
         }
         rows.overwriteDeleted();
         return null;
     }
 
-    /** Deliveries are found from their events, so they go first. */
-    private boolean eraseEvents(AssetKey key, Erasure history) {
-        List<StoredEvent> events = ledger.history().coveredBy(key, history, RECORDS_PER_PIECE);
-        deliveries.eraseOf(events);
-        ledger.history().erase(events);
-        return !events.isEmpty();
+    /** Deliveries are found from their events, so they go first. If they are many, the page is taken again. */
+    private @Nullable String eraseEvents(AssetKey key, Erasure history, Paging page) {
+        Page<StoredEvent> events = ledger.history().coveredBy(key, history, page);
+        int done = deliveries.eraseOfFirst(events.items());
+        ledger.history().erase(events.items().subList(0, done));
+        return done == events.items().size() ? events.next() : requireNonNullElse(page.after(), Erasing.START);
     }
 }

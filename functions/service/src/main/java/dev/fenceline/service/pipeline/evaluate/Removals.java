@@ -2,6 +2,7 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import dev.fenceline.engine.Judge;
 import dev.fenceline.service.assets.AwaitedReceipt;
+import dev.fenceline.service.assets.Erasing;
 import dev.fenceline.service.assets.Past;
 import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.history.Erasure;
@@ -69,8 +70,8 @@ final class Removals {
     private static void startErasing(WorkingAsset asset, boolean erasesHistory, long untilMillis) {
         Erasure under = asset.erasing == null ? null : asset.erasing.history();
         boolean isWider = erasesHistory && (under == null || untilMillis >= under.untilMillis());
-        asset.erasing = new TrackedAsset.Erasing(
-                isWider ? new Erasure(asset.version, asset.state.sequence(), untilMillis) : under, null);
+        asset.erasing =
+                Erasing.begun(isWider ? new Erasure(asset.version, asset.state.sequence(), untilMillis) : under);
         asset.receipt = AwaitedReceipt.OWED;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Step;
 import dev.fenceline.service.assets.AwaitedReceipt;
+import dev.fenceline.service.assets.Erasing;
 import dev.fenceline.service.assets.Past;
 import dev.fenceline.service.assets.Stretch;
 import dev.fenceline.service.assets.TrackedAsset;
@@ -38,7 +39,9 @@ final class WorkingAsset {
     long outboxStampMillis;
     TrackedAsset.Standing standing;
     TrackedAsset.@Nullable LastRefusal lastRefusal;
-    TrackedAsset.@Nullable Erasing erasing;
+
+    @Nullable
+    Erasing erasing;
 
     @Nullable
     AwaitedReceipt receipt;
