@@ -11,6 +11,7 @@ import java.io.PrintWriter;
 import java.net.URI;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,6 +25,8 @@ final class Demo {
     private static final int PINGS_PER_SECOND = 2;
     private static final int FIRST_REMARK_SECONDS = 7;
     private static final int REMARK_INTERVAL_SECONDS = 60;
+
+    private static final int MENDING_SECONDS = 32;
 
     private record Ping(String deviceId, double lat, double lng, long ts) {}
 
@@ -65,6 +68,7 @@ final class Demo {
         int lineCrossings = 0;
         boolean wasEast = Town.isEastOfMarketLine(Town.PARKED.at(0));
         long startNanos = System.nanoTime();
+        Instant start = Instant.now();
         for (long tick = 0; tick / PINGS_PER_SECOND < seconds; tick++) {
             double elapsedSeconds = (double) tick / PINGS_PER_SECOND;
             Thread.sleep(Math.max(0, Math.round(elapsedSeconds * 1e3 - (System.nanoTime() - startNanos) / 1e6)));
@@ -72,6 +76,9 @@ final class Demo {
             boolean isEast = Town.isEastOfMarketLine(Town.PARKED.at(elapsedSeconds));
             lineCrossings += isEast == wasEast ? 0 : 1;
             wasEast = isEast;
+            if (tick == MENDING_SECONDS * PINGS_PER_SECOND) {
+                mendCarWash(start);
+            }
             if (tick % (REMARK_INTERVAL_SECONDS * PINGS_PER_SECOND) == FIRST_REMARK_SECONDS * PINGS_PER_SECOND) {
                 remark(String.format(
                         Locale.ROOT,
@@ -117,6 +124,11 @@ final class Demo {
         remark(Town.TUNNELLER.id() + " is out, and sends the " + backlog.size() + " pings that it kept, newest first");
         post("/locations", new Updates(List.copyOf(backlog)));
         backlog.clear();
+    }
+
+    private void mendCarWash(Instant start) throws InterruptedException {
+        remark(Town.CAR_WASH.properties().name() + " was drawn a block too far south: it is moved, as of the start");
+        post("/fences?effective_from=" + start.truncatedTo(ChronoUnit.SECONDS), Town.CAR_WASH);
     }
 
     private void print(Event event) {

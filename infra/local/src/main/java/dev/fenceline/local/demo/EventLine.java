@@ -2,6 +2,7 @@ package dev.fenceline.local.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.engine.Reason;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.visits.VisitView;
 import java.math.BigDecimal;
@@ -32,7 +33,9 @@ final class EventLine {
         return switch (event.eventType()) {
             case EXIT -> "after " + seconds(event.durationSeconds());
             case SPEEDING -> "at " + Math.round(requireNonNullElse(event.speedKph(), 0.0)) + " km/h";
-            case CORRECTION -> "late pings " + change(visitOf(event.before()), visitOf(event.after())) + ";";
+            case CORRECTION ->
+                (event.reason() == Reason.FENCE_CHANGED ? "fence edits " : "late pings ")
+                        + change(visitOf(event.before()), visitOf(event.after())) + ";";
             default -> "";
         };
     }

@@ -52,9 +52,14 @@ final class Town {
 
     record FeatureCollection(String type, List<Feature> features) {}
 
+    /** The first van drives through it. */
+    static final Feature CAR_WASH = carWash(new Spot(-130, 402));
+
     static final FeatureCollection FENCES = new FeatureCollection(
             "FeatureCollection",
             List.of(
+                    // A block too far south, until the demo mends it.
+                    carWash(new Spot(-130, 300)),
                     fence(
                             "charging-hub",
                             new Properties("Charging hub", 70, null),
@@ -87,6 +92,10 @@ final class Town {
     /** There, a tracker knows where it is and cannot say so. */
     static boolean isInTunnel(Spot spot) {
         return spot.metersTo(DOCK) < HALF_TUNNEL_METERS;
+    }
+
+    private static Feature carWash(Spot centre) {
+        return fence("car-wash", new Properties("Car wash", 60, null), new Geometry("Point", centre.position()));
     }
 
     private static Feature fence(String id, Properties properties, Geometry geometry) {

@@ -18,6 +18,7 @@ class EventLineTest {
             'offline','fence_name':null                                                  | offline van
             'correction','before':null,'after':{'duration_seconds':7}                    | correction van late pings reveal a missed visit of 7 s;
             'correction','before':{'duration_seconds':9},'after':{'duration_seconds':7}  | correction van late pings make this a visit of 7 s;
+            'correction','reason':'fence_changed','after':{'duration_seconds':7}         | correction van fence edits reveal a missed visit of 7 s;
             'correction','before':{'duration_seconds':9},'after':null                    | correction van late pings show that this visit never happened;
             'correction','before':{'departure':null},'after':{'departure':null}          | correction van late pings move the arrival of its present visit;
             """)
