@@ -3,18 +3,23 @@ package dev.fenceline.bench.catalogue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.bench.load.Scratch;
+import dev.fenceline.local.embedded.sqlite.SqliteLog;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.pipeline.dispatch.Dispatcher;
+import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.StreamPosition;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -28,13 +33,18 @@ final class Rig implements AutoCloseable, ServiceClock, Telemetry {
     private final SqliteStore store;
     private final Service service;
     private final Api api;
+    private final Evaluator evaluator;
+    private final Dispatcher dispatcher;
+    private long records;
     private final Random random = new Random(1);
     private volatile long nowMillis = 1_700_000_000_000L;
 
     Rig() throws IOException {
         store = new SqliteStore(scratch.file("fenceline.db"), this, this, Settings.DEFAULTS);
         service = new Service(store.backend(), null);
-        api = service.adminApi();
+        api = service.wholeApi();
+        evaluator = service.evaluator();
+        dispatcher = service.dispatcher();
     }
 
     String keyOf(String owner) {
@@ -53,18 +63,52 @@ final class Rig implements AutoCloseable, ServiceClock, Telemetry {
     }
 
     /** Returns the milliseconds that it took. */
-    double save(String key, List<String> fences) {
+    double save(String key, String query, List<String> fences) {
         String collection = "{'type':'FeatureCollection','features':[" + String.join(",", fences) + "]}";
-        return call(key, "POST", "", collection.replace('\'', '"'));
+        return call(key, "POST", "/fences", query, collection.replace('\'', '"'));
     }
 
     /** Returns the milliseconds that it took. */
     double search(String key) {
-        return call(key, "GET", "contains=" + (10 + 3 * random.nextDouble()) + ",51", "");
+        return call(key, "GET", "/fences", "contains=" + (10 + 3 * random.nextDouble()) + ",51", "");
+    }
+
+    /** Has a ping judged, somewhere in the region of the circles. */
+    void ping(String key, String asset, long timeMillis) {
+        call(
+                key,
+                "POST",
+                "/locations",
+                "",
+                String.format(
+                        Locale.ROOT,
+                        "{\"asset_id\":\"%s\",\"lng\":%.6f,\"lat\":51,\"ts\":%d}",
+                        asset,
+                        11 + 0.01 * random.nextDouble(),
+                        timeMillis));
+        drain();
     }
 
     void sweep() {
         service.sweeper().sweep(Duration.ofMinutes(1));
+        drain();
+    }
+
+    private void drain() {
+        for (List<byte[]> entries = take(store.stream()); !entries.isEmpty(); entries = take(store.stream())) {
+            evaluator.evaluate(entries.stream()
+                    .map(data -> new Evaluator.Received(new StreamPosition("0", BigInteger.valueOf(records++)), data))
+                    .toList());
+            dispatcher.dispatch(take(store.outboxes()));
+        }
+    }
+
+    private static List<byte[]> take(SqliteLog log) {
+        List<SqliteLog.Chunk> chunks = log.after(0);
+        List<byte[]> entries =
+                chunks.stream().flatMap(chunk -> log.entries(chunk).stream()).toList();
+        log.drop(chunks);
+        return entries;
     }
 
     int segments() {
@@ -101,11 +145,11 @@ final class Rig implements AutoCloseable, ServiceClock, Telemetry {
         scratch.close();
     }
 
-    private double call(String key, String method, String query, String body) {
+    private double call(String key, String method, String path, String query, String body) {
         long startNanos = System.nanoTime();
-        ApiResponse response = api.handle(new ApiRequest(
-                method, "/fences", query, Map.of("authorization", "Bearer " + key), body.getBytes(UTF_8)));
-        if (response.status() != 200) {
+        ApiResponse response = api.handle(
+                new ApiRequest(method, path, query, Map.of("authorization", "Bearer " + key), body.getBytes(UTF_8)));
+        if (response.status() / 100 != 2) {
             throw new IllegalStateException(new String(response.body(), UTF_8));
         }
         return (System.nanoTime() - startNanos) / 1e6;

@@ -7,15 +7,17 @@ import static dev.fenceline.bench.cost.Vehicle.PING_INTERVAL_SECONDS;
 import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.port.Metric;
+import java.util.List;
 import java.util.Map;
 
-/** Prints JSON lines: the bills for an idle month, for a million webhooks, corrections and pings, and each fleet's month. */
+/** Prints JSON lines: the bills for an idle month, for a million webhooks, corrections and pings, and each fleet's month. With {@code orders}, it prints only the bill for pings among order fences. */
 public final class Main {
     private static final double HOURS_PER_MONTH = 730;
 
     /** A larger fleet has more shards, and so batches of about the same size. */
     private static final int REFERENCE_ASSETS = 10_000;
 
+    private static final int ORDERS_PER_DAY = 5_000;
     private static final int FIRST_SHARDS = 4;
     private static final double POLL_SECONDS = 1;
 
@@ -38,6 +40,12 @@ public final class Main {
     public static void main(String[] args) {
         System.err.println("Prices: " + Price.PROVENANCE + ".");
         var traffic = new Traffic();
+        print(
+                "a million pings, among order fences",
+                traffic.perMillionPingsAmongOrders(REFERENCE_ASSETS, POLL_SECONDS, ORDERS_PER_DAY, FIRST_SHARDS));
+        if (List.of(args).equals(List.of("orders"))) {
+            System.exit(0);
+        }
         Bill idle = idleMonth(traffic);
         print("an idle month", idle);
         Bill webhooks = traffic.perMillionWebhooks();

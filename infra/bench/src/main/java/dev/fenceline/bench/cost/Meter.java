@@ -138,7 +138,9 @@ final class Meter {
             bill.add(Price.BUCKET_READ, 1);
         } else if (call.operation().startsWith("List")) {
             bill.add(Price.BUCKET_LIST, 1);
-        } else if (!call.function().equals("Admin")) {
+        } else if (call.operation().equals("PutObject")) {
+            bill.add(Price.BUCKET_WRITE, 1);
+        } else if (!call.operation().equals("DeleteObject")) {
             throw new IllegalStateException("No rule bills " + call.operation());
         }
     }

@@ -16,6 +16,7 @@ enum Price {
     BACKUP_GB_MONTH(0.20),
     QUEUE_REQUEST(0.50 / 1e6),
     BUCKET_READ(0.40 / 1e6),
+    BUCKET_WRITE(5.00 / 1e6),
     BUCKET_LIST(5.00 / 1e6),
     LOG_GB(0.50),
     TRANSFER_GB_OUT(0.09),

@@ -28,6 +28,8 @@ final class Traffic {
     private static final int MANY_ASSETS = 1_000;
     private static final int FEW_ASSETS = 5;
     private static final int PINGS_OF_AN_HOUR = 400;
+    private static final int LAG_SECONDS = 3;
+    private static final double SECONDS_PER_DAY = 86_400;
     private static final int BACKLOGS = 10;
     private static final int BACKLOG_PINGS = 120;
 
@@ -59,6 +61,21 @@ final class Traffic {
                 key -> fewAssetsForAnHour(requests.pingsPerAsset, requestsPerWrite));
         return manyAssetsForAMoment(requests, fleetAssets, batchSeconds, (int) requestsPerWrite)
                 .plus(hour, 1);
+    }
+
+    /**
+     * With a hundred assets a request, while the owner saves or deletes an order's fence between any two pings of an asset.
+     * What those edits add beside the assets' own writes is billed for each shard, since each loads them.
+     */
+    Bill perMillionPingsAmongOrders(int fleetAssets, double batchSeconds, int ordersPerDay, int shards) {
+        Meter.Usage quiet = liveHour(false);
+        Meter.Usage busy = liveHour(true);
+        double millionsOfPingsPerDay = fleetAssets * SECONDS_PER_DAY / PING_INTERVAL_SECONDS / 1e6;
+        double hoursPerMillion = shards * ordersPerDay / (PINGS_OF_AN_HOUR / 2.0) / millionsOfPingsPerDay;
+        return manyAssetsForAMoment(Requests.A_HUNDRED_ASSETS, fleetAssets, batchSeconds, 1)
+                .plus(busy.ofAssets(), 1e6 / (FEW_ASSETS * PINGS_OF_AN_HOUR))
+                .plus(busy.ofRequests(), hoursPerMillion)
+                .plus(quiet.ofRequests(), -hoursPerMillion);
     }
 
     /** What one subscription adds to an event, when each is dispatched and sent alone. */
@@ -154,6 +171,37 @@ final class Traffic {
         return new Bill().plus(meter.take().ofAssets(), 1e6 / (FEW_ASSETS * PINGS_OF_AN_HOUR));
     }
 
+    /** Pings arrive seconds after their times, so each edit has some that predate it. The orders are other assets'. */
+    private Meter.Usage liveHour(boolean hasOrders) {
+        Customer customer = customer();
+        List<Vehicle> vehicles =
+                vehicles(FEW_ASSETS, Duration.ofSeconds(PINGS_PER_CROSSING * PING_INTERVAL_SECONDS + LAG_SECONDS));
+        send(customer, vehicles, PINGS_PER_CROSSING);
+        pipeline.drain();
+        meter.take();
+
+        for (int sent = 0; sent < PINGS_OF_AN_HOUR; sent++) {
+            long dueMillis =
+                    vehicles.stream().mapToLong(Vehicle::lastTimeMillis).max().orElseThrow()
+                            + 1000L * (PING_INTERVAL_SECONDS + LAG_SECONDS);
+            stack.clock()
+                    .skip(Duration.ofMillis(
+                            Math.max(0, dueMillis - stack.clock().nowMillis())));
+            if (hasOrders && sent % 2 == 0) {
+                customer.saveOrder(sent, "courier-" + sent);
+            } else if (hasOrders) {
+                customer.deleteOrder(sent - 1);
+            }
+            send(customer, vehicles, 1);
+            if (sent % (60 / PING_INTERVAL_SECONDS) == 0) {
+                pipeline.sweep();
+            }
+            pipeline.function("Evaluate").invoke(Events.batch(pipeline.pings.take()));
+        }
+        require(FEW_ASSETS * PINGS_OF_AN_HOUR / PINGS_PER_CROSSING, dispatchEachAlone(), "dispatches");
+        return meter.take();
+    }
+
     private Bill enters(Customer customer, String prefix) {
         for (int plot = 0; plot < FENCES; plot++) {
             customer.send(List.of(
@@ -172,7 +220,11 @@ final class Traffic {
     }
 
     private List<Vehicle> vehicles(int count) {
-        long startMillis = stack.clock().nowMillis() - Duration.ofHours(1).toMillis();
+        return vehicles(count, Duration.ofHours(1));
+    }
+
+    private List<Vehicle> vehicles(int count, Duration startedAgo) {
+        long startMillis = stack.clock().nowMillis() - startedAgo.toMillis();
         return IntStream.range(0, count)
                 .mapToObj(number -> new Vehicle(number, number % FENCES, startMillis))
                 .toList();

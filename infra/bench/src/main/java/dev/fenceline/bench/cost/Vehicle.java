@@ -33,6 +33,10 @@ final class Vehicle {
         return Stream.generate(this::nextPing).limit(count).toList();
     }
 
+    long lastTimeMillis() {
+        return 1000 * timeSeconds;
+    }
+
     private String nextPing() {
         boolean inside = sent++ / PINGS_PER_CROSSING % 2 == 1;
         timeSeconds += PING_INTERVAL_SECONDS + random.nextInt(-1, 2);

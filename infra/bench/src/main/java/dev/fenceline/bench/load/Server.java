@@ -18,12 +18,14 @@ import java.time.Duration;
 public final class Server implements AutoCloseable {
     private final Scratch scratch = new Scratch();
     private final String key = Ids.random("bench_");
+    private final Build build;
     private final Process process;
     private final URI url;
     private final ServiceClient client;
 
     /** @param javaOptions added to those of {@code JAVA_OPTS} */
     public Server(Build build, String... javaOptions) throws IOException {
+        this.build = build;
         ProcessBuilder command =
                 build.command("serve", "--port=0", "--data=" + scratch.file("data"), "--allow-private-webhooks");
         command.environment().put("FENCELINE_ADMIN_KEY", key);
@@ -45,6 +47,18 @@ public final class Server implements AutoCloseable {
 
     public JsonNode get(String target) {
         return client.call("GET", target);
+    }
+
+    /** A client with the first key of another owner. */
+    public ServiceClient clientOf(String owner) throws IOException {
+        Process keys = build.command(
+                        "keys", "create", "--owner=" + owner, "--scope=admin", "--data=" + scratch.file("data"))
+                .start();
+        String ownersKey = keys.inputReader(UTF_8).readLine();
+        if (ownersKey == null) {
+            throw new IOException("No key was made for " + owner + ".");
+        }
+        return new ServiceClient(url, ownersKey);
     }
 
     public void subscribe(Object subscription) {

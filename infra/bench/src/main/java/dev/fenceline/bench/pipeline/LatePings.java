@@ -6,29 +6,23 @@ import dev.fenceline.bench.load.Build;
 import dev.fenceline.bench.load.Figures;
 import dev.fenceline.bench.pipeline.Yard.Update;
 import dev.fenceline.formats.value.Limits;
-import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
  * What late pings cost, from the first of them until the visits are right, while another asset crosses the fence four
  * times a second. The larger size goes first, so that the compilers' work counts against it.
  */
-final class LatePings implements AutoCloseable {
+final class LatePings {
     private static final int BACKLOG_REQUESTS = 1_000;
     private static final int STAY_PINGS = 260_000;
     private static final int PINGS_PER_VISIT = 10;
     private static final long FIRST_PING_MILLIS = 1_750_000_000_000L;
-    private static final String BYSTANDER = "bystander";
-    private static final Duration BETWEEN_CROSSINGS = Duration.ofMillis(250);
-    private static final Duration MAX_WAIT = Duration.ofMinutes(15);
 
     /** @param seconds includes the time for which the service waits for more late pings */
     record Cost(int pings, double seconds, double cpuSeconds, long longestOtherWebhookMillis) {}
@@ -39,18 +33,18 @@ final class LatePings implements AutoCloseable {
         }
     }
 
-    private final Semaphore bystanderEvents = new Semaphore(0);
+    private final Bystander bystander;
     private final Yard yard;
-    private int crossings;
 
-    private LatePings(Build build) throws IOException {
-        yard = new Yard(build, this::receive);
-        yard.createFence("");
+    private LatePings(Bystander bystander) {
+        this.bystander = bystander;
+        yard = bystander.yard();
     }
 
     static void run(Build build) throws IOException, InterruptedException {
-        try (var late = new LatePings(build)) {
-            late.crossAndWait();
+        try (var bystander = new Bystander(build)) {
+            var late = new LatePings(bystander);
+            bystander.crossAndWait();
             Figures.print(new Result(
                     "backlog, newest first", late.backlog(10 * BACKLOG_REQUESTS), late.backlog(BACKLOG_REQUESTS)));
             Figures.print(new Result("late ping in a stay", late.stay(10 * STAY_PINGS), late.stay(STAY_PINGS)));
@@ -79,7 +73,7 @@ final class LatePings implements AutoCloseable {
                     .toList());
         }
         // One owner's pings are judged in order, so the stay has been by then.
-        crossAndWait();
+        bystander.crossAndWait();
         int split = pings / 100;
         return measure(
                 asset,
@@ -92,15 +86,9 @@ final class LatePings implements AutoCloseable {
         Duration cpuBefore = yard.server().cpuTime();
         long startNanos = System.nanoTime();
         CompletableFuture<Void> sent = CompletableFuture.runAsync(send);
-        long longestMillis = 0;
-        while (!sent.isDone() || !isSettled(asset, arrivals)) {
-            if (sent.isCompletedExceptionally() || System.nanoTime() - startNanos > MAX_WAIT.toNanos()) {
-                sent.join();
-                throw new IllegalStateException("The visits of " + asset + " did not come right.");
-            }
-            longestMillis = Math.max(longestMillis, crossAndWait());
-            Thread.sleep(BETWEEN_CROSSINGS.toMillis());
-        }
+        long longestMillis = bystander.crossUntil(
+                () -> sent.isCompletedExceptionally() || (sent.isDone() && isSettled(asset, arrivals)));
+        sent.join();
         return new Cost(
                 pings, round((System.nanoTime() - startNanos) / 1e9), yard.cpuSecondsSince(cpuBefore), longestMillis);
     }
@@ -118,29 +106,7 @@ final class LatePings implements AutoCloseable {
         return found.equals(arrivals);
     }
 
-    /** Returns the time from the other asset's ping to its webhook, in milliseconds. */
-    private long crossAndWait() throws InterruptedException {
-        long startNanos = System.nanoTime();
-        yard.send(List.of(Update.of(BYSTANDER, crossings % 2 == 0, timeOf(crossings))));
-        crossings++;
-        if (!bystanderEvents.tryAcquire(MAX_WAIT.toSeconds(), TimeUnit.SECONDS)) {
-            throw new IllegalStateException("The other asset's webhook did not come.");
-        }
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
-    }
-
-    private void receive(Event event) {
-        if (event.assetId().equals(BYSTANDER)) {
-            bystanderEvents.release();
-        }
-    }
-
     private static long timeOf(int ping) {
         return FIRST_PING_MILLIS + 1_000L * ping;
-    }
-
-    @Override
-    public void close() {
-        yard.close();
     }
 }

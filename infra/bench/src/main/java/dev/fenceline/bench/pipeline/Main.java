@@ -34,6 +34,7 @@ public final class Main implements Callable<Integer> {
         SINGLE,
         EVENTS,
         LATE,
+        BACKDATE,
         WINDOW,
         SCALE,
         TRACKS,
@@ -117,6 +118,7 @@ public final class Main implements Callable<Integer> {
                             build -> Throughput.ofEvents(build, plan()),
                             result -> result.rate().webhooksPerSecond());
                 case LATE -> LatePings.run(ours);
+                case BACKDATE -> Figures.print(Backdating.run(ours, fences, day()));
                 case WINDOW -> Figures.print(WindowOpening.run(ours, parked, Duration.ofSeconds(seconds)));
                 case SCALE -> scale(ours, plan());
                 case TRACKS -> Figures.print(TrackSize.run(ours, fences, day()));

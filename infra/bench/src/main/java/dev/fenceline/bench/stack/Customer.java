@@ -44,6 +44,23 @@ public final class Customer {
         }
     }
 
+    /** A small circle for one asset, on a plot that no vehicle comes to. */
+    public void saveOrder(int number, String asset) {
+        post(
+                "/fences",
+                String.format(
+                        Locale.ROOT,
+                        "{'type':'Point','id':'order-%d','radius_meters':100,'coordinates':[%.6f,%.6f],'properties':{'assets':['%s'],'event_data':{'order':%1$d}}}",
+                        number,
+                        lon(PLOTS_PER_ROW + number),
+                        lat(PLOTS_PER_ROW + number),
+                        asset));
+    }
+
+    public void deleteOrder(int number) {
+        pipeline.call(key, "DELETE", "/fences/order-" + number, "").ok();
+    }
+
     public void subscribe(String url) {
         post("/subscriptions", "{'callback_url':'" + url + "'}");
     }
