@@ -34,6 +34,9 @@ class FormatVersionTwoTest extends FlowFixture {
                 "/subscriptions/" + fixture.get("subscription_id").asText(),
                 "{'callback_url':'" + subscriber.url() + "'}");
 
+        pipeline.deliveries.deliver(pipeline.function("Send")::invoke);
+        assertThat(received()).containsExactly("enter in-queue yard");
+
         new VersionTwoStory(new ApiClient(direct.wholeApi(), key), this::pass).check();
 
         assertThat(received()).containsOnlyOnce("enter in-queue yard", "enter in-outbox yard", "enter in-stream yard");

@@ -70,10 +70,10 @@ class BoundedPiecesTest {
     @Test
     void aLatePingEarlyInAStayWithOtherLatePingsAllThroughIt() {
         api.ok("POST", "/fences", fence("yard", 0, ALERTS));
-        send(12_000, n -> ping("van", 0, startMillis + 2 * n * MINUTE_MILLIS));
+        send(12_000, n -> ping("van", 0, startMillis + 2L * n * MINUTE_MILLIS));
         send(
                 12_000,
-                n -> ping("van", n == 3 ? -1 : 0, startMillis + (2 * n - 1) * MINUTE_MILLIS + (n == 0 ? 90_000 : 0)));
+                n -> ping("van", n == 3 ? -1 : 0, startMillis + (2L * n - 1) * MINUTE_MILLIS + (n == 0 ? 90_000 : 0)));
 
         assertThat(callsOfEachPiece()).hasSizeGreaterThan(2).allMatch(calls -> calls <= MAX_CALLS);
         assertThat(api.items("/visits")).hasSize(2);
