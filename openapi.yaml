@@ -1302,7 +1302,7 @@ components:
     QueryTime: {type: string, description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset or the route is given a `timezone`.'}
     Next: {type: [string, 'null'], description: 'The cursor of the next page, or null at the end. A page may be short, even empty, before the end.'}
     Scope: {type: string, enum: [admin, read, ingest]}
-    EventType: {type: string, enum: [enter, exit, dwell, cross, correction, speeding, missed, offline, online]}
+    EventType: {type: string, enum: [enter, exit, dwell, cross, correction, speeding, missed, offline, online, approach]}
     Reason: {type: string, enum: [moved, first_seen, fence_changed, fence_removed, expired, schedule, late_pings]}
     TriggerOn: {type: string, enum: [enter, exit, both]}
     OnExpiry: {type: string, enum: [exit, forget]}
@@ -1491,6 +1491,7 @@ components:
         active_hours: {$ref: '#/components/schemas/ActiveHours'}
         speed_limit_kph: {type: number, description: Publishes `speeding`.}
         expect_visit: {type: boolean, description: 'Publishes `missed`. Needs `assets`, and an active time that ends.'}
+        approach_seconds: {type: number, description: 'Publishes `approach` this long before an asset is due, from 60 to 3,600. Needs `assets`.'}
         delete_at: {type: string, description: The ISO 8601 instant at which the service deletes the fence.}
         event_data: {type: [object, 'null'], additionalProperties: true, description: 'Up to 1 KB, which the fence''s events carry.'}
         owner_id: {type: string, description: 'Set by the service, as are the two times.'}
@@ -1863,6 +1864,8 @@ components:
         late: {type: boolean, description: 'True if late pings revealed it, and otherwise absent.'}
         last_ping_at: {type: string, format: date-time, description: Only if a timer caused it with no ping.}
         speed_kph: {type: number, description: On `speeding`.}
+        eta_seconds: {type: integer, description: 'On `approach`: the estimated time to the fence.'}
+        distance_meters: {type: integer, description: 'On `approach`: the straight line to its boundary.'}
         before: {anyOf: [{$ref: '#/components/schemas/Visit'}, {type: 'null'}], description: 'On a correction: the visit to remove, or null for one that was missed.'}
         after: {anyOf: [{$ref: '#/components/schemas/Visit'}, {type: 'null'}], description: 'On a correction: the visit to add, or null for one that never happened.'}
         data: {$ref: '#/components/schemas/EventData'}

@@ -12,5 +12,7 @@ public enum EventType {
     /** An active time ended without the visit that was expected. */
     MISSED,
     OFFLINE,
-    ONLINE
+    ONLINE,
+    /** The asset will soon be at a fence. */
+    APPROACH
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param assetTags the fence also applies to assets with any of these tags
  * @param speedLimitKph 0 for none
  * @param expectVisit whether each of {@code assets} must visit in each active time
+ * @param approachMillis how long before its arrival each of {@code assets} is announced; 0 for never
  */
 public record FenceRules(
         TriggerOn triggerOn,
@@ -26,14 +27,18 @@ public record FenceRules(
         @Nullable Set<String> assetTags,
         Schedule schedule,
         double speedLimitKph,
-        boolean expectVisit) {
+        boolean expectVisit,
+        long approachMillis) {
     public static final int MAX_MARGIN_METERS = 100_000;
 
     /** Ten years. Keeps the sum of a time and a duration far from overflow. */
     public static final long MAX_DURATION_MILLIS = 3650 * 86_400_000L;
 
-    public static final FenceRules DEFAULTS =
-            new FenceRules(TriggerOn.BOTH, 15, 25, 0, 0, false, OnExpiry.EXIT, null, null, Schedule.ALWAYS, 0, false);
+    public static final FenceRules DEFAULTS = new FenceRules(
+            TriggerOn.BOTH, 15, 25, 0, 0, false, OnExpiry.EXIT, null, null, Schedule.ALWAYS, 0, false, 0);
+
+    private static final long MIN_APPROACH_MILLIS = 60_000;
+    private static final long MAX_APPROACH_MILLIS = 3_600_000;
 
     /** Throws {@link InvalidFenceException}, naming the property as users write it. */
     public FenceRules {
@@ -53,6 +58,14 @@ public record FenceRules(
         if (expectVisit && (assets == null || !schedule.ends())) {
             throw new InvalidFenceException(
                     "expect_visit", "needs assets, and an active time that ends: set active_until or active_hours");
+        }
+        if (approachMillis != 0 && (approachMillis < MIN_APPROACH_MILLIS || approachMillis > MAX_APPROACH_MILLIS)) {
+            throw new InvalidFenceException(
+                    "approach_seconds",
+                    "must be between " + MIN_APPROACH_MILLIS / 1000 + " and " + MAX_APPROACH_MILLIS / 1000);
+        }
+        if (approachMillis != 0 && assets == null) {
+            throw new InvalidFenceException("approach_seconds", "needs assets: list those that are on their way");
         }
         assets = assets == null ? null : Set.copyOf(assets);
         assetTags = assetTags == null ? null : Set.copyOf(assetTags);
@@ -142,6 +155,16 @@ public record FenceRules(
         return with(copy -> copy.expectVisit = value);
     }
 
+    /** Set the assets first. */
+    public FenceRules withApproachMillis(long value) {
+        return with(copy -> copy.approachMillis = value);
+    }
+
+    /** Without its choice of assets, and without the rules that need one. */
+    public FenceRules forAllAssets() {
+        return withExpectVisit(false).withApproachMillis(0).withAssets(null).withAssetTags(null);
+    }
+
     private FenceRules with(Consumer<Copy> change) {
         var copy = new Copy(this);
         change.accept(copy);
@@ -157,7 +180,8 @@ public record FenceRules(
                 copy.assetTags,
                 copy.schedule,
                 copy.speedLimitKph,
-                copy.expectVisit);
+                copy.expectVisit,
+                copy.approachMillis);
     }
 
     private static final class Copy {
@@ -178,6 +202,7 @@ public record FenceRules(
         Schedule schedule;
         double speedLimitKph;
         boolean expectVisit;
+        long approachMillis;
 
         Copy(FenceRules from) {
             triggerOn = from.triggerOn;
@@ -192,6 +217,7 @@ public record FenceRules(
             schedule = from.schedule;
             speedLimitKph = from.speedLimitKph;
             expectVisit = from.expectVisit;
+            approachMillis = from.approachMillis;
         }
     }
 }

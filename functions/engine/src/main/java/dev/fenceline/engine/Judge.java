@@ -34,7 +34,13 @@ public final class Judge {
     public Judge(long assetTtlMillis, int maxTransitionsPerStep) {
         this(
                 new RuleSettings(
-                        Math.min(assetTtlMillis, Long.MAX_VALUE / 4), DEFAULT_MAX_SPEED_KPH, 0, Downtime.NONE, 0, true),
+                        Math.min(assetTtlMillis, Long.MAX_VALUE / 4),
+                        DEFAULT_MAX_SPEED_KPH,
+                        0,
+                        Downtime.NONE,
+                        0,
+                        Approach.MAX_FIX_AGE_MILLIS,
+                        true),
                 maxTransitionsPerStep);
         if (assetTtlMillis < 1 || maxTransitionsPerStep < 1) {
             throw new IllegalArgumentException("the asset TTL and the transitions per step must be positive");
@@ -63,6 +69,11 @@ public final class Judge {
     /** Holds {@code missed} back for a while, as when late pings that may show a visit have yet to be judged. */
     public Judge withMissedDelayMillis(long millis) {
         return new Judge(settings.withMissedDelayMillis(millis), maxTransitionsPerStep);
+    }
+
+    /** For an asset that sends only old or made-up times, whose pings publish {@code approach} whenever they arrive. */
+    public Judge forOldTimes() {
+        return new Judge(settings.withMaxApproachDelayMillis(Long.MAX_VALUE), maxTransitionsPerStep);
     }
 
     /** Judges a ping that arrives at its own time. */

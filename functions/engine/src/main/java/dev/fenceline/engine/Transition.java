@@ -34,6 +34,7 @@ public record Transition(
      *     missed active time
      * @param pingData the data of the ping that caused it
      * @param formerTags for an exit that a change of tags or a removal caused, the tags that the asset had
+     * @param approach the estimate of an {@code APPROACH}
      */
     public record Details(
             @Nullable Visit replaced,
@@ -42,42 +43,47 @@ public record Transition(
             @Nullable Long sinceMillis,
             @Nullable Double speedKph,
             @Nullable String pingData,
-            Set<String> formerTags) {
-        public static final Details NONE = new Details(null, false, null, null, null, null, Set.of());
+            Set<String> formerTags,
+            @Nullable Approach approach) {
+        public static final Details NONE = new Details(null, false, null, null, null, null, Set.of(), null);
 
         public static Details ofPing(Ping ping) {
             String data = ping.details().eventData();
-            return data == null ? NONE : new Details(null, false, null, null, null, data, Set.of());
+            return data == null ? NONE : new Details(null, false, null, null, null, data, Set.of(), null);
         }
 
         public static Details ofTimer(@Nullable Long lastPingMillis) {
-            return new Details(null, false, lastPingMillis, null, null, null, Set.of());
+            return new Details(null, false, lastPingMillis, null, null, null, Set.of(), null);
         }
 
         public static Details ofCorrection(@Nullable Visit replaced) {
-            return new Details(replaced, false, null, null, null, null, Set.of());
+            return new Details(replaced, false, null, null, null, null, Set.of(), null);
         }
 
         public Details asLate() {
-            return new Details(replaced, true, lastPingMillis, sinceMillis, speedKph, pingData, formerTags);
+            return new Details(replaced, true, lastPingMillis, sinceMillis, speedKph, pingData, formerTags, approach);
         }
 
         public Details withLastPingMillis(@Nullable Long value) {
             return value == null
                     ? this
-                    : new Details(replaced, late, value, sinceMillis, speedKph, pingData, formerTags);
+                    : new Details(replaced, late, value, sinceMillis, speedKph, pingData, formerTags, approach);
         }
 
         public Details withSinceMillis(long value) {
-            return new Details(replaced, late, lastPingMillis, value, speedKph, pingData, formerTags);
+            return new Details(replaced, late, lastPingMillis, value, speedKph, pingData, formerTags, approach);
         }
 
         public Details withSpeedKph(double value) {
-            return new Details(replaced, late, lastPingMillis, sinceMillis, value, pingData, formerTags);
+            return new Details(replaced, late, lastPingMillis, sinceMillis, value, pingData, formerTags, approach);
+        }
+
+        public Details withApproach(Approach value) {
+            return new Details(replaced, late, lastPingMillis, sinceMillis, speedKph, pingData, formerTags, value);
         }
 
         public Details withFormerTags(Set<String> value) {
-            return new Details(replaced, late, lastPingMillis, sinceMillis, speedKph, pingData, value);
+            return new Details(replaced, late, lastPingMillis, sinceMillis, speedKph, pingData, value, approach);
         }
     }
 

@@ -142,7 +142,8 @@ class JourneyModelTest {
                 null,
                 Schedule.ALWAYS,
                 0,
-                false);
+                false,
+                0);
     }
 
     @SafeVarargs

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Judges an asset's past, each ping by what was in force at its time. It reports neither {@code offline} nor {@code missed}. */
+/** Judges an asset's past, each ping by what was in force at its time. It reports no {@code offline}, {@code missed} or {@code approach}. */
 public record PastRun(Judge judge, String assetId, Timeline timeline) {
     /** Later than any edit, so that no rule takes the service's clock into account. */
     private static final long ARRIVAL_MILLIS = Long.MAX_VALUE / 4;
@@ -150,7 +150,8 @@ public record PastRun(Judge judge, String assetId, Timeline timeline) {
                         .withReached(since.scheduleUntilMillis(), since.editedUntilMillis()))
                 .withProfile(
                         run.isTracked() ? run.extras().profile() : live.extras().profile(), null)
-                .withContact(live.isTracked() || run.isTracked() ? live.heardAtMillis() : 0, live.isOffline());
+                .withContact(live.isTracked() || run.isTracked() ? live.heardAtMillis() : 0, live.isOffline())
+                .withApproaches(run.isTracked() ? live.extras().approaches() : null);
         // A later ping that is now the last had arrived by the time the asset was last heard.
         long arrivalMillis = Math.min(live.serviceMillisAt(run.latestTimeMillis()), live.heardAtMillis());
         return new AssetState(

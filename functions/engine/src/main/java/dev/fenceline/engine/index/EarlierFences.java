@@ -92,6 +92,18 @@ public final class EarlierFences implements FenceLookup {
     }
 
     @Override
+    public Collection<Fence> awaiting(String assetId) {
+        Collection<Fence> now = present.awaiting(assetId);
+        return now.isEmpty()
+                ? now
+                : now.stream()
+                        .flatMap(fence -> Stream.ofNullable(get(fence.id())))
+                        .filter(then -> then.rules().approachMillis() > 0
+                                && then.rules().appliesTo(assetId))
+                        .toList();
+    }
+
+    @Override
     public long version() {
         return present.version();
     }

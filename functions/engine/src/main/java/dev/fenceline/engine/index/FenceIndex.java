@@ -1,7 +1,5 @@
 package dev.fenceline.engine.index;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
@@ -9,9 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
@@ -21,7 +16,8 @@ public final class FenceIndex implements FenceLookup {
     private final FenceTree fences = new FenceTree();
     private final FenceTree crossable = new FenceTree();
     private final Map<String, FenceRules> retired = new HashMap<>();
-    private final Map<String, NavigableMap<String, Fence>> expectingByAsset = new HashMap<>();
+    private final FencesByAsset expecting = new FencesByAsset(FenceRules::expectVisit);
+    private final FencesByAsset awaiting = new FencesByAsset(rules -> rules.approachMillis() > 0);
     private final CellGrid cells;
     private long version;
     private boolean mayTimeVisits;
@@ -105,8 +101,12 @@ public final class FenceIndex implements FenceLookup {
 
     @Override
     public Collection<Fence> expecting(String assetId) {
-        NavigableMap<String, Fence> expecting = expectingByAsset.isEmpty() ? null : expectingByAsset.get(assetId);
-        return expecting == null ? List.of() : expecting.values();
+        return expecting.naming(assetId);
+    }
+
+    @Override
+    public Collection<Fence> awaiting(String assetId) {
+        return awaiting.naming(assetId);
     }
 
     private void note(FenceRules rules) {
@@ -120,20 +120,7 @@ public final class FenceIndex implements FenceLookup {
         Fence before = fences.replace(id, fence);
         cells.invalidate(before);
         cells.invalidate(fence);
-        for (String assetId : expectedBy(before)) {
-            expectingByAsset.computeIfPresent(assetId, (unused, expecting) -> {
-                expecting.remove(id);
-                return expecting.isEmpty() ? null : expecting;
-            });
-        }
-        for (String assetId : expectedBy(fence)) {
-            expectingByAsset.computeIfAbsent(assetId, unused -> new TreeMap<>()).put(id, fence);
-        }
-    }
-
-    private static Set<String> expectedBy(@Nullable Fence fence) {
-        return fence != null && fence.rules().expectVisit()
-                ? requireNonNull(fence.rules().assets())
-                : Set.of();
+        expecting.replace(id, before, fence);
+        awaiting.replace(id, before, fence);
     }
 }

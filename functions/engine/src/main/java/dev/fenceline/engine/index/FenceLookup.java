@@ -29,6 +29,9 @@ public interface FenceLookup {
     /** The fences that expect a visit from an asset now, on the service's clock, in id order. */
     Collection<Fence> expecting(String assetId);
 
+    /** The fences that are to be told when an asset approaches, in id order. One that has since stopped is left out. */
+    Collection<Fence> awaiting(String assetId);
+
     long version();
 
     /** False only if no fence detects crosses. */

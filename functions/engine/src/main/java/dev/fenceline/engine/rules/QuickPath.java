@@ -26,6 +26,7 @@ public final class QuickPath {
         boolean isUneventful = JumpRule.isIdle(last, ping, settings.maxSpeedKph(extras.profile()))
                 && SilenceRule.isIdle(state, arrivalMillis, settings)
                 && MissedRule.isIdle(assetId, extras, fences)
+                && ApproachRule.isIdle(assetId, extras, fences, settings)
                 && TimerRules.isIdle(state, ping, fences, settings)
                 && SpeedRule.isIdle(state, fences)
                 && CrossRule.isIdle(fences)

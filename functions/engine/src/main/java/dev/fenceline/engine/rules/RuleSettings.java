@@ -7,7 +7,9 @@ import dev.fenceline.engine.state.Recent;
 /**
  * What holds for all assets of one judge.
  *
- * @param reportsAbsence false for a run over the past, which publishes neither {@code offline} nor {@code missed}
+ * @param maxApproachDelayMillis how long after its time a ping may arrive and still publish {@code approach}
+ * @param reportsAbsence false for a run over the past, which publishes no {@code offline}, {@code missed} or
+ *     {@code approach}
  */
 public record RuleSettings(
         long assetTtlMillis,
@@ -15,6 +17,7 @@ public record RuleSettings(
         long offlineAfterMillis,
         Downtime downtime,
         long missedDelayMillis,
+        long maxApproachDelayMillis,
         boolean reportsAbsence) {
     public RuleSettings {
         if (!(maxSpeedKph >= 0) || offlineAfterMillis < 0) {
@@ -23,24 +26,56 @@ public record RuleSettings(
     }
 
     public RuleSettings withMaxSpeedKph(double value) {
-        return new RuleSettings(assetTtlMillis, value, offlineAfterMillis, downtime, missedDelayMillis, reportsAbsence);
+        return new RuleSettings(
+                assetTtlMillis,
+                value,
+                offlineAfterMillis,
+                downtime,
+                missedDelayMillis,
+                maxApproachDelayMillis,
+                reportsAbsence);
     }
 
     public RuleSettings withOfflineAfterMillis(long value) {
-        return new RuleSettings(assetTtlMillis, maxSpeedKph, value, downtime, missedDelayMillis, reportsAbsence);
+        return new RuleSettings(
+                assetTtlMillis,
+                maxSpeedKph,
+                value,
+                downtime,
+                missedDelayMillis,
+                maxApproachDelayMillis,
+                reportsAbsence);
     }
 
     public RuleSettings withDowntime(Downtime value) {
         return new RuleSettings(
-                assetTtlMillis, maxSpeedKph, offlineAfterMillis, value, missedDelayMillis, reportsAbsence);
+                assetTtlMillis,
+                maxSpeedKph,
+                offlineAfterMillis,
+                value,
+                missedDelayMillis,
+                maxApproachDelayMillis,
+                reportsAbsence);
     }
 
     public RuleSettings withMissedDelayMillis(long value) {
-        return new RuleSettings(assetTtlMillis, maxSpeedKph, offlineAfterMillis, downtime, value, reportsAbsence);
+        return new RuleSettings(
+                assetTtlMillis,
+                maxSpeedKph,
+                offlineAfterMillis,
+                downtime,
+                value,
+                maxApproachDelayMillis,
+                reportsAbsence);
+    }
+
+    public RuleSettings withMaxApproachDelayMillis(long value) {
+        return new RuleSettings(
+                assetTtlMillis, maxSpeedKph, offlineAfterMillis, downtime, missedDelayMillis, value, reportsAbsence);
     }
 
     public RuleSettings forThePast() {
-        return new RuleSettings(assetTtlMillis, maxSpeedKph, 0, Downtime.NONE, 0, false);
+        return new RuleSettings(assetTtlMillis, maxSpeedKph, 0, Downtime.NONE, 0, 0, false);
     }
 
     /** A heartbeat postpones it. */

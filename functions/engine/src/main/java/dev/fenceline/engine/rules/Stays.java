@@ -95,6 +95,7 @@ final class Stays {
                 details,
                 fence.rules().publishesEnter());
         step.decide(fence.id(), Decision.ENTERS);
+        ApproachRule.noteVisit(step, fence.id());
         return Membership.staying(fence.id(), visit, at.timeMillis(), lastCounted);
     }
 
@@ -115,6 +116,7 @@ final class Stays {
                     .withClosedVisits(Lists.plusWithin(step.recent().closedVisits(), visit, MAX_CLOSED_VISITS)));
         }
         MissedRule.noteVisit(step, visit, rules);
+        ApproachRule.noteVisit(step, visit.fenceId());
     }
 
     /** Whether a later visit could have this one's arrival, once the asset's latest ping has this time. */

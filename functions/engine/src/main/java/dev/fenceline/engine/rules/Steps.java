@@ -166,7 +166,9 @@ public final class Steps {
             SilenceRule.comeOnline(step, ping, arrivalMillis);
             step.useEditsUntil(
                     Math.max(fix.timeMillis(), step.extras.sinceLastPing().editedUntilMillis()));
+            Ping previous = step.lastPing;
             PingRules.judge(step, fix, fixArrivalMillis);
+            ApproachRule.judge(step, previous, fix, arrivalMillis);
             new TimerRules(step).fireUntil(fix.timeMillis());
         }
         long heardUntilMillis = ping.details().heardUntilMillis();

@@ -199,7 +199,7 @@ final class TimerRules {
         step.setRecent(Recent.NONE
                 .withFingerprints(fingerprints)
                 .withClosedVisits(step.recent().closedVisits()));
-        step.extras = step.extras.withProfile(step.extras.profile(), null);
+        step.extras = step.extras.withProfile(step.extras.profile(), null).withApproaches(null);
         step.lastPing = null;
         step.isSteady = false;
     }

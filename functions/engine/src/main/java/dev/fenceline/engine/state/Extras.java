@@ -24,9 +24,21 @@ public record Extras(
         long skippedEnters,
         long strayPings,
         List<Transition> unsent,
-        @Nullable Bookmark bookmark) {
+        @Nullable Bookmark bookmark,
+        @Nullable Approaches approaches) {
     public static final Extras NONE = new Extras(
-            Recent.NONE, SinceLastPing.NONE, Attendance.NONE, Profile.NONE, null, 0, false, 0, 0, List.of(), null);
+            Recent.NONE,
+            SinceLastPing.NONE,
+            Attendance.NONE,
+            Profile.NONE,
+            null,
+            0,
+            false,
+            0,
+            0,
+            List.of(),
+            null,
+            null);
 
     public Extras withRecent(Recent value) {
         return new Extras(
@@ -40,7 +52,8 @@ public record Extras(
                 skippedEnters,
                 strayPings,
                 unsent,
-                bookmark);
+                bookmark,
+                approaches);
     }
 
     public Extras withSinceLastPing(SinceLastPing value) {
@@ -55,7 +68,8 @@ public record Extras(
                 skippedEnters,
                 strayPings,
                 unsent,
-                bookmark);
+                bookmark,
+                approaches);
     }
 
     public Extras withAttendance(Attendance value) {
@@ -70,7 +84,8 @@ public record Extras(
                 skippedEnters,
                 strayPings,
                 unsent,
-                bookmark);
+                bookmark,
+                approaches);
     }
 
     public Extras withProfile(Profile value, @Nullable Set<String> tagsAtLastPing) {
@@ -85,7 +100,8 @@ public record Extras(
                 skippedEnters,
                 strayPings,
                 unsent,
-                bookmark);
+                bookmark,
+                approaches);
     }
 
     public Extras withContact(long newHeardAtMillis, boolean isOffline) {
@@ -100,7 +116,8 @@ public record Extras(
                 skippedEnters,
                 strayPings,
                 unsent,
-                bookmark);
+                bookmark,
+                approaches);
     }
 
     public Extras withCounts(long skipped, long strays) {
@@ -115,7 +132,24 @@ public record Extras(
                 skipped,
                 strays,
                 unsent,
-                bookmark);
+                bookmark,
+                approaches);
+    }
+
+    public Extras withApproaches(@Nullable Approaches value) {
+        return new Extras(
+                recent,
+                sinceLastPing,
+                attendance,
+                profile,
+                formerTags,
+                heardAtMillis,
+                offline,
+                skippedEnters,
+                strayPings,
+                unsent,
+                bookmark,
+                value);
     }
 
     /** With these left to send, and nothing else left to do. */
@@ -131,7 +165,8 @@ public record Extras(
                 skippedEnters,
                 strayPings,
                 value,
-                null);
+                null,
+                approaches);
     }
 
     /** Whether an earlier step left work for the next. */

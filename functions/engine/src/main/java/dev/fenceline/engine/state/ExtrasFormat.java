@@ -22,7 +22,8 @@ final class ExtrasFormat {
                 profile != null,
                 extras.formerTags() != null,
                 extras.offline(),
-                extras.bookmark() != null);
+                extras.bookmark() != null,
+                extras.approaches() != null);
         out.ifPresent(recent, ExtrasFormat::writeRecent);
         out.ifPresent(sinceLastPing, (to, value) -> {
             to.signed(value.changedUntilMillis());
@@ -47,6 +48,7 @@ final class ExtrasFormat {
         out.count(extras.strayPings());
         out.list(extras.unsent(), TransitionFormat::write);
         out.ifPresent(extras.bookmark(), ExtrasFormat::writeBookmark);
+        out.ifPresent(extras.approaches(), Approaches::write);
     }
 
     static Extras read(Unpacker in) {
@@ -69,7 +71,8 @@ final class ExtrasFormat {
                 in.count(),
                 in.count(),
                 in.list(TransitionFormat::read),
-                has.next() ? readBookmark(in) : null);
+                has.next() ? readBookmark(in) : null,
+                has.next() ? Approaches.read(in) : null);
     }
 
     private static SinceLastPing readSinceLastPing(Unpacker in) {

@@ -1,5 +1,6 @@
 package dev.fenceline.engine.state;
 
+import dev.fenceline.engine.Approach;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Transition;
@@ -32,7 +33,8 @@ public final class TransitionFormat {
                 details.sinceMillis() != null,
                 details.speedKph() != null,
                 details.pingData() != null,
-                !details.formerTags().isEmpty());
+                !details.formerTags().isEmpty(),
+                details.approach() != null);
         if (transition.published()) {
             out.signed(transition.sequence() - timeMillis);
         }
@@ -45,6 +47,10 @@ public final class TransitionFormat {
         if (!details.formerTags().isEmpty()) {
             out.texts(details.formerTags());
         }
+        out.ifPresent(details.approach(), (to, approach) -> {
+            to.count(approach.etaSeconds());
+            to.number(approach.distanceMeters());
+        });
     }
 
     public static Transition read(Unpacker in) {
@@ -64,7 +70,8 @@ public final class TransitionFormat {
                 has.next() ? timeMillis - in.signed() : null,
                 has.next() ? in.number() : null,
                 has.next() ? in.text() : null,
-                has.next() ? in.texts() : Set.of());
+                has.next() ? in.texts() : Set.of(),
+                has.next() ? new Approach(in.count(), in.number()) : null);
         return new Transition(type, reason, fenceId, timeMillis, lon, lat, sequence, visit, details);
     }
 

@@ -90,7 +90,8 @@ final class VersionOneState {
                 skippedEnters,
                 0,
                 List.of(),
-                bookmark);
+                bookmark,
+                null);
     }
 
     private static List<Ping> readPings(DataInputStream in) throws IOException {

@@ -4,9 +4,10 @@ import static dev.fenceline.engine.journeys.Drive.millis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.fenceline.engine.LonLat;
+import dev.fenceline.engine.Approach;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Shape;
+import dev.fenceline.engine.state.Pace;
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import java.util.Optional;
@@ -15,6 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ApproachTest {
+    private record Shown(long timeMillis, Approach approach) {}
+
     private final Drive drive = new Drive();
 
     @ParameterizedTest
@@ -22,9 +25,10 @@ class ApproachTest {
     void aSteadyAssetIsToldAboutFiveMinutesAheadAtAnyPaceAndRate(double speed, int intervalSeconds) {
         drive.every(intervalSeconds).go(speed * 1800, 0, 1800);
 
-        Approach approach = firstApproach(beyond(speed * 1800)).orElseThrow();
+        Shown shown = firstApproach(beyond(speed * 1800)).orElseThrow();
+        Approach approach = shown.approach;
 
-        double secondsLeft = (millis(1800) - approach.timeMillis()) / 1000.0;
+        double secondsLeft = (millis(1800) - shown.timeMillis) / 1000.0;
         assertThat(secondsLeft).isBetween(235.0, 275.0);
         assertThat(approach.distanceMeters()).isCloseTo(speed * secondsLeft, within(1.0));
         assertThat((double) approach.etaSeconds()).isCloseTo(1.1 * secondsLeft, within(1.0));
@@ -81,23 +85,6 @@ class ApproachTest {
         assertThat(firstApproach(beyond(2000))).isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "60, 2001, true, true",
-        "60, 1999, true, false",
-        "1799, 2001, false, false",
-        "1800, 2001, false, true",
-        "9000, 1999, false, false"
-    })
-    void aSecondNeedsMoreDistanceAndAVisitOrHalfAnHour(int seconds, double meters, boolean hasVisited, boolean isOver) {
-        LonLat place = Drive.at(-meters, 0);
-        var fix = new Ping(place.lon(), place.lat(), millis(seconds), 0);
-
-        assertThat(new Approach(millis(0), 280, 2000).isOverAt(fix, beyond(0), hasVisited))
-                .isEqualTo(isOver);
-        assertThat(Approach.metersOutside(beyond(0), fix)).isCloseTo(meters, within(0.1));
-    }
-
     @Test
     void aPaceIsStoredWithoutLoss() {
         Pace pace = Pace.startingAt(drive.fixes.get(0));
@@ -115,12 +102,12 @@ class ApproachTest {
         return Drive.box(eastMeters, -100, eastMeters + 200, 100);
     }
 
-    private Optional<Approach> firstApproach(Shape shape) {
+    private Optional<Shown> firstApproach(Shape shape) {
         Pace pace = Pace.startingAt(drive.fixes.get(0));
         for (Ping fix : drive.fixes) {
             Optional<Approach> approach = Approach.shownBy(fix, pace, shape, 300);
             if (approach.isPresent()) {
-                return approach;
+                return Optional.of(new Shown(fix.timeMillis(), approach.get()));
             }
             pace = pace.after(fix);
         }

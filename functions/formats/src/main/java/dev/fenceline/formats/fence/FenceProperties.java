@@ -4,6 +4,7 @@ import static dev.fenceline.formats.fence.FenceProperty.ACTIVE;
 import static dev.fenceline.formats.fence.FenceProperty.ACTIVE_FROM;
 import static dev.fenceline.formats.fence.FenceProperty.ACTIVE_HOURS;
 import static dev.fenceline.formats.fence.FenceProperty.ACTIVE_UNTIL;
+import static dev.fenceline.formats.fence.FenceProperty.APPROACH_SECONDS;
 import static dev.fenceline.formats.fence.FenceProperty.ASSETS;
 import static dev.fenceline.formats.fence.FenceProperty.ASSET_TAGS;
 import static dev.fenceline.formats.fence.FenceProperty.CONSUMERS;
@@ -135,7 +136,11 @@ public final class FenceProperties {
                     has(ASSET_TAGS) ? Set.copyOf(texts(ASSET_TAGS)) : defaults.assetTags(),
                     schedule(defaults.schedule()),
                     value(SPEED_LIMIT_KPH).asDouble(defaults.speedLimitKph()),
-                    value(EXPECT_VISIT).asBoolean(defaults.expectVisit()));
+                    value(EXPECT_VISIT).asBoolean(defaults.expectVisit()),
+                    // Rounded up, so that no value means "off".
+                    has(APPROACH_SECONDS)
+                            ? (long) Math.ceil(1000 * value(APPROACH_SECONDS).asDouble())
+                            : defaults.approachMillis());
             if (rules.expectVisit() && has(DELETE_AT)) {
                 requireEndBeforeDeletion(rules.schedule());
             }

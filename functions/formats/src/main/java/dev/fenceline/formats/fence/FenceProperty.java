@@ -31,6 +31,7 @@ enum FenceProperty {
     ACTIVE_HOURS(PropertyValues::object),
     SPEED_LIMIT_KPH(PropertyValues::positiveNumber),
     EXPECT_VISIT(PropertyValues::flag),
+    APPROACH_SECONDS(PropertyValues::positiveNumber),
     DELETE_AT(PropertyValues::instant);
 
     private static final Map<String, FenceProperty> BY_KEY =

@@ -65,7 +65,8 @@ class FenceReaderTest {
                         null,
                         Schedule.ALWAYS,
                         0,
-                        false));
+                        false,
+                        0));
         assertThat(draft.routing()).isEqualTo(new Routing("Yard", List.of("ops", "7")));
         assertThat(draft.active()).isFalse();
         assertThat(draft.feature().at("/properties/dwell_seconds")).hasToString("60");

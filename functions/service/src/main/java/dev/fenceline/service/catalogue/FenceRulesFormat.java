@@ -39,6 +39,7 @@ final class FenceRulesFormat {
         writeSchedule(out, rules.schedule());
         out.number(rules.speedLimitKph());
         out.flag(rules.expectVisit());
+        out.count(rules.approachMillis());
     }
 
     FenceRules readRules(Unpacker in) {
@@ -54,7 +55,8 @@ final class FenceRulesFormat {
                 in.optional(Unpacker::texts),
                 readSchedule(in),
                 in.number(),
-                in.flag());
+                in.flag(),
+                in.version() == 2 ? 0 : in.count());
     }
 
     static void writeHistory(Packer out, FenceHistory history) {

@@ -80,6 +80,7 @@ final class ChatMessages {
             case DWELL -> "was still in " + fence + at;
             case CROSS -> "crossed " + fence + at;
             case SPEEDING -> "was speeding in " + fence + at + speed(event.speedKph());
+            case APPROACH -> "was about " + minutes(event.etaSeconds()) + " min from " + fence + at;
             case MISSED -> "missed its visit to " + fence + at;
             case OFFLINE -> "went offline" + at;
             case ONLINE -> "came back online" + at;
@@ -109,6 +110,10 @@ final class ChatMessages {
 
     private static boolean isAbsent(Event.@Nullable Side side) {
         return side == null || side.visit() == null;
+    }
+
+    private static long minutes(@Nullable Long seconds) {
+        return Math.max(1, Math.round(requireNonNullElse(seconds, 0L) / 60.0));
     }
 
     private static String speed(@Nullable Double kph) {

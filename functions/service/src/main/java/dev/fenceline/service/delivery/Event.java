@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.engine.Approach;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Transition;
@@ -45,6 +46,8 @@ public record Event(
         @JsonInclude(NON_NULL) @Nullable Boolean late,
         @JsonInclude(NON_NULL) @Nullable String lastPingAt,
         @JsonInclude(NON_NULL) @Nullable Double speedKph,
+        @JsonInclude(NON_NULL) @Nullable Long etaSeconds,
+        @JsonInclude(NON_NULL) @Nullable Long distanceMeters,
         @JsonInclude(NON_NULL) @Nullable Side before,
         @JsonInclude(NON_NULL) @Nullable Side after,
         @JsonInclude(NON_NULL) @Nullable Data data,
@@ -73,6 +76,7 @@ public record Event(
         Transition.Details details = transition.details();
         Visit visit = transition.visit();
         Long lastPingMillis = details.lastPingMillis();
+        Approach approach = details.approach();
         boolean isCorrection = transition.type() == EventType.CORRECTION;
         return new Event(
                 SCHEMA_VERSION,
@@ -93,6 +97,8 @@ public record Event(
                 details.late() ? true : null,
                 lastPingMillis == null || isCorrection ? null : Times.iso(lastPingMillis),
                 details.speedKph(),
+                approach == null ? null : approach.etaSeconds(),
+                approach == null ? null : Math.round(approach.distanceMeters()),
                 isCorrection ? side(stored, details.replaced()) : null,
                 isCorrection ? side(stored, visit) : null,
                 data(stored),

@@ -14,7 +14,7 @@ public record VisitChange(@Nullable Visit before, @Nullable Visit after) {
             case ENTER -> new VisitChange(null, visit);
             case EXIT -> new VisitChange(requireNonNull(visit).reopened(), visit);
             case CORRECTION -> new VisitChange(transition.details().replaced(), visit);
-            case DWELL, CROSS, SPEEDING, MISSED, OFFLINE, ONLINE -> new VisitChange(null, null);
+            case DWELL, CROSS, SPEEDING, MISSED, OFFLINE, ONLINE, APPROACH -> new VisitChange(null, null);
         };
     }
 }

@@ -3,13 +3,13 @@ package dev.fenceline.bench.journeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.bench.load.Figures;
+import dev.fenceline.engine.Approach;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.engine.geometry.Distances;
-import dev.fenceline.engine.journeys.Approach;
-import dev.fenceline.engine.journeys.Pace;
+import dev.fenceline.engine.state.Pace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,12 +91,12 @@ final class Arrivals {
         Ping end = order.get(order.size() - 1);
         Shape door = Shape.circle(new LonLat(end.lon(), end.lat()), DOOR_RADIUS_METERS);
         Pace pace = Pace.startingAt(order.get(0));
-        Approach told = null;
+        Ping told = null;
         for (Ping fix : order) {
             if (door.reachesEnterMargin(fix.lon(), fix.lat(), FenceRules.DEFAULTS.enterMarginMeters())) {
                 return told == null ? 0 : (fix.timeMillis() - told.timeMillis()) / 1000;
             }
-            told = told != null ? told : Approach.shownBy(fix, pace, door, 300).orElse(null);
+            told = told == null && Approach.shownBy(fix, pace, door, 300).isPresent() ? fix : told;
             pace = pace.after(fix);
         }
         throw new IllegalStateException("An order never arrived.");

@@ -31,7 +31,7 @@ public final class EventsCommand extends ClientCommand {
     @Option(
             names = "--type",
             paramLabel = "TYPE",
-            description = "Only enter, exit, dwell, cross, speeding, missed, offline, online or correction.")
+            description = "Only enter, exit, dwell, cross, speeding, approach, missed, offline, online or correction.")
     @Nullable
     String type;
 

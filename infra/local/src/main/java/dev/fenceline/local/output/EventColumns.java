@@ -33,7 +33,9 @@ public final class EventColumns {
             new Column<>("before_departure", event -> of(event.before(), VisitView::departure)),
             new Column<>("after_id", event -> of(event.after(), VisitView::id)),
             new Column<>("after_arrival", event -> of(event.after(), VisitView::arrival)),
-            new Column<>("after_departure", event -> of(event.after(), VisitView::departure)));
+            new Column<>("after_departure", event -> of(event.after(), VisitView::departure)),
+            new Column<>("eta_seconds", Event::etaSeconds),
+            new Column<>("distance_meters", Event::distanceMeters));
 
     private EventColumns() {}
 

@@ -28,7 +28,7 @@ final class PingTaker {
         this.tracks = tracks;
     }
 
-    void take(Judge judge) {
+    void take(Judge ofLiveAssets) {
         AssetRecord record = inputs.current().record();
         long arrivalMillis = record.arrivalMillis();
         boolean isReplay = inputs.isReplay();
@@ -37,6 +37,7 @@ final class PingTaker {
         }
         Ping ping = inputs.currentPing();
         instants.beforePing(ping, arrivalMillis);
+        Judge judge = asset.standing.isLive() ? ofLiveAssets : ofLiveAssets.forOldTimes();
         Step step = judge.ping(asset.key.asset(), asset.state, ping, arrivalMillis, asset.timeline());
         // An edit that changed anything has moved the asset's clock up to its instant.
         boolean precedesEdit = step.outcome() == Step.Outcome.DONE

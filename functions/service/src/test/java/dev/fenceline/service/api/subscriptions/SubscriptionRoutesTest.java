@@ -231,7 +231,7 @@ class SubscriptionRoutesTest extends PipelineFixture {
 
     private static StoredEvent exit(String asset, List<String> tags, Set<String> formerTags) {
         Visit visit = Visit.opened("yard", 0, 0, Reason.MOVED).closed(1, Reason.FENCE_REMOVED, 1);
-        var details = new Transition.Details(null, false, null, null, null, null, formerTags);
+        var details = Transition.Details.NONE.withFormerTags(formerTags);
         return new StoredEvent(
                 new AssetKey(Authenticator.DEFAULT_OWNER, asset),
                 new Transition(EventType.EXIT, Reason.FENCE_REMOVED, "yard", 1, 10, 50, 1, visit, details),

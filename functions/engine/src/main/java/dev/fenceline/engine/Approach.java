@@ -1,7 +1,6 @@
-package dev.fenceline.engine.journeys;
+package dev.fenceline.engine;
 
-import dev.fenceline.engine.Ping;
-import dev.fenceline.engine.Shape;
+import dev.fenceline.engine.state.Pace;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -10,8 +9,9 @@ import java.util.OptionalDouble;
  *
  * @param distanceMeters in a straight line to the drawn boundary
  */
-public record Approach(long timeMillis, long etaSeconds, double distanceMeters) {
-    private static final long QUIET_MILLIS = 30 * 60_000;
+public record Approach(long etaSeconds, double distanceMeters) {
+    /** An older fix does not say when a live asset will arrive. */
+    public static final long MAX_FIX_AGE_MILLIS = 10 * 60_000;
 
     /** No two places are farther apart. */
     private static final double HALF_GLOBE_METERS = 20_004_000;
@@ -21,7 +21,7 @@ public record Approach(long timeMillis, long etaSeconds, double distanceMeters) 
      *
      * @param before the asset's pace without this fix
      */
-    public static Optional<Approach> shownBy(Ping fix, Pace before, Shape shape, long withinSeconds) {
+    public static Optional<Approach> shownBy(Ping fix, Pace before, Shape shape, double withinSeconds) {
         OptionalDouble secondsPerMeter = before.after(fix).secondsToCover(1);
         if (secondsPerMeter.isEmpty() || !before.isAwayFromMark(fix)) {
             return Optional.empty();
@@ -30,8 +30,7 @@ public record Approach(long timeMillis, long etaSeconds, double distanceMeters) 
         double reachMeters = withinSeconds / secondsPerMeter.getAsDouble();
         double meters = metersOutside(shape, fix, reachMeters + 1);
         return meters > 0 && meters <= reachMeters && meters < metersOutside(shape, before.mark(), meters + 1)
-                ? Optional.of(
-                        new Approach(fix.timeMillis(), Math.round(meters * secondsPerMeter.getAsDouble()), meters))
+                ? Optional.of(new Approach(Math.round(meters * secondsPerMeter.getAsDouble()), meters))
                 : Optional.empty();
     }
 
@@ -40,17 +39,8 @@ public record Approach(long timeMillis, long etaSeconds, double distanceMeters) 
         return metersOutside(shape, fix, HALF_GLOBE_METERS);
     }
 
-    /**
-     * Whether a later fix frees the asset to approach the same fence again.
-     *
-     * @param hasVisited whether it has been in the fence since this approach
-     */
-    public boolean isOverAt(Ping fix, Shape shape, boolean hasVisited) {
-        return (hasVisited || fix.timeMillis() - timeMillis >= QUIET_MILLIS)
-                && metersOutside(shape, fix, distanceMeters + 1) > distanceMeters;
-    }
-
-    private static double metersOutside(Shape shape, Ping fix, double atMostMeters) {
+    /** As {@link #metersOutside(Shape, Ping)}, but quicker, since it looks only so far. */
+    public static double metersOutside(Shape shape, Ping fix, double atMostMeters) {
         return Math.max(0, -shape.depthMeters(fix.lon(), fix.lat(), atMostMeters));
     }
 }

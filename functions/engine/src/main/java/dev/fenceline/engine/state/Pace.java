@@ -1,10 +1,9 @@
-package dev.fenceline.engine.journeys;
+package dev.fenceline.engine.state;
 
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.geometry.Distances;
-import dev.fenceline.engine.state.Packer;
-import dev.fenceline.engine.state.Unpacker;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How fast an asset has lately been going: the mean speed of its strides, each weighted by its length and fading with
@@ -40,9 +39,22 @@ public record Pace(Ping mark, long stoodMillis, long millimetersPerSecond, long 
         return new Pace(markAt(fix), 0, 0, 0);
     }
 
+    /** As {@link #after(Ping)}, for an asset that has no pace until its first good fix. */
+    public static @Nullable Pace after(@Nullable Pace before, Ping fix) {
+        if (before != null) {
+            return before.after(fix);
+        }
+        return isGood(fix) ? startingAt(fix) : null;
+    }
+
+    /** Whether a fix is accurate enough to show movement. */
+    public static boolean isGood(Ping fix) {
+        return fix.accuracyMeters() <= POOR_ACCURACY_METERS;
+    }
+
     /** @param fix believed, and no older than those before it */
     public Pace after(Ping fix) {
-        if (fix.accuracyMeters() > POOR_ACCURACY_METERS) {
+        if (!isGood(fix)) {
             return this;
         }
         long sinceMarkMillis = fix.timeMillis() - mark.timeMillis();
@@ -76,9 +88,8 @@ public record Pace(Ping mark, long stoodMillis, long millimetersPerSecond, long 
     }
 
     /** Whether a fix is good enough, and far enough from the mark, to show which way the asset is going. */
-    boolean isAwayFromMark(Ping fix) {
-        return fix.accuracyMeters() <= POOR_ACCURACY_METERS
-                && Distances.meters(mark, fix) >= Math.max(MIN_STRIDE_METERS, fix.accuracyMeters());
+    public boolean isAwayFromMark(Ping fix) {
+        return isGood(fix) && Distances.meters(mark, fix) >= Math.max(MIN_STRIDE_METERS, fix.accuracyMeters());
     }
 
     public static void write(Packer out, Pace pace) {
