@@ -4,8 +4,8 @@ info:
   version: 0.2.0
   summary: GPS pings in, signed webhooks out.
   description: |
-    A key belongs to one owner and has one scope: `admin`, `read` or `ingest`. Each operation's security names the scope
-    that it needs; an admin key may do everything. Owners never see each other's data. A `read` key with a `consumer`
+    A key belongs to one owner and has one scope: `admin`, `read`, `ingest` or `share`. Each operation's security names
+    the scope that it needs; an admin key may do everything but `GET /share`. Owners never see each other's data. A `read` key with a `consumer`
     is a customer key, and may use only the operations that say so. Browsers on any origin may call the API.
 
     GeoJSON positions are `[longitude, latitude]`. Ids that users choose may be sent as strings or integers, and always
@@ -1050,6 +1050,7 @@ paths:
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
@@ -1102,6 +1103,22 @@ paths:
           description: The caller.
           content:
             application/json: {schema: {$ref: '#/components/schemas/Caller'}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /share:
+    get:
+      operationId: getShare
+      tags: [Keys]
+      summary: See how near the asset of a share key is to its fence
+      description: Only a share key may ask, and it may ask nothing else.
+      security: [{bearer: [share]}]
+      responses:
+        '200':
+          description: How the link stands.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Share'}}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         5XX: {$ref: '#/components/responses/Failed'}
@@ -1160,6 +1177,29 @@ paths:
       security: []
       parameters:
         - {name: folder, in: path, required: true, schema: {type: string}}
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        '200': {description: The file., content: {text/javascript: {}, text/css: {}}}
+        '304': {$ref: '#/components/responses/NotModified'}
+        '404': {$ref: '#/components/responses/NotFound'}
+
+  /track:
+    get:
+      operationId: getTrackPage
+      tags: [Service]
+      summary: Open the page that shows a share key, which follows a `#`
+      security: []
+      responses:
+        '200': {description: The customer's page., content: {text/html: {}}}
+        '304': {$ref: '#/components/responses/NotModified'}
+
+  /track/{file}:
+    get:
+      operationId: getTrackFile
+      tags: [Service]
+      summary: Get one of that page's files
+      security: []
+      parameters:
         - {name: file, in: path, required: true, schema: {type: string}}
       responses:
         '200': {description: The file., content: {text/javascript: {}, text/css: {}}}
@@ -1301,7 +1341,7 @@ components:
     Time: {type: string, format: date-time, description: In UTC.}
     QueryTime: {type: string, description: 'Epoch seconds, epoch milliseconds or ISO 8601, which is UTC unless it has an offset or the route is given a `timezone`.'}
     Next: {type: [string, 'null'], description: 'The cursor of the next page, or null at the end. A page may be short, even empty, before the end.'}
-    Scope: {type: string, enum: [admin, read, ingest]}
+    Scope: {type: string, enum: [admin, read, ingest, share]}
     EventType: {type: string, enum: [enter, exit, dwell, cross, correction, speeding, missed, offline, online, approach]}
     Reason: {type: string, enum: [moved, first_seen, fence_changed, fence_removed, expired, schedule, late_pings]}
     TriggerOn: {type: string, enum: [enter, exit, both]}
@@ -1996,23 +2036,39 @@ components:
       required: [scope]
       properties:
         scope: {$ref: '#/components/schemas/Scope'}
-        asset_id: {type: [string, 'null'], description: The only asset that this ingest key may report.}
+        asset_id: {type: [string, 'null'], description: 'The only asset that this ingest key may report, or the one that this share key follows.'}
+        fence_id: {type: [string, 'null'], description: The fence to which this share key follows its asset. It must exist and apply to the asset.}
         consumer: {type: [string, 'null'], description: 'Makes this read key a customer key, which sees only what concerns this consumer.'}
         name: {type: [string, 'null'], maxLength: 256, description: Shown in the list of keys and in the audit log.}
-        expires_at: {type: [string, 'null'], format: date-time, description: When it stops working. Epoch seconds are taken too. The default is never.}
+        expires_at: {type: [string, 'null'], format: date-time, description: 'When it stops working. Epoch seconds are taken too. The default is never, but a share key needs one within 7 days.'}
     Key:
       type: object
       additionalProperties: false
-      required: [id, scope, asset_id, consumer, name, created_at, expires_at]
+      required: [id, scope, asset_id, fence_id, consumer, name, created_at, expires_at]
       properties:
         id: {$ref: '#/components/schemas/Id'}
         key: {type: string, description: Only in the answer that made it.}
         scope: {$ref: '#/components/schemas/Scope'}
         asset_id: {type: [string, 'null']}
+        fence_id: {type: [string, 'null']}
         consumer: {type: [string, 'null']}
         name: {type: [string, 'null']}
         created_at: {$ref: '#/components/schemas/Time'}
         expires_at: {type: [string, 'null'], format: date-time}
+    ShareStatus: {type: string, enum: [on_the_way, arrived, ended]}
+    Share:
+      type: object
+      additionalProperties: false
+      description: Once `status` is not `on_the_way` it never changes, and the last four members are null.
+      required: [status, asset_name, fence, position, last_ping_at, distance_meters, eta_seconds]
+      properties:
+        status: {$ref: '#/components/schemas/ShareStatus'}
+        asset_name: {type: [string, 'null'], description: The name in the asset's profile.}
+        fence: {type: [object, 'null'], additionalProperties: true, description: 'A GeoJSON Feature with the shape, radius and name alone. Null if the link is over, and that revision is no longer kept.'}
+        position: {anyOf: [{$ref: '#/components/schemas/Point'}, {type: 'null'}], description: Also null while the asset has no known place.}
+        last_ping_at: {type: [string, 'null'], format: date-time}
+        distance_meters: {type: [integer, 'null'], description: The straight line to the boundary.}
+        eta_seconds: {type: [integer, 'null'], description: 'From the last ping. Null if the asset stands, has yet to move, or has sent no fix for 10 minutes.'}
     AuditEntry:
       type: object
       additionalProperties: false

@@ -6,6 +6,7 @@ import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.keys.KeyRoutes;
+import dev.fenceline.service.api.share.ShareRoutes;
 import dev.fenceline.service.audit.AuditLog;
 import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.Sender;
@@ -16,6 +17,7 @@ import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
+import dev.fenceline.service.share.ShareLinks;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -105,6 +107,7 @@ public final class Service {
     }
 
     private List<Route> adminRoutes() {
+        ShareLinks links = ShareWiring.links(backend, fences.catalogues(), ingest.profiles());
         return Stream.of(
                         List.of(Route.open("/health", call -> ApiResponse.json(200, new Health("ok")))),
                         ImportWiring.routes(backend, fences),
@@ -114,7 +117,8 @@ public final class Service {
                         deliveries.routes(),
                         new ConsoleRoutes().routes(),
                         new AuditRoutes(audit).routes(),
-                        new KeyRoutes(keys, authenticator).routes())
+                        new ShareRoutes(links).routes(),
+                        new KeyRoutes(keys, authenticator, links).routes())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -54,7 +54,7 @@ final class ApproachRule {
                 }
             }
         }
-        Pace pace = awaiting.isEmpty() ? null : Pace.after(before, fix);
+        Pace pace = awaiting.isEmpty() ? null : Pace.afterOrStarting(before, fix);
         Approaches after = pace == null && told.isEmpty() ? null : new Approaches(pace, List.copyOf(told.values()));
         step.extras = step.extras.withApproaches(after);
     }
@@ -76,7 +76,7 @@ final class ApproachRule {
             return null;
         }
         Approaches kept = step.extras.approaches();
-        return kept != null && kept.pace() != null ? kept.pace() : Pace.after(null, previous);
+        return kept != null && kept.pace() != null ? kept.pace() : Pace.afterOrStarting(null, previous);
     }
 
     private static Map<String, Told> stillHolding(StepInProgress step, Ping fix) {

@@ -40,7 +40,7 @@ public record Pace(Ping mark, long stoodMillis, long millimetersPerSecond, long 
     }
 
     /** As {@link #after(Ping)}, for an asset that has no pace until its first good fix. */
-    public static @Nullable Pace after(@Nullable Pace before, Ping fix) {
+    public static @Nullable Pace afterOrStarting(@Nullable Pace before, Ping fix) {
         if (before != null) {
             return before.after(fix);
         }

@@ -7,14 +7,17 @@ import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.ServiceClock;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +44,7 @@ public final class Revisions {
      */
     public Page<Listed> page(String owner, String fenceId, int beforeNumber, int limit) {
         return catalogues.withStore(owner, store -> {
-            Slot latest = catalogues
-                    .read(
-                            owner,
-                            catalogue ->
-                                    Optional.ofNullable(catalogue.contents().slot(fenceId)))
-                    .orElse(null);
+            Slot latest = slotOf(owner, fenceId);
             Predicate<FenceEntry> isSettled = agenda.isSettled(owner);
             Iterator<StoredFence> revisions = newestFirst(store, fenceId, latest, clock.nowMillis());
             if (!revisions.hasNext()) {
@@ -65,6 +63,56 @@ public final class Revisions {
             }
             return new Page<>(listed, revisions.hasNext() ? positionOf(listed.get(listed.size() - 1)) : null);
         });
+    }
+
+    /** @throws Problem if there is no such fence */
+    public FenceEntry latest(String owner, String fenceId) {
+        return catalogues.read(owner, catalogue -> catalogue.existing(fenceId)).entry();
+    }
+
+    /** Those that are kept, from a number on, oldest first. */
+    public List<FenceEntry> from(String owner, String fenceId, int number) {
+        return catalogues.withStore(owner, store -> {
+            Slot latest = slotOf(owner, fenceId);
+            if (latest != null && latest.entry().revision().number() == number) {
+                return List.of(latest.entry());
+            }
+            Deque<FenceEntry> entries = new ArrayDeque<>();
+            readBackTo(store, fenceId, latest, number, revision -> entries.addFirst(revision.entry()));
+            return List.copyOf(entries);
+        });
+    }
+
+    /** Empty if it is no longer kept. */
+    public Optional<StoredFence> numbered(String owner, String fenceId, int number) {
+        return catalogues.withStore(
+                owner, store -> readBackTo(store, fenceId, slotOf(owner, fenceId), number, revision -> {}));
+    }
+
+    /** Passes on the revisions down to a number, and returns the one that has it. */
+    private Optional<StoredFence> readBackTo(
+            CatalogueStore store, String fenceId, @Nullable Slot latest, int number, Consumer<StoredFence> action) {
+        Iterator<StoredFence> revisions = newestFirst(store, fenceId, latest, clock.nowMillis());
+        while (revisions.hasNext()) {
+            StoredFence revision = revisions.next();
+            int found = revision.entry().revision().number();
+            if (found < number) {
+                break;
+            }
+            action.accept(revision);
+            if (found == number) {
+                return Optional.of(revision);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private @Nullable Slot slotOf(String owner, String fenceId) {
+        return catalogues
+                .read(
+                        owner,
+                        catalogue -> Optional.ofNullable(catalogue.contents().slot(fenceId)))
+                .orElse(null);
     }
 
     public static String positionOf(Listed listed) {

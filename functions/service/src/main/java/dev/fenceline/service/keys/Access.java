@@ -44,11 +44,25 @@ public sealed interface Access {
         }
     }
 
+    /** Follows one asset until it is at one fence. */
+    record Share(String assetId, String fenceId) implements Access {
+        @Override
+        public Scope scope() {
+            return Scope.SHARE;
+        }
+    }
+
     /** @throws Problem if the scope cannot be narrowed in that way */
-    static Access of(Scope scope, @Nullable String assetId, @Nullable String consumer) {
-        if (assetId != null && scope != Scope.INGEST) {
+    static Access of(Scope scope, @Nullable String assetId, @Nullable String fenceId, @Nullable String consumer) {
+        if (assetId != null && scope != Scope.INGEST && scope != Scope.SHARE) {
             throw new Problem(
-                    KeyProblem.ASSET_NEEDS_INGEST_SCOPE, "asset_id", "Only an ingest key can be bound to an asset.");
+                    KeyProblem.ASSET_NEEDS_INGEST_SCOPE,
+                    "asset_id",
+                    "Only an ingest key or a share key can be bound to an asset.");
+        }
+        if (fenceId != null && scope != Scope.SHARE) {
+            throw new Problem(
+                    KeyProblem.FENCE_NEEDS_SHARE_SCOPE, "fence_id", "Only a share key can be bound to a fence.");
         }
         if (consumer != null && scope != Scope.READ) {
             throw new Problem(
@@ -58,6 +72,15 @@ public sealed interface Access {
             case ADMIN -> new Admin();
             case READ -> consumer == null ? new Reader() : new Customer(consumer);
             case INGEST -> new Ingest(assetId);
+            case SHARE -> {
+                if (assetId == null || fenceId == null) {
+                    throw new Problem(
+                            KeyProblem.INVALID_SHARE,
+                            assetId == null ? "asset_id" : "fence_id",
+                            "A share key needs asset_id and fence_id.");
+                }
+                yield new Share(assetId, fenceId);
+            }
         };
     }
 

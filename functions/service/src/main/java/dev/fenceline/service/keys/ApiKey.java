@@ -13,13 +13,18 @@ public record ApiKey(
         String owner,
         Scope scope,
         @Nullable String assetId,
+        @Nullable String fenceId,
         @Nullable String consumer,
         @Nullable String name,
         String sha256Hex,
         long createdAtMillis,
         @Nullable Long expiresAtMillis) {
+    public Access access() {
+        return Access.of(scope, assetId, fenceId, consumer);
+    }
+
     Caller holder() {
-        return new Caller(owner, id, name, Access.of(scope, assetId, consumer));
+        return new Caller(owner, id, name, access());
     }
 
     boolean hasExpiredBy(long nowMillis) {

@@ -20,6 +20,7 @@ import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.stores.RowScan;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class Keys {
     private static final Pattern FORM = Pattern.compile("fl_([0-9a-f]{24})_[0-9a-f]{64}");
 
     private static final int MAX_NAME_CHARACTERS = 256;
+    private static final Duration MAX_SHARE_TIME = Duration.ofDays(7);
     private static final long LAST_EXPIRY_MILLIS =
             Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
 
@@ -58,11 +60,14 @@ public final class Keys {
     }
 
     public Issued create(String owner, Scope scope, @Nullable String assetId) {
-        return create(owner, new KeyRequest(scope, assetId, null, null, null));
+        return create(owner, new KeyRequest(scope, assetId, null, null, null, null));
     }
 
     /** For an operator, who needs no key to make one. */
     public Issued create(String owner, KeyRequest request) {
+        if (request.scope() == Scope.SHARE) {
+            throw new Problem(KeyProblem.INVALID_SHARE, "scope", "Only a running service can make a share key.");
+        }
         Issued issued = draft(owner, request);
         return audit.record(
                 new Actor(owner, null, null), Action.KEY_CREATED, List.of(issued.stored.id()), () -> activate(issued));
@@ -78,6 +83,7 @@ public final class Keys {
                 Ids.check("owner", owner),
                 request.scope(),
                 request.assetId(),
+                request.fenceId(),
                 request.consumer(),
                 request.name(),
                 hash(key),
@@ -137,7 +143,7 @@ public final class Keys {
     }
 
     private void check(KeyRequest request) {
-        Access.of(request.scope(), request.assetId(), request.consumer());
+        Access.of(request.scope(), request.assetId(), request.fenceId(), request.consumer());
         String name = request.name();
         if (name != null
                 && (name.isBlank()
@@ -154,6 +160,13 @@ public final class Keys {
                     KeyProblem.INVALID_EXPIRY,
                     "expires_at",
                     "expires_at must lie in the future, and before the year 10000.");
+        }
+        if (request.scope() == Scope.SHARE
+                && (expiresAtMillis == null || expiresAtMillis > clock.nowMillis() + MAX_SHARE_TIME.toMillis())) {
+            throw new Problem(
+                    KeyProblem.INVALID_EXPIRY,
+                    "expires_at",
+                    "A share key needs an expires_at, at most " + MAX_SHARE_TIME.toDays() + " days from now.");
         }
     }
 

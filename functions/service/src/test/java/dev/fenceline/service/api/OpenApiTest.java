@@ -113,6 +113,7 @@ class OpenApiTest extends OpenApiTour {
         checked(
                 description.operationFor("POST", "/fences/restore"),
                 service.admin.call("POST", "/fences/restore", "{'to':'2023-11-14T00:00:00Z','id':'absent'}"));
+        expect(404, "POST", "/keys", shareRequest("absent"));
         for (Operation operation : description.operations()) {
             for (String status : List.of("400", "401", "403", "404", "413")) {
                 if (!HARD_TO_PROVOKE.contains(operation.name() + " " + status)

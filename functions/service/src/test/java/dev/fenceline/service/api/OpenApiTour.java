@@ -16,6 +16,7 @@ import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.ApiClient.Reply;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -200,6 +201,11 @@ abstract class OpenApiTour {
         expect(409, "POST", delivery + "/replay", "");
     }
 
+    String shareRequest(String fenceId) {
+        Instant expiry = Instant.ofEpochMilli(service.memory.clock.nowMillis()).plusSeconds(3600);
+        return "{'scope':'share','asset_id':'van','fence_id':'" + fenceId + "','expires_at':'" + expiry + "'}";
+    }
+
     void useKeysAndFiles() {
         String id = expect(201, "POST", "/keys", "{'scope':'ingest','asset_id':'van'}")
                 .get("id")
@@ -212,12 +218,22 @@ abstract class OpenApiTour {
                 .get("key")
                 .asText();
         checked(description.operationFor("GET", "/me"), service.client(customer).call("GET", "/me", ""));
+        service.admin.ok("POST", "/fences", fence("order", 1, ""));
+        String link =
+                expect(201, "POST", "/keys", shareRequest("order")).get("key").asText();
+        checked(description.operationFor("GET", "/share"), service.client(link).call("GET", "/share", ""));
         expectItems("/keys");
         expectItems("/audit");
         expect(204, "DELETE", "/keys/" + id, "");
         Stream.of("/me", "/health").forEach(path -> expect(200, "GET", path, ""));
-        for (String path :
-                List.of("/", "/openapi.yaml", "/console/main.js", "/console/styles/map.css", "/console/icon.svg")) {
+        for (String path : List.of(
+                "/",
+                "/openapi.yaml",
+                "/console/main.js",
+                "/console/styles/map.css",
+                "/console/icon.svg",
+                "/track",
+                "/track/track.js")) {
             Operation operation = description.operationFor("GET", path);
             String tag = checked(operation, service.admin.call("GET", path, ""))
                     .headers()

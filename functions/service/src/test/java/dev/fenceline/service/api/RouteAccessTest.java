@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.testing.ApiClient;
+import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,7 +24,8 @@ class RouteAccessTest {
         READER("{'scope':'read'}"),
         CUSTOMER("{'scope':'read','consumer':'acme'}"),
         INGEST("{'scope':'ingest'}"),
-        DEVICE("{'scope':'ingest','asset_id':'van'}");
+        DEVICE("{'scope':'ingest','asset_id':'van'}"),
+        SHARE("{'scope':'share','asset_id':'van','fence_id':'door','expires_at':IN_AN_HOUR}");
 
         final String request;
 
@@ -41,7 +43,10 @@ class RouteAccessTest {
                 "GET /openapi.yaml",
                 "GET /",
                 "GET /console/{file}",
-                "GET /console/{folder}/{file}");
+                "GET /console/{folder}/{file}",
+                "GET /track",
+                "GET /track/{file}");
+        admit(Set.of(Kind.SHARE), "GET /share");
         admit(
                 Set.of(Kind.ADMIN, Kind.INGEST, Kind.DEVICE),
                 "POST /locations",
@@ -161,7 +166,9 @@ class RouteAccessTest {
     }
 
     private String keyOf(Kind kind) {
-        return test.admin.ok("POST", "/keys", kind.request).get("key").asText();
+        test.admin.ok("POST", "/fences", Samples.fence("door", 0, ""));
+        String request = kind.request.replace("IN_AN_HOUR", Long.toString(test.memory.clock.nowMillis() / 1000 + 3600));
+        return test.admin.ok("POST", "/keys", request).get("key").asText();
     }
 
     private static String target(OpenApi.Operation operation, String key) {

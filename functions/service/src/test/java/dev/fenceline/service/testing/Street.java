@@ -2,7 +2,6 @@ package dev.fenceline.service.testing;
 
 import dev.fenceline.engine.Ping;
 import java.time.Duration;
-import java.util.List;
 
 /** A {@code van} on a straight street, and a {@code door} of 100 m radius. Places are metres east of its centre. */
 public final class Street {
@@ -39,7 +38,10 @@ public final class Street {
     }
 
     public void report(int meters, long timeMillis) {
-        var ping = new Ping(10 + meters / METERS_PER_DEGREE, 50, timeMillis, 0);
-        test.admin.ok("POST", "/locations", Tracked.updates("van", List.of(ping)));
+        test.admin.ok("POST", "/locations", Samples.updates(ping(meters, timeMillis)));
+    }
+
+    public static String ping(int meters, long timeMillis) {
+        return Tracked.json("van", new Ping(10 + meters / METERS_PER_DEGREE, 50, timeMillis, 0));
     }
 }

@@ -54,7 +54,8 @@ public final class KeysCommand extends ClientCommand {
                 "  fenceline keys create --owner acme --data ./fenceline-data",
                 "  fenceline keys create --owner acme --stack fenceline",
                 "  fenceline keys create --scope ingest --asset van-7",
-                "  fenceline keys create --scope read --consumer acme --name 'Acme portal'"
+                "  fenceline keys create --scope read --consumer acme --name 'Acme portal'",
+                "  fenceline keys create --scope share --asset v7 --fence o41 --expires-at TIME"
             })
     static final class Create extends ClientCommand {
         /** Without nulls, which a service of an earlier release would refuse as unknown. */
@@ -62,6 +63,7 @@ public final class KeysCommand extends ClientCommand {
         private record Body(
                 Scope scope,
                 @Nullable String assetId,
+                @Nullable String fenceId,
                 @Nullable String consumer,
                 @Nullable String name,
                 @Nullable String expiresAt) {
@@ -70,19 +72,27 @@ public final class KeysCommand extends ClientCommand {
                 return new Body(
                         key.scope(),
                         key.assetId(),
+                        key.fenceId(),
                         key.consumer(),
                         key.name(),
                         expiresAtMillis == null ? null : Times.iso(expiresAtMillis));
             }
         }
 
-        @Option(names = "--scope", paramLabel = "SCOPE", description = "admin, read or ingest. With --owner: admin.")
+        @Option(
+                names = "--scope",
+                paramLabel = "SCOPE",
+                description = "admin, read, ingest or share. With --owner: admin.")
         @Nullable
         Scope scope;
 
-        @Option(names = "--asset", paramLabel = "ID", description = "Bind an ingest key to this asset.")
+        @Option(names = "--asset", paramLabel = "ID", description = "Bind an ingest or share key to this asset.")
         @Nullable
         String asset;
+
+        @Option(names = "--fence", paramLabel = "ID", description = "The fence to which a share key follows its asset.")
+        @Nullable
+        String fence;
 
         @Option(
                 names = "--consumer",
@@ -115,6 +125,7 @@ public final class KeysCommand extends ClientCommand {
             var request = new KeyRequest(
                     requireNonNullElse(scope, Scope.ADMIN),
                     asset == null ? null : Ids.check("--asset", asset),
+                    fence == null ? null : Ids.check("--fence", fence),
                     consumer == null ? null : Ids.check("--consumer", consumer),
                     name,
                     expiresAt == null ? null : Times.parse("--expires-at", expiresAt));

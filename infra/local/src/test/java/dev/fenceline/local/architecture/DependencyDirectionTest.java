@@ -27,7 +27,7 @@ class DependencyDirectionTest {
             List.of("service"),
             List.of("service.api.."),
             List.of("service.pipeline.."),
-            List.of("service.delivery.."),
+            List.of("service.delivery..", "service.share.."),
             List.of("service.subscriptions..", "service.keys.."),
             List.of("service.audit.."),
             List.of("service.visits.."),

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** Serves the console's folder of the jar. The build adds openapi.yaml, Leaflet and Geoman to it. Thread-safe. */
+/** Serves one folder of the jar. Thread-safe. */
 final class StaticFiles {
     /** It cannot leave the folder, nor name the classes that share it. */
     private static final Pattern NAME = Pattern.compile("([a-z]+/)?[a-z][a-z.-]*\\.(html|css|js|svg|yaml)");
@@ -34,18 +34,25 @@ final class StaticFiles {
 
     private final Map<String, ApiResponse> loaded = new ConcurrentHashMap<>();
 
+    private final String folder;
+
+    /** @param folder one of those of the API's packages */
+    StaticFiles(String folder) {
+        this.folder = "/dev/fenceline/service/api/" + folder + "/";
+    }
+
     ApiResponse serve(String name, Call call) {
-        if (!NAME.matcher(name).matches() || StaticFiles.class.getResource(name) == null) {
-            throw new Problem(Problem.Kind.NOT_FOUND, null, "The console has no such file.");
+        if (!NAME.matcher(name).matches() || StaticFiles.class.getResource(folder + name) == null) {
+            throw new Problem(Problem.Kind.NOT_FOUND, null, "There is no such file.");
         }
-        ApiResponse file = loaded.computeIfAbsent(name, StaticFiles::load);
+        ApiResponse file = loaded.computeIfAbsent(name, this::load);
         boolean isCached = requireNonNullElse(call.header("if-none-match"), "")
                 .contains(requireNonNull(file.headers().get("ETag")));
         return isCached ? new ApiResponse(304, file.headers(), new byte[0]) : file;
     }
 
-    private static ApiResponse load(String name) {
-        try (InputStream in = requireNonNull(StaticFiles.class.getResourceAsStream(name), name)) {
+    private ApiResponse load(String name) {
+        try (InputStream in = requireNonNull(StaticFiles.class.getResourceAsStream(folder + name), name)) {
             byte[] body = in.readAllBytes();
             return ApiResponse.of(200, requireNonNull(TYPES.get(name.substring(name.lastIndexOf('.') + 1))), body)
                     .withHeader("ETag", '"' + HexFormat.of().formatHex(Ids.sha256(body), 0, 12) + '"')

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.OnExpiry;
 import dev.fenceline.engine.TriggerOn;
-import dev.fenceline.formats.fence.FenceProperties;
 import dev.fenceline.formats.fence.FenceWarning;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
@@ -93,14 +92,8 @@ final class FenceAnswers {
                         rules.onExpiry()));
     }
 
-    /** A customer sees a fence's shape, radius and name alone. */
     private static ObjectNode shown(StoredFence fence, Visibility visibility) {
-        ObjectNode feature = StoredJson.read(fence.feature(), ObjectNode.class);
-        if (visibility.isRedacted()) {
-            feature.retain("type", "id", "geometry", "properties");
-            feature.withObjectProperty("properties").retain("name", FenceProperties.RADIUS);
-        }
-        return feature;
+        return visibility.isRedacted() ? fence.redactedFeature() : StoredJson.read(fence.feature(), ObjectNode.class);
     }
 
     private static List<WarningView> warnings(List<Saved> saved) {

@@ -64,6 +64,15 @@ public record Route(
                         call, Visibility.of(call.caller(), call.query().id("consumer"))));
     }
 
+    /** A GET for share keys alone. */
+    public static Route forShareKeys(String path, BiFunction<Call, Access.Share, ApiResponse> handler) {
+        return keyed(
+                Method.GET,
+                path,
+                Scope.SHARE,
+                call -> handler.apply(call, (Access.Share) call.caller().access()));
+    }
+
     /** A route by which an admin key changes something. */
     public static Route write(Method method, String path, Function<Call, Audited> handler) {
         return new Route(method, path, Scope.ADMIN, false, KeyPlace.BEARER, handler.andThen(Audited::response));

@@ -15,6 +15,7 @@ import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.audit.Action;
+import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.ApiKey;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.keys.KeyRequest;
@@ -22,6 +23,7 @@ import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
+import dev.fenceline.service.share.ShareLinks;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ public final class KeyRoutes {
 
             Scope scope,
             @Nullable String assetId,
+            @Nullable String fenceId,
             @Nullable String consumer,
             @Nullable String name,
             String createdAt,
@@ -46,6 +49,7 @@ public final class KeyRoutes {
                     key,
                     stored.scope(),
                     stored.assetId(),
+                    stored.fenceId(),
                     stored.consumer(),
                     stored.name(),
                     Times.iso(stored.createdAtMillis()),
@@ -62,10 +66,12 @@ public final class KeyRoutes {
 
     private final Keys keys;
     private final Authenticator authenticator;
+    private final ShareLinks links;
 
-    public KeyRoutes(Keys keys, Authenticator authenticator) {
+    public KeyRoutes(Keys keys, Authenticator authenticator, ShareLinks links) {
         this.keys = keys;
         this.authenticator = authenticator;
+        this.links = links;
     }
 
     public List<Route> routes() {
@@ -87,6 +93,9 @@ public final class KeyRoutes {
 
     private Audited create(Call call) {
         Keys.Issued draft = keys.draft(call.owner(), request(call.jsonObject()));
+        if (draft.stored().access() instanceof Access.Share share) {
+            links.open(draft.stored(), share);
+        }
         return call.audited(Action.KEY_CREATED, List.of(draft.stored().id()), () -> {
             keys.activate(draft);
             return ApiResponse.json(201, View.of(draft.stored(), draft.key()));
@@ -94,10 +103,11 @@ public final class KeyRoutes {
     }
 
     private static KeyRequest request(ObjectNode body) {
-        var fields = new Fields(body, "scope", "asset_id", "consumer", "name", "expires_at");
+        var fields = new Fields(body, "scope", "asset_id", "fence_id", "consumer", "name", "expires_at");
         return new KeyRequest(
                 Fields.choice("scope", requireNonNullElse(fields.text("scope"), ""), Scope.class),
                 fields.id("asset_id"),
+                fields.id("fence_id"),
                 fields.id("consumer"),
                 fields.text("name"),
                 body.hasNonNull("expires_at")

@@ -102,7 +102,7 @@ class ApproachEventsTest {
         street.drive(-4000, -2000);
         assertThat(events()).isEmpty();
 
-        street.lag = Duration.ofSeconds(600);
+        street.lag = Duration.ofMinutes(10);
         street.drive(-1800, -1800);
         assertThat(events()).containsExactly("approach");
     }
