@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsimulation.seeds=N} runs more seeds, and {@code -Dsimulation.first=S} starts from one that failed. */
 class FaultSimulationTest {
@@ -59,21 +60,22 @@ class FaultSimulationTest {
         }
     }
 
-    @Test
-    void aCrashAtAnyOneWriteOfACorrectionLeavesTheRightVisits() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCrashAtAnyOneWriteOfACorrectionLeavesTheRightVisits(boolean withEdits) {
         long seed = LongStream.range(0, 100)
-                .filter(each -> new LedgerSimulation(each, 6, Chaos.none(), Sabotage.NONE)
+                .filter(each -> new LedgerSimulation(each, 6, withEdits, Chaos.none(), Sabotage.NONE)
                                 .run()
                                 .getOrDefault("correction", 0L)
                         > 2)
                 .findFirst()
                 .orElseThrow();
         Chaos none = Chaos.none();
-        new LedgerSimulation(seed, 6, none, Sabotage.NONE).run();
+        new LedgerSimulation(seed, 6, withEdits, none, Sabotage.NONE).run();
 
         for (long point = 0; point < none.crashPoints(); point++) {
             Chaos chaos = Chaos.crashAt(point);
-            new LedgerSimulation(seed, 6, chaos, Sabotage.NONE).run();
+            new LedgerSimulation(seed, 6, withEdits, chaos, Sabotage.NONE).run();
             assertThat(chaos.counts).as("crash at point %d", point).hasSize(1);
         }
     }
@@ -88,7 +90,7 @@ class FaultSimulationTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NO_RECEIPTS", "NO_WAIT_FOR_REDRIVE", "NO_ERASURE_CHECK"})
+    @EnumSource(names = {"NO_RECEIPTS", "NO_WAIT_FOR_REDRIVE", "NO_ERASURE_CHECK", "TODAYS_FENCES"})
     void theLedgerTurnsRedWithoutASafeguard(Sabotage sabotage) {
         assertThatThrownBy(
                         () -> IntStream.range(0, 300).forEach(seed -> checkLedger(seed, Chaos.seeded(seed), sabotage)))
@@ -114,10 +116,10 @@ class FaultSimulationTest {
                 .hasCauseInstanceOf(AssertionError.class);
     }
 
-    /** Some tracks are long enough to be sealed in chunks. */
+    /** Odd seeds edit fences and tags. Some tracks are long enough to be sealed in chunks. */
     private static Map<String, Long> checkLedger(long seed, Chaos chaos, Sabotage sabotage) {
         try {
-            return new LedgerSimulation(seed, seed % 8 == 0 ? 130 : 20, chaos, sabotage).run();
+            return new LedgerSimulation(seed, seed % 16 < 2 ? 130 : 20, seed % 2 == 1, chaos, sabotage).run();
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError("Seed " + seed + " failed. Run it again with -Dsimulation.first=" + seed, e);
         }

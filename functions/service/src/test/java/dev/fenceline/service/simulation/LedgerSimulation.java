@@ -15,45 +15,69 @@ import dev.fenceline.service.testing.SubscribersCopy;
 import dev.fenceline.service.testing.Tracked;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Tracks arrive late, reversed and twice, records are parked and put back, and assets are removed and erased, all under
- * faults. Once those stop, the visits must be those of the plain rules, whatever the order was.
+ * faults. Once those stop, the visits must be those of the plain rules, whatever the order was. With edits, the assets
+ * are live and someone changes the fences and tags meanwhile, and the visits must be those of {@link PlainPast}.
  */
 final class LedgerSimulation {
     private static final List<String> ORDINARY = List.of("a", "b");
     private static final String REMOVED = "removed";
     private static final String ERASED = "erased-asset";
 
+    /** Within a second, edits come first and pings later, so that none is on its way during a save. */
+    private static final int EDIT_OFFSET_MILLIS = 200;
+
+    private static final int SEND_OFFSET_MILLIS = 700;
+
     private final Random script;
     private final Chaos chaos;
     private final RandomTrip trip;
     private final Cluster cluster;
 
-    LedgerSimulation(long seed, int pingCount, Chaos chaos, Sabotage sabotage) {
+    /** Null if nothing is edited. */
+    private final RandomEditor editor;
+
+    LedgerSimulation(long seed, int pingCount, boolean withEdits, Chaos chaos, Sabotage sabotage) {
         script = new Random(seed * 0x9E3779B97F4A7C15L + 1);
         this.chaos = chaos;
         trip = RandomTrip.of(script, pingCount, false);
         cluster = new Cluster(chaos, sabotage, Settings.DEFAULTS.withAssetTtl(trip.assetTtl()), true);
+        editor = withEdits ? new RandomEditor(script, trip, cluster, sabotage) : null;
     }
 
     /** Returns how many events there were of each type. */
     Map<String, Long> run() {
-        play();
+        cluster.subscribe(Subscribers.ALL.subList(0, 1));
+        if (editor == null) {
+            playOldTracks();
+        } else {
+            playLiveWithEdits();
+        }
         chaos.setCalm(true);
         cluster.redrive();
         settle();
         SubscribersCopy.assertAgrees(cluster.observer);
+        if (editor != null) {
+            setClock(trip.last().timeMillis() + SEND_OFFSET_MILLIS);
+        }
         ORDINARY.forEach(asset -> send(asset, List.of(trip.last())));
         settle();
-        ORDINARY.forEach(this::checkVisitsDependOnlyOnThePings);
+        ORDINARY.forEach(this::checkVisitsFollowFromTheTrack);
         SubscribersCopy.assertAgrees(cluster.observer);
         checkNothingIsLeftOfTheErased();
         List<JsonNode> events = cluster.observer.items("/events?limit=1000");
@@ -68,8 +92,7 @@ final class LedgerSimulation {
                 .collect(Collectors.groupingBy(event -> event.get("event_type").asText(), Collectors.counting()));
     }
 
-    private void play() {
-        cluster.subscribe(Subscribers.ALL.subList(0, 1));
+    private void playOldTracks() {
         cluster.request("POST", "/fences", Samples.collection(trip.features().stream()));
         chaos.rival = this::race;
         Map<String, Deque<List<Ping>>> requests = new TreeMap<>();
@@ -89,6 +112,54 @@ final class LedgerSimulation {
             cluster.memory.clock.advance(Duration.ofSeconds(RandomTrip.pick(script, 1, 1, 11, 11, 70, 400)));
             work();
         }
+    }
+
+    private void playLiveWithEdits() {
+        long startMillis = trip.pings().get(0).timeMillis();
+        long endMillis = trip.pings().get(trip.pings().size() - 1).timeMillis();
+        chaos.setCalm(true);
+        setClock(startMillis - 100_000);
+        editor.drawFences();
+        setClock(startMillis + SEND_OFFSET_MILLIS);
+        List<String> assets =
+                Stream.concat(ORDINARY.stream(), Stream.of(REMOVED, ERASED)).toList();
+        assets.forEach(asset -> send(asset, trip.pings().subList(0, 1)));
+        cluster.drain();
+        chaos.setCalm(false);
+        chaos.rival = this::race;
+
+        NavigableMap<Long, List<Runnable>> steps = new TreeMap<>();
+        BiConsumer<Long, Runnable> plan = (atMillis, step) ->
+                steps.computeIfAbsent(atMillis, at -> new ArrayList<>()).add(step);
+        LongSupplier anySecond = () -> startMillis + 1000 * script.nextLong(1, (endMillis - startMillis) / 1000 + 600);
+        long erasureMillis = anySecond.getAsLong() + EDIT_OFFSET_MILLIS;
+        for (String asset : assets) {
+            trip.arrivals(script).forEach((atMillis, pings) -> {
+                if (!asset.equals(ERASED) || atMillis + SEND_OFFSET_MILLIS < erasureMillis) {
+                    plan.accept(atMillis + SEND_OFFSET_MILLIS, () -> send(asset, pings));
+                }
+            });
+        }
+        for (int edits = 1 + script.nextInt(10); edits > 0; edits--) {
+            long atMillis = anySecond.getAsLong();
+            // Some come so soon after another that its correction is half done.
+            for (int burst = RandomTrip.pick(script, 1, 1, 2, 3); burst > 0; burst--) {
+                plan.accept(atMillis + EDIT_OFFSET_MILLIS, () -> editor.edit(ORDINARY));
+                atMillis += 1000L * RandomTrip.pick(script, 0, 1, 2, 12);
+            }
+        }
+        plan.accept(
+                anySecond.getAsLong() + EDIT_OFFSET_MILLIS, () -> cluster.request("DELETE", "/assets/" + REMOVED, ""));
+        plan.accept(erasureMillis, () -> cluster.request("DELETE", "/assets/" + ERASED + "?erase=true", ""));
+        steps.forEach((atMillis, due) -> {
+            setClock(atMillis);
+            due.forEach(Runnable::run);
+            work();
+        });
+    }
+
+    private void setClock(long millis) {
+        cluster.memory.clock.sleep(millis - cluster.memory.clock.nowMillis());
     }
 
     private void send(String asset, List<Ping> pings) {
@@ -122,7 +193,8 @@ final class LedgerSimulation {
                 round < 3
                         || cluster.observer
                                 .column("/assets?expired=true", "settled")
-                                .contains("false");
+                                .contains("false")
+                        || hasUnsettledRevision();
                 round++) {
             assertThat(round).as("rounds until every asset has settled").isLessThan(40);
             cluster.drain();
@@ -132,16 +204,52 @@ final class LedgerSimulation {
         cluster.drain();
     }
 
-    private void checkVisitsDependOnlyOnThePings(String asset) {
+    private boolean hasUnsettledRevision() {
+        return editor != null
+                && editor.past.fenceIds().stream()
+                        .anyMatch(id -> cluster.observer
+                                .column("/fences/" + id + "/revisions", "settled")
+                                .contains("false"));
+    }
+
+    private void checkVisitsFollowFromTheTrack(String asset) {
         List<Ping> track = Tracked.track(cluster.observer, asset);
         assertThat(track.stream().map(ping -> ping.withHeardUntilMillis(0)))
                 .as("track of " + asset)
                 .containsExactlyElementsOf(Stream.concat(trip.pings().stream(), Stream.of(trip.last()))
                         .toList());
-        assertThat(Tracked.visits(cluster.observer, asset))
+        long ttlMillis = trip.assetTtl().toMillis();
+        assertThat(editor == null ? Tracked.visits(cluster.observer, asset) : visitsWithConsumers(asset))
                 .as("visits of " + asset)
                 .containsExactlyInAnyOrderElementsOf(
-                        new SlowVisits(trip.fences(), track, trip.assetTtl().toMillis()).visits);
+                        editor == null
+                                ? new SlowVisits(trip.fences(), track, ttlMillis).visits
+                                : editor.past.visits(asset, track, ttlMillis));
+    }
+
+    /** In the form of {@link PlainPast#visits}. All events of a visit must have gone to one consumer. */
+    private List<String> visitsWithConsumers(String asset) {
+        List<JsonNode> events = new ArrayList<>(cluster.observer.items("/events?limit=1000&asset_id=" + asset));
+        events.sort(Comparator.comparingLong(event -> event.get("sequence").asLong()));
+        Map<String, String> consumers = new HashMap<>();
+        for (JsonNode event : events) {
+            String consumer = event.at("/consumers/0").asText();
+            String type = event.get("event_type").asText();
+            if (type.equals("enter")) {
+                consumers.put(event.get("visit_id").asText(), consumer);
+            }
+            JsonNode knownId = type.equals("exit") ? event.get("visit_id") : event.at("/before/id");
+            if (knownId.isTextual()) {
+                assertThat(consumer).as("the consumer of %s", event).isEqualTo(consumers.get(knownId.asText()));
+            }
+            consumers.put(event.at("/after/id").asText(), consumer);
+        }
+        return cluster.observer.items("/visits?limit=1000&asset_id=" + asset).stream()
+                .map(visit -> Stream.of("fence_id", "arrival", "departure", "began_by", "ended_by", "last_ping_at")
+                                .map(name -> visit.path(name).asText("null"))
+                                .collect(Collectors.joining(" "))
+                        + " " + consumers.get(visit.get("id").asText()))
+                .toList();
     }
 
     private void checkNothingIsLeftOfTheErased() {

@@ -13,5 +13,7 @@ enum Sabotage {
     NO_WAIT_FOR_REDRIVE,
 
     /** Dispatch does not know of erasures. */
-    NO_ERASURE_CHECK
+    NO_ERASURE_CHECK,
+    /** Every save and deletion of a fence holds for the whole track, as if fences had no past. */
+    TODAYS_FENCES
 }

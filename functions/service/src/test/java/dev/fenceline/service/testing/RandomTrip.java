@@ -17,13 +17,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Fences with random rules on three plots, and a random track among them, round a change of the clocks. */
-public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> pings, Duration assetTtl) {
+public record RandomTrip(String zone, List<String> features, List<Fence> fences, List<Ping> pings, Duration assetTtl) {
     private static final Map<String, String> CLOCK_CHANGES = Map.of(
             "Europe/Berlin", "2023-10-29T01:00:00Z",
             "America/Chicago", "2023-11-05T07:00:00Z",
@@ -35,10 +37,9 @@ public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> p
     /** @param sharesInstants whether some pings have the time of the one before */
     public static RandomTrip of(Random random, int pingCount, boolean sharesInstants) {
         String zone = pick(random, new TreeSet<>(CLOCK_CHANGES.keySet()).toArray(String[]::new));
-        long changeMillis = Instant.parse(CLOCK_CHANGES.get(zone)).toEpochMilli();
-        long timeMillis = changeMillis - 60_000L * random.nextInt(pingCount * 2);
+        long timeMillis = changeMillis(zone) - 60_000L * random.nextInt(pingCount * 2);
         List<String> features = IntStream.range(0, 4)
-                .mapToObj(i -> Samples.fence("f" + i, i % 3, rules(random, zone, changeMillis)))
+                .mapToObj(i -> Samples.fence("f" + i, i % 3, rules(random, zone)))
                 .toList();
         List<Ping> pings = new ArrayList<>();
         int plot = 0;
@@ -52,6 +53,7 @@ public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> p
             pings.add(ping.withDetails(new Ping.Details(pick(random, null, null, 10.0, 50.0), null, false, 0)));
         }
         return new RandomTrip(
+                zone,
                 features,
                 features.stream().map(RandomTrip::fence).toList(),
                 pings,
@@ -98,7 +100,39 @@ public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> p
         return requests;
     }
 
-    private static String rules(Random random, String zone, long changeMillis) {
+    /** The pings of a live device by the second in which they arrive: most at once, some in backlogs, some twice. */
+    public NavigableMap<Long, List<Ping>> arrivals(Random random) {
+        NavigableMap<Long, List<Ping>> arrivals = new TreeMap<>();
+        long outOfReachUntilMillis = 0;
+        for (Ping ping : pings.subList(1, pings.size())) {
+            if (random.nextInt(8) == 0) {
+                outOfReachUntilMillis = ping.timeMillis() + 1000L * pick(random, 30, 200, 900, 5000);
+            }
+            // After a gap, a device sends its backlog either before its new pings or among them.
+            boolean isHeldBack = ping.timeMillis() < outOfReachUntilMillis && random.nextInt(6) > 0;
+            long atMillis = isHeldBack
+                    ? outOfReachUntilMillis + 1000L * pick(random, 0, 0, 0, 40)
+                    : ping.timeMillis() + 1000L * pick(random, 0, 0, 0, 2, 7);
+            arrivals.computeIfAbsent(atMillis, at -> new ArrayList<>()).add(ping);
+            if (random.nextInt(10) == 0) {
+                arrivals.computeIfAbsent(atMillis + 1000L * pick(random, 1, 100), at -> new ArrayList<>())
+                        .add(ping);
+            }
+        }
+        return arrivals;
+    }
+
+    /** Members for a fence's properties. */
+    public String randomRules(Random random) {
+        return rules(random, zone);
+    }
+
+    private static long changeMillis(String zone) {
+        return Instant.parse(CLOCK_CHANGES.get(zone)).toEpochMilli();
+    }
+
+    private static String rules(Random random, String zone) {
+        long changeMillis = changeMillis(zone);
         List<String> rules = new ArrayList<>(List.of(
                 "'debounce_seconds':" + pick(random, 0, 0, 30, 400),
                 "'dwell_seconds':" + pick(random, 0, 45, 500),
@@ -120,7 +154,7 @@ public record RandomTrip(List<String> features, List<Fence> fences, List<Ping> p
         return String.join(",", rules);
     }
 
-    private static Fence fence(String feature) {
+    public static Fence fence(String feature) {
         FenceDraft draft = new FenceReader(FenceRules.DEFAULTS)
                 .read(Json.parseObject(feature.replace('\'', '"').getBytes(UTF_8)), "unnamed");
         return new Fence(draft.id(), draft.shape(), draft.rules());
