@@ -205,7 +205,7 @@ final class Edit {
                 draft.id(),
                 draft.routing().name(),
                 draft.active(),
-                lastActive == null ? draft.routing() : lastActive.routing(),
+                draft.routing(),
                 rules,
                 historyAfter(draft.id(), rules),
                 draft.shape(),

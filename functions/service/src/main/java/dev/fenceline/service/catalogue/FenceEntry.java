@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * for it.
  *
  * @param name as last saved, also while inactive
- * @param routing with {@code rules}, as of the fence's last active revision
+ * @param rules as of the fence's last active revision
  * @param shape null for a deletion, which makes the entry a tombstone
  * @param version the catalogue version that saved it
  * @param deleteAtMillis or {@link FenceDraft#NEVER}

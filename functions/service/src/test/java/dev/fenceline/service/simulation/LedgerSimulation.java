@@ -198,7 +198,7 @@ final class LedgerSimulation {
                 round++) {
             assertThat(round).as("rounds until every asset has settled").isLessThan(40);
             cluster.drain();
-            cluster.memory.clock.advance(Duration.ofSeconds(11));
+            cluster.memory.clock.advance(Duration.ofSeconds(round < 20 ? 11 : 60));
             cluster.sweep();
         }
         cluster.drain();

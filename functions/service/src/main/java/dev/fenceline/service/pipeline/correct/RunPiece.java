@@ -93,8 +93,7 @@ final class RunPiece {
                             - (live.strayPings() + moreStrays - asset.track().straysAtCheckpoint()),
                     false);
         }
-        long untilMillis =
-                reach == Comparison.Reach.PRESENT ? Long.MAX_VALUE : run.state().latestTimeMillis();
+        long untilMillis = reach == Comparison.Reach.PRESENT ? Long.MAX_VALUE : reachedMillis();
         published.readUntil(untilMillis, Integer.MAX_VALUE);
         Comparison.Result result = new Comparison(
                         run.pastRun(), progress.frontier(), asset.state(), evidence(untilMillis))
@@ -135,6 +134,13 @@ final class RunPiece {
             }
         }
         return Comparison.Reach.PRESENT;
+    }
+
+    /** A removal fires the timers after the last ping, which may open a visit. */
+    private long reachedMillis() {
+        return found.stream()
+                .mapToLong(Transition::timeMillis)
+                .reduce(run.state().latestTimeMillis(), Math::max);
     }
 
     private boolean isFull() {
