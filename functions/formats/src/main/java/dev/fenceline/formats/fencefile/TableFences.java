@@ -225,6 +225,9 @@ final class TableFences {
                 properties.put(property, cell);
             } else if (unit != null && !Cells.hasNoValue(cell)) {
                 properties.put(property, Cells.amount(property, cell, unit, decimalComma));
+            } else if (FenceProperties.isSetting(property) && !property.equals("name")) {
+                // An import then clears the stored rule, which it would keep if there were no such column.
+                properties.putNull(property);
             }
         });
         radii.meters(row, decimalComma).ifPresent(meters -> properties.put(FenceProperties.RADIUS, meters));

@@ -34,12 +34,8 @@ import java.util.Locale;
 public final class Json {
     public static final ObjectMapper MAPPER = mapper(Limits.JSON_DEPTH);
 
-    private static final JsonFactory REQUEST_PARSERS = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Limits.JSON_DEPTH)
-                    .maxTokenCount(Limits.JSON_TOKENS)
-                    .build())
-            .build();
+    private static final JsonFactory TREE_PARSERS = requestParsers(Limits.JSON_TOKENS);
+    private static final JsonFactory STREAM_PARSERS = requestParsers(StreamReadConstraints.DEFAULT_MAX_TOKEN_COUNT);
 
     private static final int USUAL_LINE_BYTES = 512;
 
@@ -121,9 +117,24 @@ public final class Json {
         return new RawValue(new String(json, UTF_8));
     }
 
+    /** For a request's body that is read without making a tree of it all. */
+    public static JsonParser parser(byte[] json) throws IOException {
+        return STREAM_PARSERS.createParser(json);
+    }
+
+    private static JsonFactory requestParsers(long maxTokens) {
+        return JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(Limits.JSON_DEPTH)
+                        .maxNameLength(Limits.JSON_NAME_BYTES)
+                        .maxTokenCount(maxTokens)
+                        .build())
+                .build();
+    }
+
     /** Parses a user's JSON object. */
     public static ObjectNode parseObject(byte[] json) {
-        try (JsonParser parser = REQUEST_PARSERS.createParser(json)) {
+        try (JsonParser parser = TREE_PARSERS.createParser(json)) {
             if (parser.nextToken() != null && MAPPER.readValue(parser, JsonNode.class) instanceof ObjectNode object) {
                 return object;
             }

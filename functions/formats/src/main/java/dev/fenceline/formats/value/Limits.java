@@ -30,6 +30,9 @@ public final class Limits {
     /** Values, names and brackets in a request's body. As a tree, each can take fifty times its byte. */
     public static final int JSON_TOKENS = 1_200_000;
 
+    /** A member's name in a request's body. The parser keeps thousands of names from one request to the next. */
+    public static final int JSON_NAME_BYTES = 1_024;
+
     public static final int FORM_FIELDS = 10_000;
     public static final int PAGE_ITEMS = 1_000;
     public static final int PAGE_BYTES = 4_000_000;

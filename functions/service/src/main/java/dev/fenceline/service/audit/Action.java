@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Action {
     FENCE_SAVED,
     FENCE_DELETED,
+    FENCE_RESTORED,
     ASSET_CHANGED,
     ASSET_REMOVED,
     ASSET_ERASED,

@@ -118,7 +118,7 @@ public final class RevisionRoutes {
         return isDryRun || preview.items().isEmpty()
                 ? Audited.nothingChanged(answer(isDryRun, preview))
                 : call.audited(
-                        Action.FENCE_SAVED,
+                        Action.FENCE_RESTORED,
                         preview.items().stream().map(Restorer.Restored::id).toList(),
                         () -> answer(false, restore.apply(false)));
     }

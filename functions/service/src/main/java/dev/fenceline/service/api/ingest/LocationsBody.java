@@ -28,7 +28,7 @@ final class LocationsBody {
     }
 
     static List<Report> parse(byte[] body) {
-        try (JsonParser parser = Json.MAPPER.createParser(body)) {
+        try (JsonParser parser = Json.parser(body)) {
             parser.enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER.mappedFeature());
             return new LocationsBody(parser).readBody();
         } catch (IOException e) {

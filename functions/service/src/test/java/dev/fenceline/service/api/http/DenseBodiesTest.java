@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.testing.ApiClient;
+import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,5 +64,16 @@ class DenseBodiesTest {
         assertThat(api.call("POST", "/osmand/" + TestService.ADMIN_KEY, "a=b&".repeat(Limits.FORM_FIELDS))
                         .status())
                 .isEqualTo(413);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/locations, 1024, 202", "/locations, 1025, 400", "/fences, 1024, 200", "/fences, 1025, 400"})
+    void aNameThatTheParserWouldKeepHasALimit(String route, int bytes, int status) {
+        String member = "'" + "n".repeat(bytes) + "':1";
+        String body = route.equals("/fences")
+                ? Samples.fence("a", 0, member)
+                : "{'asset_id':'a','lat':1,'lng':2," + member + "}";
+
+        assertThat(new TestService().admin.call("POST", route, body).status()).isEqualTo(status);
     }
 }
