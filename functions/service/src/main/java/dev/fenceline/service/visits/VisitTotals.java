@@ -2,6 +2,7 @@ package dev.fenceline.service.visits;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.engine.journeys.CalendarPeriod;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.formats.value.ValueProblem;
@@ -11,7 +12,6 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -24,11 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums visits by asset, fence and local day or month, for the API, the command line and {@code replay} alike. */
 public final class VisitTotals {
-    public enum By {
-        DAY,
-        MONTH
-    }
-
     /**
      * @param visits those that arrived in the period
      * @param seconds up to each visit's last ping, so that a dead tracker runs up no bill
@@ -74,7 +69,7 @@ public final class VisitTotals {
      *
      * @param freeMillis how long after its arrival a visit's time begins to count
      */
-    public record Terms(By by, ZoneId zone, long sinceMillis, long untilMillis, long freeMillis) {}
+    public record Terms(CalendarPeriod by, ZoneId zone, long sinceMillis, long untilMillis, long freeMillis) {}
 
     private static final long MAX_FREE_SECONDS = Duration.ofDays(3_650).toSeconds();
 
@@ -120,7 +115,7 @@ public final class VisitTotals {
                 millis(visit.lastPingAt() != null ? visit.lastPingAt() : requireNonNull(visit.departure())));
 
         if (arrivalMillis >= terms.sinceMillis && arrivalMillis < terms.untilMillis) {
-            addTo(visit, startOfPeriod(arrivalMillis), sum -> sum.visits++);
+            addTo(visit, terms.by.holding(arrivalMillis, terms.zone), sum -> sum.visits++);
         }
         long countedFromMillis = arrivalMillis + terms.freeMillis;
         split(visit, countedFromMillis, vouchedMillis, (sum, millis) -> sum.millis += millis);
@@ -145,9 +140,7 @@ public final class VisitTotals {
 
     private Total total(Group group, Sum sum) {
         return new Total(
-                terms.by == By.DAY
-                        ? group.start.toString()
-                        : YearMonth.from(group.start).toString(),
+                terms.by.label(group.start),
                 group.assetId,
                 group.fenceId,
                 sum.fenceName,
@@ -162,10 +155,10 @@ public final class VisitTotals {
         if (part.after != null) {
             atMillis = Math.max(atMillis, startMillis(part.after.start));
         }
-        for (LocalDate start = startOfPeriod(atMillis);
+        for (LocalDate start = terms.by.holding(atMillis, terms.zone);
                 atMillis < endMillis && !isPastThePart(start);
-                start = next(start)) {
-            long millis = Math.min(endMillis, startMillis(next(start))) - atMillis;
+                start = terms.by.after(start)) {
+            long millis = Math.min(endMillis, startMillis(terms.by.after(start))) - atMillis;
             if (millis > 0) {
                 addTo(visit, start, sum -> add.accept(sum, millis));
                 atMillis += millis;
@@ -193,15 +186,6 @@ public final class VisitTotals {
 
     private long startMillis(LocalDate day) {
         return 1000 * day.atStartOfDay(terms.zone).toEpochSecond();
-    }
-
-    private LocalDate startOfPeriod(long timeMillis) {
-        LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(timeMillis), terms.zone);
-        return terms.by == By.DAY ? day : day.withDayOfMonth(1);
-    }
-
-    private LocalDate next(LocalDate start) {
-        return terms.by == By.DAY ? start.plusDays(1) : start.plusMonths(1);
     }
 
     private static long millis(String iso) {

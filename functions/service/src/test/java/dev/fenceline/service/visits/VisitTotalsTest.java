@@ -2,6 +2,7 @@ package dev.fenceline.service.visits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.engine.journeys.CalendarPeriod;
 import dev.fenceline.formats.value.Times;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -21,7 +22,7 @@ class VisitTotalsTest {
     @ParameterizedTest
     @CsvSource({"0,600,3000", "500,100,3000", "1000,0,2600", "5000,0,0"})
     void freeTimeComesOffTheVouchedTimeAndThenTheInferred(int freeSeconds, int seconds, int inferredSeconds) {
-        var totals = new VisitTotals(terms(VisitTotals.By.MONTH, 1000L * freeSeconds), VisitTotals.Part.ALL);
+        var totals = new VisitTotals(terms(CalendarPeriod.MONTH, 1000L * freeSeconds), VisitTotals.Part.ALL);
 
         totals.add(visit("van", 0, 600, 3_600));
 
@@ -31,7 +32,7 @@ class VisitTotalsTest {
 
     @ParameterizedTest
     @EnumSource
-    void partsHoldNoMoreThanIsWantedAndAddUpToTheWhole(VisitTotals.By by) {
+    void partsHoldNoMoreThanIsWantedAndAddUpToTheWhole(CalendarPeriod by) {
         var random = new Random(1);
         List<VisitView> visits = Stream.generate(() -> visit(
                         "van" + random.nextInt(9),
@@ -60,7 +61,7 @@ class VisitTotalsTest {
         assertThat(joined).hasSizeGreaterThan(14).isEqualTo(whole.totals().toList());
     }
 
-    private static VisitTotals.Terms terms(VisitTotals.By by, long freeMillis) {
+    private static VisitTotals.Terms terms(CalendarPeriod by, long freeMillis) {
         return new VisitTotals.Terms(by, ZoneId.of("Europe/Berlin"), 0, Long.MAX_VALUE, freeMillis);
     }
 

@@ -2,6 +2,7 @@ package dev.fenceline.local.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.engine.journeys.CalendarPeriod;
 import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Problem;
@@ -36,7 +37,8 @@ public final class VisitsCommand extends ClientCommand {
     TimeOptions times = new TimeOptions();
 
     @Option(names = "--by", paramLabel = "PERIOD", description = "Print totals for each day or month instead.")
-    VisitTotals.@Nullable By by;
+    @Nullable
+    CalendarPeriod by;
 
     @Option(
             names = "--free-seconds",
@@ -64,7 +66,7 @@ public final class VisitsCommand extends ClientCommand {
     }
 
     /** Sums here, because {@code /visits/totals} takes only so many visits. */
-    private void printTotals(VisitTotals.By period) {
+    private void printTotals(CalendarPeriod period) {
         var terms = new VisitTotals.Terms(
                 period,
                 times.zone(),

@@ -91,7 +91,8 @@ public final class ReplayCommand implements Runnable {
             names = "--by",
             paramLabel = "day|month",
             description = "Print totals of --visits or --distances. --timezone says where the days begin.")
-    VisitTotals.@Nullable By by;
+    @Nullable
+    CalendarPeriod by;
 
     @Option(
             names = "--free-seconds",
@@ -240,7 +241,7 @@ public final class ReplayCommand implements Runnable {
 
     private Outcome printDistances(ReplayJourneys journeys, int pingCount) {
         var question = new DistanceByFence.Question(
-                by == VisitTotals.By.MONTH ? CalendarPeriod.MONTH : CalendarPeriod.DAY,
+                by == null ? CalendarPeriod.DAY : by,
                 zone(),
                 Long.MIN_VALUE,
                 Long.MAX_VALUE,

@@ -1,11 +1,10 @@
 package dev.fenceline.service.api.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.fenceline.engine.journeys.CalendarPeriod;
 import dev.fenceline.formats.output.RecordWriter;
-import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
@@ -21,8 +20,6 @@ import dev.fenceline.service.visits.VisitLists;
 import dev.fenceline.service.visits.VisitTotals;
 import dev.fenceline.service.visits.VisitView;
 import dev.fenceline.service.visits.Visits;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintWriter;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -43,7 +40,7 @@ public final class VisitRoutes {
     private static final Pattern TOTAL_POSITION =
             Pattern.compile("(\\d{4}-\\d\\d(?:-\\d\\d)?)\\x1f(.+)\\x1f(.+)", Pattern.DOTALL);
     private static final String NARROW_IT =
-            " Narrow it with asset_id, fence_id, since or until, or use 'fenceline visits'.";
+            "Narrow it with asset_id, fence_id, since or until, or use 'fenceline visits'.";
 
     private record Named(
             @JsonUnwrapped Object item, @Nullable String assetName) {}
@@ -67,7 +64,7 @@ public final class VisitRoutes {
                 .only("timezone", "asset_id", "fence_id", "since", "until", "names", "format", "limit", "cursor");
         Visits.Filter filter = filter(query);
         Paging paging = Pages.requested(query);
-        if (wantsCsv(query)) {
+        if (CsvAnswer.isWanted(query)) {
             return csv(call, "visits", VisitColumns.VISITS, VisitView::assetId, write -> forEach(call, filter, write));
         }
         return json(
@@ -96,12 +93,12 @@ public final class VisitRoutes {
         Paging paging = Pages.requested(query);
 
         var terms = new VisitTotals.Terms(
-                requireNonNullElse(query.choice("by", VisitTotals.By.class), VisitTotals.By.DAY),
+                requireNonNullElse(query.choice("by", CalendarPeriod.class), CalendarPeriod.DAY),
                 zone(query),
                 filter.sinceMillis(),
                 filter.untilMillis(),
                 VisitTotals.freeMillis("free_seconds", query.number("free_seconds")));
-        if (wantsCsv(query)) {
+        if (CsvAnswer.isWanted(query)) {
             return totalsAsCsv(call, filter, terms);
         }
         var totals = new VisitTotals(terms, new VisitTotals.Part(groupAt(paging.after()), paging.limit() + 1));
@@ -125,9 +122,7 @@ public final class VisitRoutes {
                     + visit.assetId().length()
                     + visit.fenceId().length()
                     + visit.fenceName().length();
-            if (leastBytes.addAndGet((long) (totals.count() - before) * rowBytes) > Limits.PAGE_BYTES) {
-                throw csvTooLarge();
-            }
+            CsvAnswer.refuseOver(leastBytes.addAndGet((long) (totals.count() - before) * rowBytes), NARROW_IT);
         });
         return csv(
                 call,
@@ -142,8 +137,11 @@ public final class VisitRoutes {
             throw new Problem(
                     LedgerProblem.TOO_MANY_VISITS,
                     null,
-                    String.format(Locale.ROOT, "That is more than the limit of %,d visits.", MAX_VISITS_SUMMED)
-                            + NARROW_IT);
+                    String.format(
+                            Locale.ROOT,
+                            "That is more than the limit of %,d visits. %s",
+                            MAX_VISITS_SUMMED,
+                            NARROW_IT));
         }
     }
 
@@ -175,10 +173,6 @@ public final class VisitRoutes {
         return VisitTotals.zone("timezone", query.get("timezone"));
     }
 
-    private static boolean wantsCsv(Query query) {
-        return query.choice("format", RecordWriter.Format.class) == RecordWriter.Format.CSV;
-    }
-
     private <T> ApiResponse json(
             Call call,
             Page<T> page,
@@ -193,7 +187,6 @@ public final class VisitRoutes {
         return Pages.respond(page, position, item -> new Named(view.apply(item), names.nameOf(assetId.apply(item))));
     }
 
-    /** Whole or not at all: a table that is cut short would be billed from as if it were whole. */
     private <T> ApiResponse csv(
             Call call,
             String name,
@@ -206,19 +199,14 @@ public final class VisitRoutes {
         if (wantsNames) {
             columns.add(new RecordWriter.Column<>("asset_name", record -> names.nameOf(assetId.apply(record))));
         }
-        var bytes = new ByteArrayOutputStream();
-        try (var out = new PrintWriter(bytes, false, UTF_8);
-                var writer = new RecordWriter<>(out, RecordWriter.Format.CSV, columns)) {
+        return new CsvAnswer(name, NARROW_IT).of(columns, write -> {
             List<T> waiting = new ArrayList<>();
             Runnable writeWaiting = () -> {
                 if (wantsNames) {
                     names.load(waiting.stream().map(assetId));
                 }
-                waiting.forEach(writer::write);
+                waiting.forEach(write);
                 waiting.clear();
-                if (bytes.size() > Limits.PAGE_BYTES) {
-                    throw csvTooLarge();
-                }
             };
             records.accept(record -> {
                 waiting.add(record);
@@ -227,12 +215,6 @@ public final class VisitRoutes {
                 }
             });
             writeWaiting.run();
-        }
-        return ApiResponse.of(200, "text/csv; charset=utf-8", bytes.toByteArray())
-                .withHeader("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
-    }
-
-    private static Problem csvTooLarge() {
-        return new Problem(LedgerProblem.CSV_TOO_LARGE, null, "The CSV is larger than the limit of 4 MB." + NARROW_IT);
+        });
     }
 }
