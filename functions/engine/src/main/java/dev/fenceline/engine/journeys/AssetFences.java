@@ -19,7 +19,7 @@ import java.util.Set;
  */
 public record AssetFences(String assetId, NavigableMap<Long, Set<String>> tagsFrom, Search search) {
     /** One form of a fence, and when it was in force on this asset's track: up to but not including {@code untilMillis}. */
-    public record InForce(Fence fence, long fromMillis, long untilMillis) {}
+    public record InForce(Fence fence, String name, long fromMillis, long untilMillis) {}
 
     /** Finds fences by place and time. */
     @FunctionalInterface

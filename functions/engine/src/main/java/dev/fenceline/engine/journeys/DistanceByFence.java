@@ -21,8 +21,19 @@ public final class DistanceByFence {
      */
     public record Question(CalendarPeriod by, ZoneId zone, long sinceMillis, long untilMillis, long stopMillis) {}
 
-    /** @param fenceId null for the asset's whole distance */
-    public record Total(LocalDate period, @Nullable String fenceId, Distance distance) {}
+    /**
+     * @param fenceId null for the asset's whole distance
+     * @param fenceName as it was for the last leg in it
+     */
+    public record Total(
+            LocalDate period,
+            @Nullable String fenceId,
+            @Nullable String fenceName,
+            Distance distance) {
+        private Total plus(Total later) {
+            return new Total(period, fenceId, later.fenceName, distance.plus(later.distance));
+        }
+    }
 
     /** Any less rounds to no tenth of a metre. */
     private static final double MIN_METERS = 0.05;
@@ -70,22 +81,20 @@ public final class DistanceByFence {
         summedUntilMillis = Math.min(question.untilMillis, endMillis(period));
 
         Distance whole = Distance.NONE;
-        Map<String, Distance> byFence = new TreeMap<>();
+        Map<String, Total> byFence = new TreeMap<>();
         for (; leg != null && leg.from().timeMillis() < summedUntilMillis; leg = nextLeg()) {
-            whole = whole.plus(add(leg, new Span(fromMillis, summedUntilMillis), byFence));
+            whole = whole.plus(add(leg, period, new Span(fromMillis, summedUntilMillis), byFence));
             if (timeOf(leg).untilMillis() > summedUntilMillis) {
                 break;
             }
         }
-        List<Total> totals = new ArrayList<>(List.of(new Total(period, null, whole)));
-        for (Map.Entry<String, Distance> sum : byFence.entrySet()) {
-            totals.add(new Total(period, sum.getKey(), sum.getValue()));
-        }
+        List<Total> totals = new ArrayList<>(List.of(new Total(period, null, null, whole)));
+        totals.addAll(byFence.values());
         return totals;
     }
 
     /** Adds the part of a leg that falls within a time to its fences, and returns that part's distance. */
-    private Distance add(Stretch.Leg leg, Span within, Map<String, Distance> byFence) {
+    private Distance add(Stretch.Leg leg, LocalDate period, Span within, Map<String, Total> byFence) {
         Span time = timeOf(leg);
         long fromMillis = Math.max(time.fromMillis(), within.fromMillis());
         long untilMillis = Math.min(time.untilMillis(), within.untilMillis());
@@ -101,7 +110,8 @@ public final class DistanceByFence {
                     double share = Math.min(piece.toShare(), shareAt(time, span.untilMillis()))
                             - Math.max(piece.fromShare(), shareAt(time, span.fromMillis()));
                     if (share > 0) {
-                        byFence.merge(form.fence().id(), distance.times(share), Distance::plus);
+                        String id = form.fence().id();
+                        byFence.merge(id, new Total(period, id, form.name(), distance.times(share)), Total::plus);
                     }
                 }
             }

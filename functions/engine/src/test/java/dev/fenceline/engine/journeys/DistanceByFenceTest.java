@@ -129,9 +129,10 @@ class DistanceByFenceTest {
 
     @Test
     void aLegIsCutAtAnEditOfTheFenceOrOfTheProfile() {
-        forms.add(new InForce(new Fence("moved", box(0, -10, 3000, 10), FenceRules.DEFAULTS), millis(50), millis(200)));
         forms.add(new InForce(
-                new Fence("moved", box(4000, -10, 9000, 10), FenceRules.DEFAULTS), millis(200), millis(500)));
+                new Fence("moved", box(0, -10, 3000, 10), FenceRules.DEFAULTS), "moved", millis(50), millis(200)));
+        forms.add(new InForce(
+                new Fence("moved", box(4000, -10, 9000, 10), FenceRules.DEFAULTS), "moved", millis(200), millis(500)));
         add("cold", FenceRules.DEFAULTS.withAssetTags(Set.of("cold")));
         add("theirs", FenceRules.DEFAULTS.withAssets(Set.of("car")));
         tags.put(millis(100), Set.of("cold"));
@@ -155,9 +156,10 @@ class DistanceByFenceTest {
         add("beside", box(5, -5, 50, 5));
         add("theirs", FenceRules.DEFAULTS.withAssets(Set.of("car")));
         add("over", FenceRules.DEFAULTS.withSchedule(new Schedule(Long.MIN_VALUE, millis(0), null)));
-        forms.add(new InForce(new Fence("new", EVERYWHERE, FenceRules.DEFAULTS), millis(300), millis(400)));
-        forms.add(new InForce(new Fence("new", EVERYWHERE, FenceRules.DEFAULTS), millis(400), Long.MAX_VALUE));
-        forms.add(new InForce(new Fence("later", EVERYWHERE, FenceRules.DEFAULTS), millis(600), Long.MAX_VALUE));
+        forms.add(new InForce(new Fence("new", EVERYWHERE, FenceRules.DEFAULTS), "new", millis(300), millis(400)));
+        forms.add(new InForce(new Fence("new", EVERYWHERE, FenceRules.DEFAULTS), "new", millis(400), Long.MAX_VALUE));
+        forms.add(
+                new InForce(new Fence("later", EVERYWHERE, FenceRules.DEFAULTS), "later", millis(600), Long.MAX_VALUE));
 
         assertThat(fences.idsHolding(new TrackPart.Stop(millis(0), millis(600), Drive.at(0, 0))))
                 .containsExactly("new", "yard");
@@ -195,11 +197,11 @@ class DistanceByFenceTest {
     }
 
     private void add(String id, Shape shape) {
-        forms.add(new InForce(new Fence(id, shape, FenceRules.DEFAULTS), Long.MIN_VALUE, Long.MAX_VALUE));
+        forms.add(new InForce(new Fence(id, shape, FenceRules.DEFAULTS), id, Long.MIN_VALUE, Long.MAX_VALUE));
     }
 
     private void add(String id, FenceRules rules) {
-        forms.add(new InForce(new Fence(id, EVERYWHERE, rules), Long.MIN_VALUE, Long.MAX_VALUE));
+        forms.add(new InForce(new Fence(id, EVERYWHERE, rules), id, Long.MIN_VALUE, Long.MAX_VALUE));
     }
 
     /** Each as its period's first day, its fence, and its metres plus its inferred metres. */

@@ -17,6 +17,7 @@ public final class Catalogue {
     private final Contents contents = new Contents(index);
     private Head head = Head.EMPTY;
     private @Nullable RevisionCache formerRevisions;
+    private boolean isPartlyRefreshed;
 
     /** One with no fences, for judging that depends on none. */
     public Catalogue() {}
@@ -121,6 +122,7 @@ public final class Catalogue {
         if (read == null) {
             return;
         }
+        isPartlyRefreshed = true;
         if (read.version() < version()) {
             // The table was restored from a backup.
             contents.segments().forEach(contents::unload);
@@ -140,6 +142,12 @@ public final class Catalogue {
             formerRevisions = new RevisionCache(store.archive(), this::entry);
         }
         formerRevisions.forgetOlderDay();
+        isPartlyRefreshed = false;
+    }
+
+    /** Whether a refresh failed, and left fences that are newer than the head. */
+    boolean isPartlyRefreshed() {
+        return isPartlyRefreshed;
     }
 
     Head head() {

@@ -34,14 +34,17 @@ public final class Catalogues {
         Catalogue catalogue = cache.get(owner);
         synchronized (catalogue) {
             try {
-                return reader.apply(withStore(owner, store -> {
-                    catalogue.refresh(store, toLoad -> cache.makeRoom(owner, catalogue, toLoad));
-                    return catalogue;
-                }));
+                refresh(owner, catalogue);
+                return reader.apply(catalogue);
             } finally {
                 cache.weigh(owner, catalogue);
             }
         }
+    }
+
+    /** For work that is too long to do inside {@link #read}. */
+    public HeldCatalogue hold(String owner) {
+        return read(owner, catalogue -> new HeldCatalogue(catalogue, () -> refresh(owner, catalogue)));
     }
 
     /** The stored version of a catalogue, without loading it. It is 0 until the first edit. */
@@ -68,5 +71,12 @@ public final class Catalogues {
 
     CatalogueStore store(String owner) {
         return new CatalogueStore(rows, blobs, owner);
+    }
+
+    private void refresh(String owner, Catalogue catalogue) {
+        withStore(owner, store -> {
+            catalogue.refresh(store, toLoad -> cache.makeRoom(owner, catalogue, toLoad));
+            return catalogue;
+        });
     }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.service.catalogue;
 
 import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.index.EarlierFences;
 import dev.fenceline.engine.index.FenceInCell;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
 
@@ -126,7 +128,27 @@ public final class FencesOverTime {
             Memberships memberships,
             Set<String> tags,
             InstantVisitor visitor) {
-        Set<String> ids = idsNear(stamp, timeMillis, place, memberships);
+        visitInstantsOf(
+                idsNear(stamp, timeMillis, place, memberships),
+                stamp,
+                timeMillis,
+                each -> memberships.find(each.entry().id()) != null || mayBeEntered(each.fence(), place, tags),
+                visitor);
+    }
+
+    /** Visits every edit after a point of the fences that come within a distance of a place, and perhaps others. */
+    public void visitInstantsWithin(long stamp, long timeMillis, LonLat place, double meters, InstantVisitor visitor) {
+        Set<String> ids = new HashSet<>();
+        catalogue.fences().within(place, meters).forEach(fence -> ids.add(fence.id()));
+        for (FormerRevisions former : formerAt(stamp, timeMillis)) {
+            former.shapes().within(place, meters).forEach(fence -> ids.add(fence.id()));
+        }
+        visitInstantsOf(ids, stamp, timeMillis, each -> true, visitor);
+    }
+
+    /** @param matters a fence is left out unless this holds for one of its revisions */
+    private void visitInstantsOf(
+            Set<String> ids, long stamp, long timeMillis, Predicate<Former> matters, InstantVisitor visitor) {
         if (olderDays != null && olderDays.containsKey(stamp / RevisionCache.DAY)) {
             // Only one older day is looked at, so its end stands for all that follows.
             visitor.visit((stamp / RevisionCache.DAY + 1) * RevisionCache.DAY, Revision.NOT_BACKDATED);
@@ -137,8 +159,7 @@ public final class FencesOverTime {
                 continue;
             }
             List<Former> line = line(fenceId, stamp, timeMillis).all();
-            if (memberships.find(fenceId) == null
-                    && line.stream().noneMatch(each -> mayBeEntered(each.fence(), place, tags))) {
+            if (line.stream().noneMatch(matters)) {
                 continue;
             }
             for (Former each : line) {

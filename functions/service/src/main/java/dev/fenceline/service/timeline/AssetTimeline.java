@@ -1,6 +1,7 @@
 package dev.fenceline.service.timeline;
 
 import dev.fenceline.engine.AssetState;
+import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Profile;
 import dev.fenceline.engine.Timeline;
@@ -20,7 +21,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongConsumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -98,26 +99,49 @@ public final class AssetTimeline implements Timeline {
         if (afterMillis >= untilMillis || (inForce.ahead().isEmpty() && !fences.hasBackdatingAfter(afterMillis))) {
             return NEVER;
         }
+        long retaggedMillis = NEVER;
+        for (Notes.ProfileEdit edit : inForce.ahead().profiles()) {
+            if (edit.instantMillis() > afterMillis && edit.instantMillis() <= untilMillis) {
+                retaggedMillis = Math.min(retaggedMillis, edit.instantMillis());
+            }
+        }
+        long editedMillis = firstInstantMillis(
+                afterMillis,
+                untilMillis,
+                (stamp, visitor) -> fences.visitInstants(
+                        stamp,
+                        afterMillis,
+                        place,
+                        memberships,
+                        profileAt(afterMillis, Profile.NONE).tags(),
+                        visitor));
+        return Math.min(retaggedMillis, editedMillis);
+    }
+
+    /** The first instant after one time, and up to another, at which the fences round a point may change, or NEVER. */
+    public long nextFenceEditMillis(long afterMillis, long untilMillis, LonLat point, double meters) {
+        return firstInstantMillis(
+                afterMillis,
+                untilMillis,
+                (stamp, visitor) -> fences.visitInstantsWithin(stamp, afterMillis, point, meters, visitor));
+    }
+
+    /** @param edits visits those after a stamp */
+    private long firstInstantMillis(
+            long afterMillis, long untilMillis, BiConsumer<Long, FencesOverTime.InstantVisitor> edits) {
+        long stamp = inForce.stampAt(afterMillis);
+        if (stamp == inForce.stampAt(untilMillis) && !fences.hasBackdatingAfter(afterMillis)) {
+            return NEVER;
+        }
         var instants = new LongSummaryStatistics();
-        LongConsumer consider = instantMillis -> {
+        edits.accept(stamp, (editStamp, effectiveFromMillis) -> {
+            long instantMillis = effectiveFromMillis == Revision.NOT_BACKDATED
+                    ? inForce.instantMillis(editStamp)
+                    : effectiveFromMillis;
             if (instantMillis > afterMillis && instantMillis <= untilMillis) {
                 instants.accept(instantMillis);
             }
-        };
-        inForce.ahead().profiles().forEach(edit -> consider.accept(edit.instantMillis()));
-        long stamp = inForce.stampAt(afterMillis);
-        if (stamp != inForce.stampAt(untilMillis) || fences.hasBackdatingAfter(afterMillis)) {
-            fences.visitInstants(
-                    stamp,
-                    afterMillis,
-                    place,
-                    memberships,
-                    profileAt(afterMillis, Profile.NONE).tags(),
-                    (editStamp, effectiveFromMillis) -> consider.accept(
-                            effectiveFromMillis == Revision.NOT_BACKDATED
-                                    ? inForce.instantMillis(editStamp)
-                                    : effectiveFromMillis));
-        }
+        });
         return instants.getMin();
     }
 

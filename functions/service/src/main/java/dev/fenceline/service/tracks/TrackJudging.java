@@ -16,13 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what the engine made of each ping of a stored track. */
 public final class TrackJudging {
+    public enum Belief {
+        BELIEVED,
+        STRAY,
+        /** A jump at the end of the track, which the next pings will settle. */
+        WAITING
+    }
+
     /**
      * A ping of the track, with the state before it.
      *
      * @param timeline holds at least from the ping before up to this one
      */
-    public record Judged(
-            TrackPosition position, Ping ping, AssetState before, AssetTimeline timeline, boolean isStray) {}
+    public record Judged(TrackPosition position, Ping ping, AssetState before, AssetTimeline timeline, Belief belief) {
+        public boolean isStray() {
+            return belief == Belief.STRAY;
+        }
+    }
 
     private final @Nullable TrackRun run;
     private final boolean isTracked;
@@ -57,11 +67,13 @@ public final class TrackJudging {
             TrackRun.Event event = run.next();
             if (event == null) {
                 // Expiry makes strays of the jumps that were still waiting.
-                settle(!isTracked);
+                settle(isTracked ? Belief.WAITING : Belief.STRAY);
                 break;
             }
             if (event instanceof TrackRun.Judged judged && judged.step().outcome() != Step.Outcome.REPEAT) {
                 take(judged, run.timeline());
+            } else if (event instanceof TrackRun.Checkpoint) {
+                run.forgetPassedEdits();
             }
         }
         return settled.poll();
@@ -80,16 +92,20 @@ public final class TrackJudging {
         AssetState after = judged.step().state();
         boolean waits = !after.waitingPings().isEmpty();
         if (!waits) {
-            settle(after.strayPings() > judged.before().strayPings());
+            settle(after.strayPings() > judged.before().strayPings() ? Belief.STRAY : Belief.BELIEVED);
         }
         (waits ? waiting : settled)
                 .add(new Judged(
-                        judged.position(), judged.ping(), judged.before(), timeline, judged.isStrayInHindsight()));
+                        judged.position(),
+                        judged.ping(),
+                        judged.before(),
+                        timeline,
+                        judged.isStrayInHindsight() ? Belief.STRAY : Belief.BELIEVED));
     }
 
-    private void settle(boolean areStrays) {
-        waiting.forEach(each -> settled.add(
-                new Judged(each.position, each.ping, each.before, each.timeline, areStrays || each.isStray)));
+    private void settle(Belief belief) {
+        waiting.forEach(each -> settled.add(new Judged(
+                each.position, each.ping, each.before, each.timeline, each.isStray() ? Belief.STRAY : belief)));
         waiting.clear();
     }
 }

@@ -162,6 +162,11 @@ public final class TrackRun {
                 timeline.from(state.latestTimeMillis(), () -> occasions).inForce());
     }
 
+    /** For a long run that asks for no earlier label, and would get slower with each edit that it has passed. */
+    void forgetPassedEdits() {
+        setTimeline(timeline.from(state.latestTimeMillis(), List::of));
+    }
+
     /** False where the asset's tags are not known, because an earlier release noted no change of them. */
     public boolean knowsTagsAt(long timeMillis) {
         return timeMillis > tagsUnknownUntilMillis;

@@ -53,7 +53,7 @@ final class LongTracks {
                 "bus",
                 new TreeMap<>(),
                 (point, meters, from, until) -> set.within(point, meters).stream()
-                        .map(fence -> new AssetFences.InForce(fence, Long.MIN_VALUE, Long.MAX_VALUE))
+                        .map(fence -> new AssetFences.InForce(fence, "", Long.MIN_VALUE, Long.MAX_VALUE))
                         .toList());
         report("trips", days, (track, since, until) -> StopsAndTrips.overlapping(track, since, until, STOP_MILLIS));
         report(

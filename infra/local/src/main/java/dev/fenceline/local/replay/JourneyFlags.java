@@ -1,11 +1,9 @@
 package dev.fenceline.local.replay;
 
 import static dev.fenceline.engine.journeys.StopsAndTrips.DEFAULT_STOP_SECONDS;
-import static dev.fenceline.engine.journeys.StopsAndTrips.MAX_STOP_SECONDS;
-import static dev.fenceline.engine.journeys.StopsAndTrips.MIN_STOP_SECONDS;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.api.journeys.StopSeconds;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,13 +37,10 @@ final class JourneyFlags {
         if (stopSeconds != null && !areAsked()) {
             throw Problem.invalid(null, "--stop-seconds goes with --trips or --distances.");
         }
-        if (stopSeconds != null && (stopSeconds < MIN_STOP_SECONDS || stopSeconds > MAX_STOP_SECONDS)) {
-            throw Problem.invalid(
-                    null, "--stop-seconds must be from " + MIN_STOP_SECONDS + " to " + MAX_STOP_SECONDS + ".");
-        }
+        stopMillis();
     }
 
     long stopMillis() {
-        return 1000 * requireNonNullElse(stopSeconds, DEFAULT_STOP_SECONDS);
+        return StopSeconds.toMillis("--stop-seconds", stopSeconds);
     }
 }

@@ -29,12 +29,10 @@ import java.util.function.LongConsumer;
 
 /** The stops, trips and distances of a file's pings. Ask it one question. */
 final class ReplayJourneys {
-    private record Known(AssetFences.InForce inForce, String name) {}
-
     private final PingTable pings;
     private final Map<String, AssetProfile> profiles;
     private final BelievedFixes believed;
-    private final Map<String, Known> fencesById = new HashMap<>();
+    private final Map<String, AssetFences.InForce> fencesById = new HashMap<>();
     private final FenceSet shapes = new FenceSet();
 
     /** @param profiles by asset id */
@@ -44,8 +42,9 @@ final class ReplayJourneys {
         believed = new BelievedFixes(pings, judge);
         drafts.stream().filter(FenceDraft::active).forEach(draft -> {
             var fence = new Fence(draft.id(), draft.shape(), draft.rules());
-            var inForce = new AssetFences.InForce(fence, Long.MIN_VALUE, draft.deleteAtMillis());
-            fencesById.put(draft.id(), new Known(inForce, draft.routing().name()));
+            fencesById.put(
+                    draft.id(),
+                    new AssetFences.InForce(fence, draft.routing().name(), Long.MIN_VALUE, draft.deleteAtMillis()));
             shapes.put(new Fence(draft.id(), draft.shape(), FenceRules.DEFAULTS));
         });
     }
@@ -63,8 +62,7 @@ final class ReplayJourneys {
         List<DistanceView> views = new ArrayList<>();
         forEachAsset(
                 (track, fences) -> DistanceByFence.totals(track, fences, question)
-                        .forEach(total -> views.add(
-                                DistanceView.of(fences.assetId(), total, question.by(), id -> known(id).name))),
+                        .forEach(total -> views.add(DistanceView.of(fences.assetId(), total, question.by()))),
                 pingsDone);
         views.sort(Comparator.comparing(DistanceView::period));
         return views;
@@ -110,11 +108,7 @@ final class ReplayJourneys {
 
     private List<AssetFences.InForce> fencesNear(LonLat point, double meters) {
         return shapes.within(point, meters).stream()
-                .map(fence -> known(fence.id()).inForce)
+                .map(fence -> requireNonNull(fencesById.get(fence.id())))
                 .toList();
-    }
-
-    private Known known(String fenceId) {
-        return requireNonNull(fencesById.get(fenceId));
     }
 }

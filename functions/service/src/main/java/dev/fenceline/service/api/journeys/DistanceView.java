@@ -5,7 +5,6 @@ import dev.fenceline.engine.journeys.DistanceByFence;
 import dev.fenceline.formats.output.RecordWriter;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An asset's distance in one period as it is shown: within a fence or, with none, in all. */
@@ -24,14 +23,12 @@ public record DistanceView(
             new RecordWriter.Column<>("meters", DistanceView::meters),
             new RecordWriter.Column<>("inferred_meters", DistanceView::inferredMeters));
 
-    public static DistanceView of(
-            String assetId, DistanceByFence.Total total, CalendarPeriod by, UnaryOperator<String> fenceName) {
-        String fenceId = total.fenceId();
+    public static DistanceView of(String assetId, DistanceByFence.Total total, CalendarPeriod by) {
         return new DistanceView(
                 by.label(total.period()),
                 assetId,
-                fenceId,
-                fenceId == null ? null : fenceName.apply(fenceId),
+                total.fenceId(),
+                total.fenceName(),
                 Meters.rounded(total.distance().meters()),
                 Meters.rounded(total.distance().inferredMeters()));
     }
