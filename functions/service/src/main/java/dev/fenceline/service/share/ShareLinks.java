@@ -109,6 +109,7 @@ public final class ShareLinks {
         var progress = new LinkProgress(
                 isIn(asset.state(), share.fenceId()) ? ShareStatus.ARRIVED : ShareStatus.ON_THE_WAY,
                 key.createdAtMillis(),
+                fence.createdAtMillis(),
                 sinceMillis,
                 sinceMillis,
                 fence.revision().number(),
@@ -137,6 +138,7 @@ public final class ShareLinks {
                         profile.name(),
                         sources.revisions
                                 .numbered(owner, share.fenceId(), look.shownRevision)
+                                .filter(fence -> stored.isFor(fence.entry()))
                                 .orElse(null),
                         look.whereabouts);
             }
@@ -152,7 +154,7 @@ public final class ShareLinks {
                 || (asset.unsent().isEmpty()
                         && sources.ledger.receipts().of(key).has(asset.outboxStampMillis()));
         List<FenceEntry> saved = sources.revisions.from(key.owner(), fenceId, stored.revision());
-        if (saved.isEmpty() || saved.get(0).revision().number() != stored.revision()) {
+        if (saved.isEmpty() || saved.get(0).revision().number() != stored.revision() || !stored.isFor(saved.get(0))) {
             // What became of the fence meanwhile is no longer kept.
             return Look.over(stored, ShareStatus.ENDED, stored.revision());
         }
@@ -185,8 +187,9 @@ public final class ShareLinks {
             return Look.over(stored, ShareStatus.ENDED, lastRevision);
         }
         boolean isWorthNoting = found.fixes() >= FIXES_PER_NOTE || revisionThen != stored.revision();
+        Set<String> tagsThen = revisionThen == lastRevision ? tags : stored.tags();
         return new Look(
-                isWorthNoting ? stored.checkedUntil(found.timeMillis(), revisionThen, tags) : stored,
+                isWorthNoting ? stored.checkedUntil(found.timeMillis(), revisionThen, tagsThen) : stored,
                 lastRevision,
                 areVisitsKnown && !found.isCutShort() ? whereabouts(watch, destination.last(), nowMillis) : null);
     }

@@ -9,6 +9,7 @@ import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -29,6 +30,8 @@ final class Demo {
     private static final int MENDING_SECONDS = 32;
 
     private record Ping(String deviceId, double lat, double lng, long ts) {}
+
+    private record ShareRequest(String scope, String assetId, String fenceId, String expiresAt) {}
 
     private record Updates(List<Ping> updates) {}
 
@@ -55,6 +58,7 @@ final class Demo {
             post("/fences", Town.FENCES);
             post("/subscriptions", receiver.subscription());
             out.println("Watch it on the map: " + server + "/#key=" + key);
+            out.println("Follow an order as its customer: " + server + "/track#" + shareOrder());
             err.println(Town.VEHICLES.size() + " vehicles are on the road among "
                     + Town.FENCES.features().size() + " fences. Each line below is a webhook. Ctrl-C ends the demo.");
             drive(seconds);
@@ -62,6 +66,17 @@ final class Demo {
                 throw new IOException(receiver.refused() + " webhooks had a bad signature.");
             }
         }
+    }
+
+    private String shareOrder() throws InterruptedException {
+        var request = new ShareRequest(
+                "share",
+                Town.COURIER.id(),
+                Town.ORDER_ID,
+                Instant.now().plus(Duration.ofDays(1)).toString());
+        return unlessStopped(() -> client.call("POST", "/keys", Json.bytes(request)))
+                .path("key")
+                .asText();
     }
 
     private void drive(long seconds) throws InterruptedException {

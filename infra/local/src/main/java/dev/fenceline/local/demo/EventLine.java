@@ -33,6 +33,7 @@ final class EventLine {
         return switch (event.eventType()) {
             case EXIT -> "after " + seconds(event.durationSeconds());
             case SPEEDING -> "at " + Math.round(requireNonNullElse(event.speedKph(), 0.0)) + " km/h";
+            case APPROACH -> "due in " + event.etaSeconds() + " s";
             case CORRECTION ->
                 (event.reason() == Reason.FENCE_CHANGED ? "fence edits " : "late pings ")
                         + change(visitOf(event.before()), visitOf(event.after())) + ";";

@@ -20,6 +20,11 @@ final class Town {
     /** Its first street leads through a tunnel, in which lies a dock. */
     static final Vehicle TUNNELLER = new Vehicle("van-3", 20, path(-20, 540, 500, 540, 500, 660, -240, 660, -240, 540));
 
+    /** It brings an order along the town's southern edge, and is announced a minute ahead. */
+    static final Vehicle COURIER = new Vehicle("bike-8", 15, path(-805, -603, 805, -603, 805, -804, -805, -804));
+
+    static final String ORDER_ID = "order-41";
+
     private static final Spot DOCK = new Spot(160, 540);
     private static final double HALF_TUNNEL_METERS = 115;
 
@@ -37,6 +42,7 @@ final class Town {
                     path(
                             402, -385, 402, -201, 300, -201, 300, -201, 402, -201, 402, 201, 603, 201, 603, -402, 402,
                             -402)),
+            COURIER,
             TUNNELLER,
             PARKED);
 
@@ -46,7 +52,13 @@ final class Town {
     record Properties(
             String name,
             @Nullable Integer radiusMeters,
-            @Nullable Integer dwellSeconds) {}
+            @Nullable Integer dwellSeconds,
+            @Nullable List<String> assets,
+            @Nullable Integer approachSeconds) {
+        Properties(String name, @Nullable Integer radiusMeters, @Nullable Integer dwellSeconds) {
+            this(name, radiusMeters, dwellSeconds, null, null);
+        }
+    }
 
     record Feature(String type, String id, Properties properties, Geometry geometry) {}
 
@@ -64,6 +76,10 @@ final class Town {
                             "charging-hub",
                             new Properties("Charging hub", 70, null),
                             new Geometry("Point", new Spot(-402, 402).position())),
+                    fence(
+                            ORDER_ID,
+                            new Properties("Order 41", 60, null, List.of(COURIER.id()), 60),
+                            new Geometry("Point", new Spot(603, -603).position())),
                     fence("dock", new Properties("Tunnel dock", 70, null), new Geometry("Point", DOCK.position())),
                     fence(
                             "depot",

@@ -86,6 +86,15 @@ class ApproachEventsTest {
     }
 
     @Test
+    void aJumpThatIsBorneOutAddsNoPace() {
+        street.saveDoor(ORDER);
+        street.drive(-90_000, -89_000);
+        street.drive(-6000, -400);
+
+        assertThat(api.column("/events", "distance_meters")).containsExactly("2700");
+    }
+
+    @Test
     void onlyItsActiveTimeCounts() {
         street.saveDoor(ORDER + ",'active_from':'" + Times.iso(test.memory.clock.nowMillis() + 320_000) + "'");
         street.drive(-4000, -400);
