@@ -56,6 +56,11 @@ public final class TrackCursor {
         }
     }
 
+    /** Whether only late pings are left. */
+    boolean isPastAllChunks() {
+        return inOrder.isEmpty() && !chunks.hasNext();
+    }
+
     private void loadInOrder() {
         while (inOrder.isEmpty() && chunks.hasNext()) {
             TrackChunk loaded = chunks.next();

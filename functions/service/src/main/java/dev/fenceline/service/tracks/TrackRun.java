@@ -206,7 +206,7 @@ public final class TrackRun {
                 && !(unnoted.element().isOrigin() && unnoted.element().firstIndex() > chunkIndex)) {
             takeNotes(unnoted.remove().notes());
         }
-        if (hasReadAll && unnoted.isEmpty() && !hasTakenUnfiled && removals.isEmpty()) {
+        if (!hasTakenUnfiled && unnoted.isEmpty() && removals.isEmpty() && cursor.isPastAllChunks()) {
             hasTakenUnfiled = true;
             takeNotes(head.unfiled());
         }

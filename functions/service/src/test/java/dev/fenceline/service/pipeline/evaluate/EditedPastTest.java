@@ -7,6 +7,7 @@ import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -152,5 +153,17 @@ class EditedPastTest extends LiveFixture {
                         .get("code")
                         .asText())
                 .isEqualTo("no_tracks_kept");
+    }
+
+    @Test
+    void aLongBacklogAfterTheLastPingInOrderMeetsTheEditsOfItsTime() {
+        startLive("");
+        drive(OUT, 0);
+        editAt(10, "PUT", "/fences/depot", movedDepot(""));
+        editAt(60, "DELETE", "/fences/depot", "");
+
+        send(at(OUT, IntStream.rangeClosed(1, 30).asDoubleStream().toArray()), at(10.06, 31));
+
+        assertThat(visits()).containsExactly("10-31");
     }
 }
