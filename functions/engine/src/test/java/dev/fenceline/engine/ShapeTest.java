@@ -131,6 +131,7 @@ class ShapeTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             37 -122 38 -122 38 -121              | swapped
+            10 120 11 120 11 121                 | latitude from -90 to 90
             500000 4100000 500100 4100000 500100 4100100 | projected
             1 1 2 2 3 3                          | no area
             0.1 0.3 0.2 0.6 0.7 2.1              | no area

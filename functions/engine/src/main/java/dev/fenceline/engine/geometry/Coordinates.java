@@ -43,7 +43,8 @@ public final class Coordinates {
         String cause = Math.abs(lon) <= 90 && Math.abs(lat) <= 360
                 ? "the axes look swapped: longitude comes first, then latitude"
                 : "it looks like a projected CRS: convert the shape to WGS84 degrees (EPSG:4326)";
-        throw new InvalidFenceException("the position [" + lon + ", " + lat + "] is out of range; " + cause);
+        throw new InvalidFenceException("the position [" + lon + ", " + lat
+                + "] is out of range, since longitude is from -180 to 180 and latitude from -90 to 90; " + cause);
     }
 
     /**
