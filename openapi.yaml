@@ -257,6 +257,10 @@ paths:
         - $ref: '#/components/parameters/EffectiveFrom'
         - {name: name, in: query, description: The file's name. Needed unless `cursor` is given., schema: {type: string}}
         - {name: dry_run, in: query, description: True saves nothing., schema: {type: boolean}}
+        - name: preview
+          in: query
+          description: A dry run's `preview`. The import is refused if a fence of the file has been saved or deleted since.
+          schema: {type: string}
         - name: replace
           in: query
           description: >-
@@ -284,6 +288,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
@@ -1662,6 +1667,7 @@ components:
         total: {type: integer, description: The fences in the file.}
         done: {type: integer, description: The fences answered so far.}
         next: {$ref: '#/components/schemas/Next'}
+        preview: {type: string, description: Only in a dry run's first answer. It holds an import to that dry run.}
         layers: {type: array, items: {type: string}, description: 'The only member with `list_layers`, and otherwise absent.'}
     ImportedFence:
       type: object

@@ -84,6 +84,7 @@ abstract class OpenApiTour {
     void useImports() {
         byte[] table = "id,name,lat,lng,radius\nyard,New yard,7,7,10\npier,Pier,8,8,100\n".getBytes(UTF_8);
         upload(200, "POST", "/fences/import?name=sites.csv&dry_run=true&shapes=true", table);
+        upload(412, "POST", "/fences/import?name=sites.csv&preview=stale", table);
         upload(200, "POST", "/fences/import?name=sites.csv&list_layers=true", table);
         upload(204, "PUT", "/fences/import/an-upload/0", table);
         expect(200, "POST", "/fences/import?name=sites.csv&dry_run=true&upload=an-upload&pieces=1", "");

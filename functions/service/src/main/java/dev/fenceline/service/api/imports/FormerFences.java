@@ -62,6 +62,15 @@ final class FormerFences {
         }
     }
 
+    void requireNoneSavedAfter(long catalogueVersion) {
+        byId.forEach((id, former) -> {
+            if (former.version() > catalogueVersion) {
+                throw ImportProblem.CHANGED_SINCE_PREVIEW.refusal(
+                        Preview.PARAMETER, "The fence '" + id + "' was saved while the import was under way.");
+            }
+        });
+    }
+
     private void add(StoredFence stored) {
         var former = new FormerFence(stored);
         propertyBytes += former.sizeBytes();

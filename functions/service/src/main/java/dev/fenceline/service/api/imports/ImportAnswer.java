@@ -45,7 +45,10 @@ final class ImportAnswer {
             List<Note> warnings,
             int total,
             int done,
-            @Nullable String next) {}
+            @Nullable String next,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String preview) {}
 
     private final boolean withShapes;
     private final List<Change> create = new ArrayList<>();
@@ -58,9 +61,14 @@ final class ImportAnswer {
     private long noteBytes;
     private long extraBytes;
     private long fieldBytesLeft = SPARE_FIELD_BYTES;
+    private @Nullable String previewToken;
 
     ImportAnswer(boolean withShapes) {
         this.withShapes = withShapes;
+    }
+
+    void add(Preview preview) {
+        previewToken = preview.token();
     }
 
     void add(FenceScan scan) {
@@ -93,7 +101,7 @@ final class ImportAnswer {
                     unlistedSkips + " more skipped features and " + unlistedWarnings
                             + " more warnings are not listed."));
         }
-        return new Body(create, replace, unchanged, skipped, all, total, done, next);
+        return new Body(create, replace, unchanged, skipped, all, total, done, next, previewToken);
     }
 
     /** A change that there is no more room for has only its id, name and fields. */

@@ -10,6 +10,7 @@ public enum ImportProblem implements Problem.Cause {
     UPLOAD_TOO_LARGE(Problem.Kind.TOO_LARGE),
     IMPORT_TOO_LARGE(Problem.Kind.TOO_LARGE),
     IMPORT_GONE(Problem.Kind.NOT_FOUND),
+    CHANGED_SINCE_PREVIEW(Problem.Kind.PRECONDITION_FAILED),
     IMPORTS_BUSY(Problem.Kind.UNAVAILABLE);
 
     private final Problem.Kind kind;

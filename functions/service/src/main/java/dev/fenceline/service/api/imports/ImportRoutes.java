@@ -66,6 +66,7 @@ public final class ImportRoutes {
                 "name",
                 "dry_run",
                 "replace",
+                Preview.PARAMETER,
                 Backdating.PARAMETER,
                 "shapes",
                 "name_property",
@@ -84,7 +85,12 @@ public final class ImportRoutes {
         var options = new FenceOptions(
                 layer == null ? List.of() : List.of(layer), query.get("name_property"), query.get("crs"));
         var terms = new Importer.Terms(
-                file.name(), dryRun, query.flag("replace"), call.caller().keyId(), effectiveFromMillis);
+                file.name(),
+                dryRun,
+                query.flag("replace"),
+                call.caller().keyId(),
+                effectiveFromMillis,
+                query.id(Preview.PARAMETER));
         return finish(call, importer.start(call.owner(), file, options, terms, answer));
     }
 

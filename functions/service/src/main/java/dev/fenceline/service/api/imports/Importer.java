@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Imports a file of fences. One that makes a single batch is done at once, all or nothing. A larger one is read once
@@ -33,8 +34,15 @@ final class Importer {
      * What the first request asks for, which holds for all later ones.
      *
      * @param replace whether a stored fence loses the rules that the file does not name
+     * @param preview the token of the dry run that the import is held to
      */
-    record Terms(String fileName, boolean dryRun, boolean replace, String keyId, long effectiveFromMillis) {
+    record Terms(
+            String fileName,
+            boolean dryRun,
+            boolean replace,
+            String keyId,
+            long effectiveFromMillis,
+            @Nullable String preview) {
         List<String> toSave(List<String> ids) {
             return dryRun ? List.of() : ids;
         }
@@ -43,8 +51,11 @@ final class Importer {
     /** What a request has left to do once its fences are read. No fence is saved until the work is done. */
     record Step(List<String> idsToSave, Supplier<ImportAnswer.Body> work) {}
 
-    /** @param ends for each batch, how many fences the file has up to its end */
-    record Plan(Terms terms, List<Integer> ends) {
+    /**
+     * @param ends for each batch, how many fences the file has up to its end
+     * @param heldToVersion a fence that another saves after this version of the catalogue stops the import
+     */
+    record Plan(Terms terms, List<Integer> ends, @Nullable Long heldToVersion) {
         /** A dry run checks each batch as it answers for it. */
         int checkSteps() {
             return terms.dryRun ? 0 : ends.size();
@@ -75,8 +86,10 @@ final class Importer {
         String runId = Ids.random("run_");
         var batches = new Batches(scratch.folder(owner, "cursor", runId));
         FenceScan scan;
+        Long heldToVersion;
         try {
             scan = FenceScan.of(file, options, batches::add);
+            heldToVersion = holdToPreview(owner, scan.ids(), terms, answer);
         } catch (Problem problem) {
             batches.discard();
             throw problem;
@@ -85,12 +98,12 @@ final class Importer {
         int total = scan.ids().size();
         if (batches.ends.isEmpty()) {
             return new Step(terms.toSave(scan.ids()), () -> {
-                apply(owner, batches.current.bytes(), scan.ids(), terms, answer);
+                apply(owner, batches.current.bytes(), scan.ids(), terms, heldToVersion, answer);
                 return answer.body(total, total, null);
             });
         }
         batches.store();
-        var plan = new Plan(terms, batches.ends);
+        var plan = new Plan(terms, batches.ends, heldToVersion);
         for (int batch = 0; batch < plan.ends.size(); batch++) {
             batches.folder.put(
                     idsName(batch), Json.bytes(scan.ids().subList(plan.start(batch), plan.start(batch + 1))));
@@ -116,12 +129,12 @@ final class Importer {
         byte[] fences = folder.get(fencesName(batch));
         String next = step + 1 == steps ? null : parts.group(1) + "-" + (step + 1);
         if (step < plan.checkSteps()) {
-            Batch.check(fences, ids, plan.terms, formers(owner, ids));
+            Batch.check(fences, ids, plan.terms, formers(owner, ids, plan.heldToVersion));
             return new Step(List.of(), () -> answer.body(plan.total(), 0, next));
         }
         return new Step(plan.terms.toSave(ids), () -> {
             try {
-                apply(owner, fences, ids, plan.terms, answer);
+                apply(owner, fences, ids, plan.terms, plan.heldToVersion, answer);
             } catch (Problem problem) {
                 throw plan.terms.dryRun || batch == 0
                         ? problem
@@ -136,9 +149,27 @@ final class Importer {
         });
     }
 
-    private void apply(String owner, byte[] fences, List<String> ids, Terms terms, ImportAnswer answer) {
+    /** Gives a dry run its token, and checks the one that an import brings. Null if it brings none. */
+    private @Nullable Long holdToPreview(String owner, List<String> ids, Terms terms, ImportAnswer answer) {
+        if (!terms.dryRun && terms.preview == null) {
+            return null;
+        }
+        Preview now = catalogues.read(owner, catalogue -> Preview.of(catalogue, ids));
+        if (terms.dryRun) {
+            answer.add(now);
+        }
+        return terms.preview == null ? null : now.require(terms.preview);
+    }
+
+    private void apply(
+            String owner,
+            byte[] fences,
+            List<String> ids,
+            Terms terms,
+            @Nullable Long heldToVersion,
+            ImportAnswer answer) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            FormerFences formers = formers(owner, ids);
+            FormerFences formers = formers(owner, ids, heldToVersion);
             List<FenceDraft> drafts = Batch.check(fences, ids, terms, formers);
             var editTerms = new EditTerms(terms.keyId, terms.effectiveFromMillis, formers::requireUnchanged);
             try {
@@ -153,12 +184,16 @@ final class Importer {
         throw ImportProblem.IMPORTS_BUSY.refusal(null, "Other edits keep changing these fences. Try again shortly.");
     }
 
-    private FormerFences formers(String owner, List<String> ids) {
-        return new FormerFences(
+    private FormerFences formers(String owner, List<String> ids, @Nullable Long heldToVersion) {
+        var formers = new FormerFences(
                 finder,
                 owner,
                 catalogues.read(
                         owner, catalogue -> ids.stream().filter(catalogue::has).toList()));
+        if (heldToVersion != null) {
+            formers.requireNoneSavedAfter(heldToVersion);
+        }
+        return formers;
     }
 
     private static String fencesName(int batch) {

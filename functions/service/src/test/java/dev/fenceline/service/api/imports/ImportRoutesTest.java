@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.testing.ApiClient;
@@ -37,7 +38,7 @@ class ImportRoutesTest {
 
     @Test
     void aDryRunAnswersAsTheImportThenDoesAndSavesNothing() {
-        JsonNode dry = api.ok("POST", IMPORT + "&dry_run=true", SITES);
+        JsonNode dry = ((ObjectNode) api.ok("POST", IMPORT + "&dry_run=true", SITES)).without("preview");
         assertThat(storedIds()).isEmpty();
 
         assertThat(api.ok("POST", IMPORT, SITES)).isEqualTo(dry);
@@ -48,6 +49,45 @@ class ImportRoutesTest {
         assertThat(dry.at("/warnings/0/fence_id").asText()).isEqualTo("b");
         assertThat(dry.get("next").isNull()).isTrue();
         assertThat(test.memory.blobs.list("imports/")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PATCH  | /fences/a | {"name":"Theirs"}
+            DELETE | /fences/a | ''
+            PUT    | /fences/b | {"type":"Feature","properties":{"radius_meters":90},"geometry":{"type":"Point","coordinates":[1,1]}}
+            """)
+    void anImportThatIsHeldToItsPreviewOverwritesNoEditSince(String method, String target, String body) {
+        api.ok("POST", IMPORT, HEADER + "a,Old,52,4,100\n");
+        String held = IMPORT + "&preview="
+                + api.ok("POST", IMPORT + "&dry_run=true", SITES).get("preview").asText();
+        assertThat(api.call(method, target, body).status()).isLessThan(300);
+        JsonNode theirs = api.get("/fences");
+
+        var refusal = api.call("POST", held, SITES);
+
+        assertThat(refusal.status()).isEqualTo(412);
+        assertThat(refusal.json().get("code").asText()).isEqualTo("changed_since_preview");
+        assertThat(api.get("/fences")).isEqualTo(theirs);
+    }
+
+    @Test
+    void aLargeImportThatIsHeldToItsPreviewMindsOnlyEditsOfItsOwnFences() {
+        String target = upload(many("50"), Limits.REQUEST_BYTES);
+        String held = target + "&preview="
+                + api.ok("POST", target + "&dry_run=true", "").get("preview").asText();
+        api.ok("POST", IMPORT, SITES);
+
+        JsonNode step = api.ok("POST", held, "");
+        while (step.get("done").asInt() == 0) {
+            step = api.ok("POST", "/fences/import?cursor=" + step.get("next").asText(), "");
+        }
+        api.ok("POST", IMPORT, HEADER + "last,Theirs,1,1,100\n");
+        String rest = "/fences/import?cursor=" + step.get("next").asText();
+
+        assertThatThrownBy(() -> parts(rest))
+                .hasMessageContaining("fences are saved. Of the next: The fence 'last' was saved while");
+        assertThat(api.get("/fences/last").at("/properties/name").asText()).isEqualTo("Theirs");
     }
 
     @Test

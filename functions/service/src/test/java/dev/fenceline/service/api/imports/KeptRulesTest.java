@@ -3,6 +3,7 @@ package dev.fenceline.service.api.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.port.BlobStore;
@@ -49,7 +50,7 @@ class KeptRulesTest {
 
     @Test
     void replacingDropsTheRulesAndNamesThem() {
-        JsonNode dry = api.ok("POST", IMPORT + "&replace=true&dry_run=true", SITES);
+        JsonNode dry = ((ObjectNode) api.ok("POST", IMPORT + "&replace=true&dry_run=true", SITES)).without("preview");
 
         assertThat(api.ok("POST", IMPORT + "&replace=true", SITES)).isEqualTo(dry);
         assertThat(fields(dry)).containsExactly("active", "consumers", "dwell_seconds", "event_data");
