@@ -10,6 +10,7 @@ import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.fence.FenceDraft;
+import java.lang.management.ManagementFactory;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ import java.util.Set;
  * asset, where its track ends. Each ping is judged from a state that was stored, and the next state is stored.
  */
 final class ApproachCost {
-    private static final int ROUNDS = 9;
+    private static final int ROUNDS = 15;
 
     private enum Orders {
         WITHOUT_THE_RULE,
@@ -28,7 +29,7 @@ final class ApproachCost {
         FOR_THESE_ASSETS
     }
 
-    /** The ratios are to the same orders without the rule, and each time is the best of the rounds. */
+    /** The ratios are to the same orders without the rule, and each processor time is the best of the rounds. */
     record Result(String benchmark, String orders, double timeRatio, double bytesRatio, double bytesPerState) {}
 
     private record Pass(long nanos, double bytesPerState) {}
@@ -66,11 +67,15 @@ final class ApproachCost {
         return fences;
     }
 
+    private static long processorNanos() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+
     private static Pass judge(Map<String, List<Ping>> tracks, FenceSet fences) {
         var judge = new Judge(Judge.DEFAULT_ASSET_TTL_MILLIS);
         long bytes = 0;
         long pings = 0;
-        long startNanos = System.nanoTime();
+        long startNanos = processorNanos();
         for (Map.Entry<String, List<Ping>> track : tracks.entrySet()) {
             byte[] stored = AssetState.NEW.toBytes();
             for (Ping ping : track.getValue()) {
@@ -81,6 +86,6 @@ final class ApproachCost {
                 pings++;
             }
         }
-        return new Pass(System.nanoTime() - startNanos, (double) bytes / pings);
+        return new Pass(processorNanos() - startNanos, (double) bytes / pings);
     }
 }
