@@ -134,12 +134,8 @@ public record FenceRules(
         return with(copy -> copy.onExpiry = value);
     }
 
-    /** Null also turns {@code approach} off, which is only for assets that are named. */
     public FenceRules withAssets(@Nullable Set<String> value) {
-        return with(copy -> {
-            copy.assets = value;
-            copy.approachMillis = value == null ? 0 : approachMillis;
-        });
+        return with(copy -> copy.assets = value);
     }
 
     public FenceRules withAssetTags(@Nullable Set<String> value) {
@@ -166,7 +162,7 @@ public record FenceRules(
 
     /** Without its choice of assets, and without the rules that need one. */
     public FenceRules forAllAssets() {
-        return withExpectVisit(false).withAssets(null).withAssetTags(null);
+        return withExpectVisit(false).withApproachMillis(0).withAssets(null).withAssetTags(null);
     }
 
     private FenceRules with(Consumer<Copy> change) {

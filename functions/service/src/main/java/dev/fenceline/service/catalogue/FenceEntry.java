@@ -45,7 +45,7 @@ public record FenceEntry(
                 routing.name(),
                 /* active= */ false,
                 routing,
-                rules.withExpectVisit(false).withAssets(null).withAssetTags(null),
+                rules.forAllAssets(),
                 FenceHistory.NONE.withInstants(),
                 /* shape= */ null,
                 /* vertexCount= */ 0,
