@@ -677,6 +677,67 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         5XX: {$ref: '#/components/responses/Failed'}
 
+  /assets/{id}/trips:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    get:
+      operationId: listTrips
+      tags: [Assets]
+      summary: List an asset's stops and trips, in order of time
+      security: [{bearer: [read]}]
+      description: Those that overlap the time are listed whole. They alternate, and leave no gap.
+      parameters:
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Timezone'
+        - $ref: '#/components/parameters/StopSeconds'
+        - $ref: '#/components/parameters/Format'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page. On a long track it may have fewer items than `limit`, and still a `next`.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TrackPartPage'}}
+            text/csv: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /assets/{id}/distances:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    get:
+      operationId: listDistances
+      tags: [Assets]
+      summary: Sum an asset's distance by period and fence
+      security: [{bearer: [read]}]
+      description: Legs are cut at the drawn boundary, at `since` and `until`, at local midnight, at the ends of active times and at edits.
+      parameters:
+        - {name: by, in: query, description: The default is `day`., schema: {type: string, enum: [day, month]}}
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Timezone'
+        - $ref: '#/components/parameters/StopSeconds'
+        - $ref: '#/components/parameters/Format'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page. On a long track it may have fewer items than `limit`, and still a `next`.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/DistancePage'}}
+            text/csv: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
   /assets/{id}/track/explain:
     parameters:
       - $ref: '#/components/parameters/Id'
@@ -1281,6 +1342,7 @@ components:
     FenceId: {name: fence_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     Since: {name: since, in: query, description: Included., schema: {$ref: '#/components/schemas/QueryTime'}}
     Until: {name: until, in: query, description: Not included., schema: {$ref: '#/components/schemas/QueryTime'}}
+    StopSeconds: {name: stop_seconds, in: query, description: The least time of a stop. The default is 300., schema: {type: number, minimum: 30, maximum: 86400}}
     Timezone: {name: timezone, in: query, description: 'The zone of days and months, and of a `since` or `until` with no offset, as in `America/Chicago`. The default is UTC.', schema: {type: string}}
     Names: {name: names, in: query, description: 'True adds `asset_name`, in a CSV as the last column.', schema: {type: boolean}}
     Format: {name: format, in: query, description: '`csv` gives the whole list at once, or a 413 if it is over 4 MB.', schema: {type: string, enum: [json, csv], default: json}}
@@ -1873,6 +1935,34 @@ components:
         began_by: {$ref: '#/components/schemas/Reason'}
         ended_by: {type: string, enum: [open, moved, fence_changed, fence_removed, expired, schedule, late_pings]}
         last_ping_at: {type: string, format: date-time, description: 'Up to when pings vouch for it. Only if it is open, or expiry or a schedule ended it.'}
+    TrackPart:
+      type: object
+      description: A stop, or the trip between two stops.
+      additionalProperties: false
+      required: [asset_id, kind, start, end, meters, inferred_meters, lat, lng, fence_ids]
+      properties:
+        asset_id: {$ref: '#/components/schemas/Id'}
+        kind: {type: string, enum: [stop, trip]}
+        start: {$ref: '#/components/schemas/Time'}
+        end: {$ref: '#/components/schemas/Time'}
+        meters: {type: number, description: The sum of a trip's legs of up to 15 minutes. A stop has 0.}
+        inferred_meters: {type: number, description: The sum of its longer legs.}
+        lat: {type: [number, 'null'], description: A stop's place. Null for a trip.}
+        lng: {type: [number, 'null']}
+        fence_ids: {type: array, items: {type: string}, description: The fences that held a stop's place. A trip has none.}
+
+    Distance:
+      type: object
+      additionalProperties: false
+      required: [period, asset_id, fence_id, fence_name, meters, inferred_meters]
+      properties:
+        period: {type: string, description: As in `2024-05-20` or `2024-05`.}
+        asset_id: {$ref: '#/components/schemas/Id'}
+        fence_id: {type: [string, 'null'], description: Null for the asset's whole distance.}
+        fence_name: {type: [string, 'null']}
+        meters: {type: number, description: Of legs of up to 15 minutes.}
+        inferred_meters: {type: number, description: Of longer legs.}
+
     VisitTotal:
       type: object
       additionalProperties: false
@@ -2129,6 +2219,20 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Visit'}}
+        next: {$ref: '#/components/schemas/Next'}
+    TrackPartPage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TrackPart'}}
+        next: {$ref: '#/components/schemas/Next'}
+    DistancePage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Distance'}}
         next: {$ref: '#/components/schemas/Next'}
     VisitTotalPage:
       type: object

@@ -6,6 +6,7 @@ import dev.fenceline.service.api.explain.ExplainRoutes;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.ledger.AssetNames;
 import dev.fenceline.service.api.ledger.EventRoutes;
+import dev.fenceline.service.api.ledger.JourneyRoutes;
 import dev.fenceline.service.api.ledger.TrackRoutes;
 import dev.fenceline.service.api.ledger.VisitRoutes;
 import dev.fenceline.service.assets.AssetReader;
@@ -76,6 +77,14 @@ final class LedgerWiring {
                                         new AssetNames(profiles, assets, ledger.history()))
                                 .routes(),
                         new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
+                        new JourneyRoutes(
+                                        assets,
+                                        ledger.tracks(),
+                                        catalogues,
+                                        judge,
+                                        backend.clock(),
+                                        JourneyRoutes.PingLimits.DEFAULTS)
+                                .routes(),
                         new AssetRoutes(
                                         assets,
                                         profiles,

@@ -38,8 +38,12 @@ class OpenApiTest extends OpenApiTour {
     private static final String WEBHOOK = "/webhooks/event/post";
 
     /** These take 200,000 visits, or an upload that is dropped while it is read. */
-    private static final Set<String> HARD_TO_PROVOKE =
-            Set.of("GET /visits 413", "GET /visits/totals 413", "POST /fences/import 404");
+    private static final Set<String> HARD_TO_PROVOKE = Set.of(
+            "GET /assets/{id}/trips 413",
+            "GET /assets/{id}/distances 413",
+            "GET /visits 413",
+            "GET /visits/totals 413",
+            "POST /fences/import 404");
 
     @Test
     void describesExactlyTheRoutesThatExistWithTheirScopes() {

@@ -174,6 +174,10 @@ abstract class OpenApiTour {
         expectItems("/assets?near=10,50&within_meters=100000");
         expectItems("/assets/van/track?step_seconds=1");
         expectItems("/assets/van/track/explain?ts=" + service.memory.clock.nowMillis());
+        expectItems("/assets/van/trips?stop_seconds=30");
+        expect(200, "GET", "/assets/van/trips?format=csv", "");
+        expectItems("/assets/van/distances?by=month&timezone=America/Chicago");
+        expect(200, "GET", "/assets/van/distances?format=csv", "");
         expectItems("/visits");
         expect(200, "GET", "/visits?format=csv", "");
         expectItems("/visits/totals?by=day&timezone=America/Chicago");

@@ -67,6 +67,8 @@ class RouteAccessTest {
                 "GET /assets/{id}",
                 "GET /assets/{id}/track",
                 "GET /assets/{id}/track/explain",
+                "GET /assets/{id}/trips",
+                "GET /assets/{id}/distances",
                 "GET /visits",
                 "GET /visits/totals",
                 "GET /events",

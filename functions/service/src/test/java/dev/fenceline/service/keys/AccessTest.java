@@ -36,10 +36,10 @@ class AccessTest extends PipelineFixture {
     }
 
     @Test
-    void onlyHealthTheSpecificationAndTheConsoleAreOpen() {
+    void onlyHealthTheSpecificationAndThePagesAreOpen() {
         for (Route route : api.api().routes()) {
-            boolean open =
-                    route.method() == Route.Method.GET && route.path().matches("/|/health|/openapi.yaml|/console/.*");
+            boolean open = route.method() == Route.Method.GET
+                    && route.path().matches("/|/health|/openapi.yaml|/console/.*|/track(/.*)?");
             assertThat(route.scope() == null).as(route.path()).isEqualTo(open);
             for (String key : Arrays.asList(
                     null, "wrong", "fl_" + api.column("/keys", "id").get(0) + "_" + "0".repeat(64))) {
@@ -75,6 +75,8 @@ class AccessTest extends PipelineFixture {
                 assertThat(reply.json().path("items")).as(route.path()).isEmpty();
             } else if (route.path().equals("/audit")) {
                 assertThat(reply.json().findValuesAsText("key_id")).doesNotContain("operator");
+            } else if (route.path().equals("/share")) {
+                assertThat(reply.status()).isEqualTo(403);
             } else if (route.path().equals("/me")) {
                 assertThat(reply.json().get("owner").asText()).isEqualTo("stranger");
             } else if (route.method() == Route.Method.GET
@@ -140,7 +142,10 @@ class AccessTest extends PipelineFixture {
         return switch (route.method() + " " + route.path()) {
             case "PUT /fences/{id}", "GET /assets/{id}/track/explain" -> 400;
             case "DELETE /assets/{id}" -> 202;
-            case "PATCH /assets/{id}", "GET /assets/{id}/track" -> 200;
+            case "PATCH /assets/{id}",
+                    "GET /assets/{id}/track",
+                    "GET /assets/{id}/trips",
+                    "GET /assets/{id}/distances" -> 200;
             default -> 404;
         };
     }
