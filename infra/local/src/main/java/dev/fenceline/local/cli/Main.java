@@ -7,12 +7,14 @@ import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.client.AssetsCommand;
 import dev.fenceline.local.client.AuditCommand;
 import dev.fenceline.local.client.DeliveriesCommand;
+import dev.fenceline.local.client.DistancesCommand;
 import dev.fenceline.local.client.EventsCommand;
 import dev.fenceline.local.client.FencesCommand;
 import dev.fenceline.local.client.KeysCommand;
 import dev.fenceline.local.client.PingsCommand;
 import dev.fenceline.local.client.RedriveCommand;
 import dev.fenceline.local.client.TracksCommand;
+import dev.fenceline.local.client.TripsCommand;
 import dev.fenceline.local.client.VisitsCommand;
 import dev.fenceline.local.demo.DemoCommand;
 import dev.fenceline.local.demo.ListenCommand;
@@ -63,6 +65,8 @@ public final class Main {
             PingsCommand.class,
             EventsCommand.class,
             VisitsCommand.class,
+            TripsCommand.class,
+            DistancesCommand.class,
             TracksCommand.class,
             DeliveriesCommand.class,
             KeysCommand.class,

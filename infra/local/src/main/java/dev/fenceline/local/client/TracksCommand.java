@@ -4,14 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fenceline.formats.output.RecordWriter;
 import dev.fenceline.formats.output.RecordWriter.Column;
 import dev.fenceline.formats.ping.TrackIds;
-import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.output.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** {@code fenceline tracks}. */
 @Command(
@@ -48,9 +46,8 @@ public final class TracksCommand extends ClientCommand {
             new Column<>("untimed", line -> line.ping.untimed),
             new Column<>("heard_until", line -> line.ping.heardUntil));
 
-    @Option(names = "--asset", paramLabel = "ID", description = "Only this asset's.")
-    @Nullable
-    String asset;
+    @Mixin
+    AssetOption assets = new AssetOption();
 
     @Mixin
     TimeOptions times = new TimeOptions();
@@ -60,23 +57,12 @@ public final class TracksCommand extends ClientCommand {
         ServiceClient client = connection.open();
         String track = times.within("/assets/{id}/track");
         try (var writer = new RecordWriter<>(out(), RecordWriter.Format.CSV, COLUMNS)) {
-            if (asset != null) {
-                print(client, track, Ids.check("--asset", asset), writer);
-            } else {
-                client.forEachItem(
-                        "/assets?expired=true",
-                        Long.MAX_VALUE,
-                        listed -> print(client, track, listed.path("id").asText(), writer));
-            }
+            assets.forEachItem(
+                    client,
+                    track,
+                    (id, item) -> writer.write(
+                            new Line(TrackIds.toCell(id), Json.MAPPER.convertValue(item, TrackPing.class))));
             err().println(Words.count(writer.written(), "ping") + ".");
         }
-    }
-
-    private static void print(ServiceClient client, String track, String assetId, RecordWriter<Line> writer) {
-        String assetCell = TrackIds.toCell(assetId);
-        client.forEachItem(
-                ServiceClient.withId(track, assetId),
-                Long.MAX_VALUE,
-                item -> writer.write(new Line(assetCell, Json.MAPPER.convertValue(item, TrackPing.class))));
     }
 }
