@@ -3,6 +3,7 @@ package dev.fenceline.bench.journeys;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.formats.pingfile.PingTable;
 import dev.fenceline.local.files.LocalFiles;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.TreeMap;
 public final class Main {
     private Main() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException, InterruptedException {
         if (args.length != 2) {
             System.err.println("Usage: infra/bench/run journeys FENCES PINGS, where PINGS is one day of a fleet");
             System.exit(2);
@@ -25,8 +26,6 @@ public final class Main {
                     .add(pings.ping(row));
         }
         Arrivals.report(tracks);
-        LongTracks.report(
-                List.copyOf(tracks.values()),
-                LocalFiles.fences(Path.of(args[0])).drafts());
+        LongTracks.report(List.copyOf(tracks.values()), Path.of(args[0]));
     }
 }
