@@ -26,6 +26,7 @@ public final class Main {
                     .add(pings.ping(row));
         }
         Arrivals.report(tracks);
+        ApproachCost.report(tracks, LocalFiles.fences(Path.of(args[0])).drafts());
         LongTracks.report(List.copyOf(tracks.values()), Path.of(args[0]));
     }
 }
