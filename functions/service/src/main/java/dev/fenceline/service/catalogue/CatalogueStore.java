@@ -3,6 +3,7 @@ package dev.fenceline.service.catalogue;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.formats.value.Ids;
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -95,7 +96,7 @@ final class CatalogueStore {
         Map<String, byte[]> features = new HashMap<>();
         int runStart = 0;
         for (int i = 1; i <= asStored.size(); i++) {
-            if (i == asStored.size() || !areNeighbours(asStored.get(i - 1), asStored.get(i))) {
+            if (i == asStored.size() || !continuesRun(asStored.subList(runStart, i), asStored.get(i))) {
                 readRun(asStored.subList(runStart, i), features);
                 runStart = i;
             }
@@ -114,9 +115,12 @@ final class CatalogueStore {
         blobs.delete(segmentName);
     }
 
-    private static boolean areNeighbours(Slot first, Slot second) {
-        return first.segment().equals(second.segment())
-                && second.featureOffsetBytes() - first.featureEndBytes() <= MAX_GAP_BYTES;
+    /** A run is read with its gaps into one array, so it has a limit as a whole too. */
+    private static boolean continuesRun(List<Slot> run, Slot next) {
+        Slot last = run.get(run.size() - 1);
+        return last.segment().equals(next.segment())
+                && next.featureOffsetBytes() - last.featureEndBytes() <= MAX_GAP_BYTES
+                && next.featureEndBytes() - run.get(0).featureOffsetBytes() <= Limits.PAGE_BYTES;
     }
 
     private void readRun(List<Slot> run, Map<String, byte[]> features) {

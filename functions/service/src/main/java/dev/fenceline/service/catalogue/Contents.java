@@ -21,6 +21,9 @@ final class Contents {
     private final Map<Segment, LoadedSegment> loaded = new LinkedHashMap<>();
     private Totals totals = Totals.NONE;
 
+    /** Built when it is first asked, so that an evaluator never holds it. */
+    private @Nullable ConsumerIndex byConsumer;
+
     /** @param index is told of each change */
     Contents(CatalogueIndex index) {
         this.index = index;
@@ -35,6 +38,15 @@ final class Contents {
     /** In order of id, without tombstones. */
     Stream<Slot> fencesAfter(String id) {
         return inOrder(slots.tailMap(id, false)).filter(slot -> !slot.entry().isDeleted());
+    }
+
+    /** Those of {@link #fencesAfter} that list a consumer. */
+    Stream<Slot> fencesAfter(String id, String consumer) {
+        if (byConsumer == null) {
+            byConsumer = new ConsumerIndex();
+            all().map(Slot::entry).forEach(byConsumer::add);
+        }
+        return byConsumer.idsAfter(consumer, id).map(each -> requireNonNull(slots.get(each)));
     }
 
     /** With tombstones. */
@@ -94,6 +106,9 @@ final class Contents {
             slots.remove(slot.id());
             totals = totals.replacing(slot.entry(), null);
             index.remove(slot.entry());
+            if (byConsumer != null) {
+                byConsumer.remove(slot.entry());
+            }
         }
         loaded.remove(old.segment());
     }
@@ -108,6 +123,12 @@ final class Contents {
         Slot replaced = slots.put(slot.id(), slot);
         if (replaced != null) {
             sourceOf(replaced).addLiveWeight(-replaced.entry().weightBytes());
+        }
+        if (byConsumer != null) {
+            if (replaced != null) {
+                byConsumer.remove(replaced.entry());
+            }
+            byConsumer.add(slot.entry());
         }
         sourceOf(slot).addLiveWeight(slot.entry().weightBytes());
         totals = totals.replacing(replaced == null ? null : replaced.entry(), slot.entry());

@@ -3,20 +3,23 @@ package dev.fenceline.service.catalogue;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.Bounds;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches, lists and searches fences. It only picks candidates under the catalogue's lock, and tests them after. */
@@ -42,6 +45,15 @@ public final class FenceFinder {
         this.catalogues = catalogues;
     }
 
+    /** Another consumer's fence is refused as one that does not exist. */
+    public StoredFence get(String owner, String fenceId, @Nullable String consumer) {
+        StoredFence fence = get(owner, fenceId);
+        if (consumer != null && !lists(fence, consumer)) {
+            throw CatalogueRefusal.notFound(fenceId);
+        }
+        return fence;
+    }
+
     public StoredFence get(String owner, String fenceId) {
         return catalogues.withStore(owner, store -> {
             Slot slot = catalogues.read(owner, catalogue -> catalogue.existing(fenceId));
@@ -59,9 +71,13 @@ public final class FenceFinder {
         int wanted = paging.limit() + 1;
         return catalogues.withStore(owner, store -> {
             FenceSearch.Near near = search.near();
-            List<Match> matches =
-                    near == null ? byId(owner, search, after, wanted) : byDistance(owner, search, near, after, wanted);
-            Page<Match> page = Page.of(matches, howManyFit(matches, paging.limit()), Match::position);
+            Set<String> unlisted = noLongerListing(store, owner, search.consumer());
+            Predicate<FenceEntry> conditions = conditions(search).and(entry -> !unlisted.contains(entry.id()));
+            List<Match> matches = near == null
+                    ? byId(owner, search, conditions, after, wanted)
+                    : byDistance(owner, search, conditions, near, after, wanted);
+            Page<Match> page = Page.of(
+                    matches, howManyFit(matches.stream().map(Match::slot).toList(), paging.limit()), Match::position);
             List<StoredFence> fences =
                     store.withFeatures(page.items().stream().map(Match::slot).toList());
             List<Found> found = IntStream.range(0, fences.size())
@@ -71,36 +87,86 @@ public final class FenceFinder {
         });
     }
 
-    private List<Match> byId(String owner, FenceSearch search, String after, int wanted) {
-        Predicate<FenceEntry> conditions = conditions(search);
+    /** Earlier releases left an inactive fence's entry with the consumers that it had while active. */
+    private Set<String> noLongerListing(CatalogueStore store, String owner, @Nullable String consumer) {
+        if (consumer == null) {
+            return Set.of();
+        }
+        List<Slot> doubtful = fencesOf(owner, consumer, "").stream()
+                .filter(slot ->
+                        !slot.entry().active() && slot.entry().revision().kind() != Revision.Kind.ORDINARY)
+                .toList();
+        Set<String> unlisted = new HashSet<>();
+        for (int from = 0; from < doubtful.size(); ) {
+            List<Slot> left = doubtful.subList(from, doubtful.size());
+            List<Slot> some = left.subList(0, howManyFit(left, Limits.PAGE_ITEMS));
+            store.withFeatures(some).stream()
+                    .filter(fence -> !lists(fence, consumer))
+                    .forEach(fence -> unlisted.add(fence.entry().id()));
+            from += some.size();
+        }
+        return unlisted;
+    }
+
+    private static boolean lists(StoredFence fence, String consumer) {
+        return fence.entry().active()
+                ? fence.entry().routing().consumers().contains(consumer)
+                : StoredJson.read(fence.feature(), ObjectNode.class)
+                        .at("/properties/consumers")
+                        .valueStream()
+                        .anyMatch(listed -> listed.asText().equals(consumer));
+    }
+
+    private List<Slot> fencesOf(String owner, String consumer, String after) {
+        return catalogues.read(
+                owner,
+                catalogue -> catalogue.contents().fencesAfter(after, consumer).toList());
+    }
+
+    private List<Match> byId(
+            String owner, FenceSearch search, Predicate<FenceEntry> conditions, String after, int wanted) {
+        String consumer = search.consumer();
         LonLat point = search.contains();
         long enough = search.equals(FenceSearch.ALL) ? wanted : Long.MAX_VALUE;
-        Stream<Slot> candidates = point == null
-                ? catalogues
-                        .read(
-                                owner,
-                                catalogue -> catalogue
-                                        .contents()
-                                        .fencesAfter(after)
-                                        .limit(enough)
-                                        .toList())
-                        .stream()
-                : candidatesNear(owner, point, 0).stream()
-                        .filter(slot -> slot.id().compareTo(after) > 0)
-                        .sorted(Comparator.comparing(Slot::id));
-        return candidates
+        List<Slot> candidates;
+        if (point != null) {
+            candidates = candidatesNear(owner, point, 0).stream()
+                    .filter(slot -> slot.id().compareTo(after) > 0)
+                    .sorted(Comparator.comparing(Slot::id))
+                    .toList();
+        } else if (consumer != null) {
+            candidates = fencesOf(owner, consumer, after);
+        } else {
+            candidates = catalogues.read(
+                    owner,
+                    catalogue -> catalogue
+                            .contents()
+                            .fencesAfter(after)
+                            .limit(enough)
+                            .toList());
+        }
+        return candidates.stream()
                 .filter(slot -> conditions.test(slot.entry()))
                 .limit(wanted)
                 .map(slot -> new Match(slot, slot.id(), null))
                 .toList();
     }
 
-    private List<Match> byDistance(String owner, FenceSearch search, FenceSearch.Near near, String after, int wanted) {
-        Predicate<FenceEntry> conditions = conditions(search);
+    private List<Match> byDistance(
+            String owner,
+            FenceSearch search,
+            Predicate<FenceEntry> conditions,
+            FenceSearch.Near near,
+            String after,
+            int wanted) {
+        String consumer = search.consumer();
         for (double radius = FIRST_RADIUS_METERS; ; radius *= RADIUS_GROWTH) {
             double reachMeters = Math.min(radius, near.withinMeters());
             List<Match> matches = new ArrayList<>();
-            for (Slot slot : candidatesNear(owner, near.point(), reachMeters + 1)) {
+            List<Slot> candidates = consumer == null
+                    ? candidatesNear(owner, near.point(), reachMeters + 1)
+                    : fencesOf(owner, consumer, "");
+            for (Slot slot : candidates) {
                 if (conditions.test(slot.entry())) {
                     long centimeters = Math.round(100 * metersTo(slot.entry(), near.point(), reachMeters + 1));
                     String position = String.format(Locale.ROOT, "%010d %s", centimeters, slot.id());
@@ -131,7 +197,9 @@ public final class FenceFinder {
         String text = search.text() == null ? null : caseless(search.text());
         Bounds view = search.view();
         LonLat point = search.contains();
-        return entry -> (view == null || shapeOf(entry).boundsIntersect(view))
+        String consumer = search.consumer();
+        return entry -> (consumer == null || entry.routing().consumers().contains(consumer))
+                && (view == null || shapeOf(entry).boundsIntersect(view))
                 && (text == null
                         || caseless(entry.name()).contains(text)
                         || caseless(entry.id()).contains(text))
@@ -153,10 +221,10 @@ public final class FenceFinder {
     }
 
     /** Stops at the first that passes the size of a page, so that no more Features are fetched than can be sent. */
-    private static int howManyFit(List<Match> matches, int limit) {
+    private static int howManyFit(List<Slot> slots, int limit) {
         int count = 0;
-        for (long bytes = 0; count < Math.min(limit, matches.size()) && bytes <= Limits.PAGE_BYTES; count++) {
-            bytes += matches.get(count).slot.entry().featureBytes();
+        for (long bytes = 0; count < Math.min(limit, slots.size()) && bytes <= Limits.PAGE_BYTES; count++) {
+            bytes += slots.get(count).entry().featureBytes();
         }
         return count;
     }

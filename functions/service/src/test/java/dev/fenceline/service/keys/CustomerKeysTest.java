@@ -4,9 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.Backend;
+import dev.fenceline.service.Service;
+import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.testing.ApiClient;
+import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +90,55 @@ class CustomerKeysTest {
         assertThat(admin.call("GET", "/fences?consumer=", "").status()).isEqualTo(400);
         assertThat(customer.call("GET", "/fences?consumer=hidden-rival", "").status())
                 .isEqualTo(403);
+    }
+
+    @Test
+    void theListFollowsEditsThatComeAfterItWasFirstAsked() {
+        assertThat(customer.column("/fences", "id")).containsExactly("a", "c");
+        admin.ok("DELETE", "/fences/a", "");
+        for (int edit = 0; edit < 20; edit++) {
+            save("c", "'consumers':['acme-" + edit + "']");
+            save("e", "'consumers':['acme'],'name':'" + edit + "'");
+        }
+
+        assertThat(customer.column("/fences", "id")).containsExactly("e");
+    }
+
+    @Test
+    void aListReadsOnlyTheConsumersFeaturesAndNoLongRunOfOthers() {
+        String large = "'notes':'" + "x".repeat(15_000) + "'";
+        for (IntStream numbers : List.of(IntStream.range(1_000, 1_130), IntStream.range(1_130, 1_400))) {
+            Stream<String> fences =
+                    numbers.mapToObj(i -> Samples.fence("f" + i, 0, i % 20 == 19 ? "'consumers':['acme']" : large));
+            admin.ok("POST", "/fences", Samples.collection(fences));
+        }
+        List<Integer> readBytes = new ArrayList<>();
+        Backend real = test.backend;
+        var blobs = (BlobStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {BlobStore.class}, (proxy, method, args) -> {
+                    if (method.getName().equals("getPart")) {
+                        readBytes.add((Integer) args[2]);
+                    }
+                    return method.invoke(real.blobs(), args);
+                });
+        var watched = new Backend(
+                real.stream(),
+                real.assets(),
+                real.rows(),
+                blobs,
+                real.queue(),
+                real.telemetry(),
+                real.clock(),
+                real.settings());
+        var reader = new ApiClient(new Service(watched, null).wholeApi(), customer.key());
+
+        assertThat(reader.items("/fences")).hasSize(22);
+        assertThat(readBytes)
+                .allMatch(bytes -> bytes <= Limits.PAGE_BYTES)
+                .anyMatch(bytes -> bytes > 0.9 * Limits.PAGE_BYTES);
+        readBytes.clear();
+        assertThat(reader.items("/fences?q=f1299")).hasSize(1);
+        assertThat(readBytes).singleElement().matches(bytes -> bytes < 1_000);
     }
 
     private void save(String id, String properties) {

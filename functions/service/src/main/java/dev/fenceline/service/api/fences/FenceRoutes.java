@@ -24,6 +24,7 @@ import dev.fenceline.service.catalogue.CatalogueEditor;
 import dev.fenceline.service.catalogue.CatalogueRefusal;
 import dev.fenceline.service.catalogue.EditTerms;
 import dev.fenceline.service.catalogue.FenceFinder;
+import dev.fenceline.service.catalogue.FenceSearch;
 import dev.fenceline.service.catalogue.Revisions;
 import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.Scope;
@@ -37,7 +38,6 @@ public final class FenceRoutes {
     private static final FenceRules DEFAULTS = FenceRules.DEFAULTS;
 
     private final FenceFinder finder;
-    private final VisibleFences visible;
     private final Revisions revisions;
     private final CatalogueEditor editor;
     private final ServiceClock clock;
@@ -47,7 +47,6 @@ public final class FenceRoutes {
         this.revisions = revisions;
         this.clock = clock;
         this.finder = finder;
-        this.visible = new VisibleFences(finder);
         this.editor = editor;
     }
 
@@ -73,7 +72,8 @@ public final class FenceRoutes {
         if (asOfMillis != null) {
             return FenceAnswers.page(asOf(call, query, asOfMillis), visibility);
         }
-        return FenceAnswers.page(visible.find(visibility, SearchQuery.read(query), Pages.requested(query)), visibility);
+        FenceSearch search = SearchQuery.read(query).ofConsumer(visibility.consumer());
+        return FenceAnswers.page(finder.find(visibility.owner(), search, Pages.requested(query)), visibility);
     }
 
     private Page<FenceFinder.Found> asOf(Call call, Query query, long timeMillis) {
@@ -88,7 +88,7 @@ public final class FenceRoutes {
     }
 
     private ApiResponse get(Call call, Visibility visibility) {
-        return FenceAnswers.one(visible.get(visibility, call.id()), visibility);
+        return FenceAnswers.one(finder.get(visibility.owner(), call.id(), visibility.consumer()), visibility);
     }
 
     private Audited put(Call call) {

@@ -13,6 +13,7 @@ final class SearchQuery {
     static FenceSearch read(Query query) {
         NearQuery near = NearQuery.read(query, INVALID_FENCE_SEARCH);
         return new FenceSearch(
+                null,
                 query.get("q"),
                 query.bbox(),
                 NearQuery.point(query, "contains", INVALID_FENCE_SEARCH),
