@@ -765,8 +765,10 @@ paths:
       operationId: listVisits
       tags: [Visits]
       summary: List the visits that overlap a time, by arrival
+      description: A customer key gets the visits to a fence that listed its consumer when they began.
       security: [{bearer: [read]}]
       parameters:
+        - $ref: '#/components/parameters/Consumer'
         - $ref: '#/components/parameters/Timezone'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
@@ -794,8 +796,11 @@ paths:
       tags: [Visits]
       summary: Sum visits by period, asset and fence
       security: [{bearer: [read]}]
-      description: Time is cut at `since` and `until`, and split at local midnight. Over 200,000 visits, it refuses.
+      description: >-
+        Time is cut at `since` and `until`, and split at local midnight. Over 200,000 visits, it refuses. A customer key
+        gets the totals of the visits that it may list.
       parameters:
+        - $ref: '#/components/parameters/Consumer'
         - {name: by, in: query, description: The default is `day`., schema: {type: string, enum: [day, month]}}
         - {name: free_seconds, in: query, description: Leaves so many seconds from each visit's arrival out of both sums., schema: {type: number, minimum: 0}}
         - $ref: '#/components/parameters/Timezone'
@@ -824,8 +829,12 @@ paths:
       operationId: listEvents
       tags: [Events]
       summary: List past events, by `occurred_at`
+      description: >-
+        A late ping's events are dated earlier, so use the feed to get every new event. A customer key gets the events
+        whose `consumers` hold its own, with that consumer alone, no `geometry`, and only the fence's `data`.
       security: [{bearer: [read]}]
       parameters:
+        - $ref: '#/components/parameters/Consumer'
         - $ref: '#/components/parameters/AssetId'
         - $ref: '#/components/parameters/FenceId'
         - {name: event_type, in: query, schema: {$ref: '#/components/schemas/EventType'}}
@@ -842,6 +851,34 @@ paths:
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
+  /events/feed:
+    get:
+      operationId: readFeed
+      tags: [Events]
+      summary: Read events in the order of publishing, and miss none
+      description: >-
+        Keep `next`, and ask again with it. Each asset's events come in order of `sequence`, and an event may come twice
+        after a fault. A customer key gets its own events, as in `/events`.
+      security: [{bearer: [read]}]
+      parameters:
+        - $ref: '#/components/parameters/Consumer'
+        - {name: cursor, in: query, description: 'The `next` of an earlier page of this feed. Without one, it starts at the oldest kept event.', schema: {type: string}}
+        - {name: start, in: query, description: 'With no cursor, `now` starts at the present.', schema: {type: string, enum: [now]}}
+        - $ref: '#/components/parameters/Limit'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/FeedPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '410':
+          description: The cursor is older than the history, or newer than a restored backup.
+          content:
+            application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
         5XX: {$ref: '#/components/responses/Failed'}
 
   /subscriptions:
@@ -1995,6 +2032,7 @@ components:
         fence_name: {type: [string, 'null']}
         consumers: {type: array, items: {type: string}}
         occurred_at: {$ref: '#/components/schemas/Time'}
+        published_at: {type: string, format: date-time, description: When the service made it. Events of release 0.2.0 and earlier have none.}
         duration_seconds: {type: number, description: 'The length of the stay, on exits only.'}
         visit_id: {type: string, description: 'On `enter`, `exit` and `dwell`.'}
         late: {type: boolean, description: 'True if late pings revealed it, and otherwise absent.'}
@@ -2006,7 +2044,7 @@ components:
         after: {anyOf: [{$ref: '#/components/schemas/Visit'}, {type: 'null'}], description: 'On a correction: the visit to add, or null for one that never happened.'}
         data: {$ref: '#/components/schemas/EventData'}
         crs: {type: string, description: 'Always `EPSG:4326`.'}
-        geometry: {anyOf: [{$ref: '#/components/schemas/Point'}, {type: 'null'}], description: Null for an asset that has never reported.}
+        geometry: {anyOf: [{$ref: '#/components/schemas/Point'}, {type: 'null'}], description: 'Null for an asset that has never reported, and for a customer key.'}
     EventData:
       type: object
       description: The `event_data` of each that has any.
@@ -2185,6 +2223,14 @@ components:
         scope: {$ref: '#/components/schemas/Scope'}
         consumer: {type: string, description: Only for a customer key.}
 
+    FeedPage:
+      type: object
+      additionalProperties: false
+      required: [items, next, caught_up]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Event'}}
+        next: {type: string, description: The cursor to go on from. It is never null.}
+        caught_up: {type: boolean, description: 'False if more may be waiting, even where this page is short or empty.'}
     FencePage:
       type: object
       additionalProperties: false

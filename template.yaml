@@ -735,6 +735,7 @@ Resources:
                 Resource:
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt VisitsTable.Arn
+                  - !GetAtt EventsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
                   - !GetAtt HeldOutboxesTable.Arn
               - Effect: Allow

@@ -6,11 +6,13 @@ import dev.fenceline.service.api.explain.ExplainRoutes;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.ledger.AssetNames;
 import dev.fenceline.service.api.ledger.EventRoutes;
+import dev.fenceline.service.api.ledger.FeedRoutes;
 import dev.fenceline.service.api.ledger.JourneyRoutes;
 import dev.fenceline.service.api.ledger.TrackRoutes;
 import dev.fenceline.service.api.ledger.VisitRoutes;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.feed.FeedReader;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.dispatch.Handover;
 import dev.fenceline.service.pipeline.dispatch.HeldOutboxes;
@@ -67,6 +69,7 @@ final class LedgerWiring {
         Judge judge = backend.settings().judge();
         return Stream.of(
                         new EventRoutes(ledger.history()).routes(),
+                        new FeedRoutes(new FeedReader(backend.rows(), ledger.history(), backend.clock())).routes(),
                         new VisitRoutes(
                                         new VisitLists(
                                                 backend.rows(),

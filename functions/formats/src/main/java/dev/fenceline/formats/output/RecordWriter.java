@@ -104,6 +104,12 @@ public final class RecordWriter<T> implements AutoCloseable {
         return written;
     }
 
+    /** @throws OutputFailure unless the output has taken every record so far */
+    public void flush() {
+        close();
+        OutputFailure.check(out);
+    }
+
     @Override
     public void close() {
         try {

@@ -22,6 +22,7 @@ public final class Problem extends RuntimeException {
         NOT_FOUND,
         WRONG_METHOD,
         CONFLICT,
+        GONE,
         PRECONDITION_FAILED,
         TOO_LARGE,
         RATE_LIMITED,

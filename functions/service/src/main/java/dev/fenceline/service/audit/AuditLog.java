@@ -114,6 +114,7 @@ public final class AuditLog {
                     NOT_FOUND,
                     WRONG_METHOD,
                     CONFLICT,
+                    GONE,
                     PRECONDITION_FAILED,
                     TOO_LARGE -> true;
             case RATE_LIMITED, INTERNAL, UNAVAILABLE -> false;

@@ -15,6 +15,7 @@ import dev.fenceline.engine.Visit;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.visits.VisitView;
 import java.math.BigDecimal;
 import java.util.List;
@@ -41,6 +42,7 @@ public record Event(
         @Nullable String fenceName,
         List<String> consumers,
         String occurredAt,
+        @JsonInclude(NON_NULL) @Nullable String publishedAt,
         @JsonInclude(NON_NULL) @Nullable BigDecimal durationSeconds,
         @JsonInclude(NON_NULL) @Nullable String visitId,
         @JsonInclude(NON_NULL) @Nullable Boolean late,
@@ -72,6 +74,15 @@ public record Event(
             @Nullable JsonNode ping) {}
 
     public static Event of(StoredEvent stored) {
+        return of(stored, null);
+    }
+
+    public static Event shownTo(Visibility visibility, StoredEvent stored) {
+        return of(stored, visibility.isRedacted() ? visibility.consumer() : null);
+    }
+
+    /** @param customer who is to see neither the other consumers, the place, nor the data of the asset and the ping */
+    private static Event of(StoredEvent stored, @Nullable String customer) {
         Transition transition = stored.transition();
         Transition.Details details = transition.details();
         Visit visit = transition.visit();
@@ -90,8 +101,9 @@ public record Event(
                 stored.asset().name(),
                 transition.hasFence() ? transition.fenceId() : null,
                 transition.hasFence() ? stored.fence().name() : null,
-                stored.fence().consumers(),
+                customer == null ? stored.fence().consumers() : List.of(customer),
                 Times.iso(transition.timeMillis()),
+                stored.isInFeed() ? Times.iso(stored.publishedAtMillis()) : null,
                 transition.type() == EventType.EXIT ? Times.seconds(transition.stayMillis()) : null,
                 visit == null || isCorrection || stored.predatesVisits() ? null : VisitView.idOf(stored.key(), visit),
                 details.late() ? true : null,
@@ -101,9 +113,11 @@ public record Event(
                 approach == null ? null : Math.round(approach.distanceMeters()),
                 isCorrection ? side(stored, details.replaced()) : null,
                 isCorrection ? side(stored, visit) : null,
-                data(stored),
+                data(stored, customer != null),
                 "EPSG:4326",
-                transition.hasPlace() ? new Point("Point", List.of(transition.lon(), transition.lat())) : null);
+                transition.hasPlace() && customer == null
+                        ? new Point("Point", List.of(transition.lon(), transition.lat()))
+                        : null);
     }
 
     /** A correction carries the asset's latest ping, which is what vouches for an open visit. */
@@ -116,11 +130,11 @@ public record Event(
         return new Side(VisitView.of(stored.key(), visit, stored.fence().name(), lastPingMillis));
     }
 
-    private static @Nullable Data data(StoredEvent stored) {
+    private static @Nullable Data data(StoredEvent stored, boolean isFenceAlone) {
         var data = new Data(
                 parse(stored.fence().eventData()),
-                parse(stored.asset().eventData()),
-                parse(stored.transition().details().pingData()));
+                isFenceAlone ? null : parse(stored.asset().eventData()),
+                isFenceAlone ? null : parse(stored.transition().details().pingData()));
         return data.fence == null && data.asset == null && data.ping == null ? null : data;
     }
 

@@ -1,7 +1,9 @@
 package dev.fenceline.service.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.EventType;
-import dev.fenceline.engine.Transition;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
@@ -17,13 +19,17 @@ import dev.fenceline.service.stores.Shards;
 import dev.fenceline.service.stores.SortKeys;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Past events. Each is stored three times, by owner, by asset and by fence, so that no filter reads the whole history. */
+/** Past events. Each is stored by owner, by asset, by fence and by consumer, so that no filter reads the whole history. */
 public final class History {
-    /** Of an event's id, enough to tell apart the assets that share a time and a sequence. */
-    private static final int SORTED_ID_CHARACTERS = 20;
+    /** Part of the stored format. */
+    private static final int CONSUMER_SHARDS = 4;
 
     /** {@code sinceMillis} is included and {@code untilMillis} is not. */
     public record Filter(
@@ -37,16 +43,43 @@ public final class History {
     private final RowStore rows;
     private final ServiceClock clock;
     private final Duration retention;
+    private final EarlierEvents earlier;
 
     public History(RowStore rows, ServiceClock clock, Duration retention) {
         this.rows = rows;
         this.clock = clock;
         this.retention = retention;
+        this.earlier = new EarlierEvents(rows, clock);
+    }
+
+    /** Must come before the outboxes' {@linkplain #writesFor writes}. */
+    public void prepareFor(List<Outbox> outboxes) {
+        earlier.note(outboxes);
+    }
+
+    /** When the outbox's events leave the history. */
+    public long expiryMillisOf(Outbox outbox) {
+        return outbox.arrivalMillis() + retention.toMillis();
+    }
+
+    public Duration retention() {
+        return retention;
+    }
+
+    /** Those of an owner's events that are still stored. */
+    public Map<EventAddress, StoredEvent> find(String owner, List<EventAddress> addresses) {
+        Map<RowKey, EventAddress> byKey = new LinkedHashMap<>();
+        addresses.forEach(address -> byKey.put(address.keyOf(owner), address));
+        Map<EventAddress, StoredEvent> found = new HashMap<>();
+        for (Row row : rows.getAll(List.copyOf(byKey.keySet()))) {
+            found.put(requireNonNull(byKey.get(row.key())), StoredEvent.fromBytes(owner, row.value()));
+        }
+        return found;
     }
 
     /** The writes that record the outbox's events. Repeating them changes nothing. */
     public List<RowWrite> writesFor(Outbox outbox) {
-        long evictAtMillis = outbox.arrivalMillis() + retention.toMillis();
+        long evictAtMillis = expiryMillisOf(outbox);
         List<RowWrite> writes = new ArrayList<>();
         for (StoredEvent event : outbox.published()) {
             byte[] value = event.toBytes();
@@ -56,22 +89,14 @@ public final class History {
     }
 
     /** Rows whose values are events, in order of {@code occurred_at}, then of sequence. */
-    public Page<Row> page(String owner, Filter filter, Paging paging) {
-        List<RowRange> ranges = partitions(owner, filter).stream()
-                .map(partition -> new RowRange(
-                        Table.EVENTS,
-                        partition,
-                        SortKeys.of(filter.sinceMillis),
-                        SortKeys.of(filter.untilMillis),
-                        filter.newestFirst))
-                .toList();
+    public Page<Row> page(Visibility visibility, Filter filter, Paging paging) {
         long nowMillis = clock.nowMillis();
         return RowScan.page(
                 rows,
-                ranges,
+                ranges(visibility, filter),
                 paging,
                 found -> found.stream()
-                        .filter(row -> row.evictAtMillis() > nowMillis && matches(filter, owner, row))
+                        .filter(row -> row.evictAtMillis() > nowMillis && matches(visibility, filter, row))
                         .toList());
     }
 
@@ -97,37 +122,72 @@ public final class History {
 
     /** The first is the one by asset. */
     private static List<RowKey> keysOf(StoredEvent event) {
-        Transition transition = event.transition();
         String owner = event.key().owner();
-        String id = event.id();
-        String when = SortKeys.of(transition.timeMillis()) + SortKeys.of(transition.sequence());
-        String sort = when + (event.predatesVisits() ? id : id.substring(0, SORTED_ID_CHARACTERS));
-        List<RowKey> keys = new ArrayList<>(3);
-        keys.add(new RowKey(Table.EVENTS, byAsset(owner, event.key().asset()), event.predatesVisits() ? sort : when));
+        EventAddress address = EventAddress.of(event);
+        String sort = address.sort();
+        List<RowKey> keys = new ArrayList<>();
         keys.add(new RowKey(
-                Table.EVENTS,
-                event.predatesVisits() ? Shards.ofVersionOne("owner", owner, id) : Shards.of("owner", owner, id),
-                sort));
-        if (transition.hasFence()) {
-            keys.add(new RowKey(Table.EVENTS, byFence(owner, transition.fenceId()), sort));
+                Table.EVENTS, byAsset(owner, event.key().asset()), event.predatesVisits() ? sort : address.when()));
+        keys.add(address.keyOf(owner));
+        if (event.transition().hasFence()) {
+            keys.add(new RowKey(Table.EVENTS, byFence(owner, event.transition().fenceId()), sort));
+        }
+        if (event.isInFeed()) {
+            for (String consumer : new LinkedHashSet<>(event.fence().consumers())) {
+                keys.add(
+                        new RowKey(Table.EVENTS, byConsumer(owner, consumer, address.shard() % CONSUMER_SHARDS), sort));
+            }
         }
         return keys;
     }
 
-    private static List<String> partitions(String owner, Filter filter) {
-        if (filter.assetId != null) {
-            return List.of(byAsset(owner, filter.assetId));
+    private List<RowRange> ranges(Visibility visibility, Filter filter) {
+        String owner = visibility.owner();
+        String consumer = visibility.consumerToRead(filter.assetId != null || filter.fenceId != null);
+        List<String> byOwner = Shards.all(EventAddress.KIND, owner);
+        if (consumer != null) {
+            List<RowRange> ranges = new ArrayList<>();
+            for (int shard = 0; shard < CONSUMER_SHARDS; shard++) {
+                ranges.add(range(byConsumer(owner, consumer, shard), filter, filter.untilMillis));
+            }
+            long untilMillis = Math.min(filter.untilMillis, earlier.untilMillis(owner));
+            if (untilMillis > Math.max(0, filter.sinceMillis)) {
+                byOwner.forEach(partition -> ranges.add(range(partition, filter, untilMillis)));
+            }
+            return ranges;
         }
-        return filter.fenceId != null ? List.of(byFence(owner, filter.fenceId)) : Shards.all("owner", owner);
+        List<String> partitions = filter.assetId != null
+                ? List.of(byAsset(owner, filter.assetId))
+                : filter.fenceId != null ? List.of(byFence(owner, filter.fenceId)) : byOwner;
+        return partitions.stream()
+                .map(partition -> range(partition, filter, filter.untilMillis))
+                .toList();
     }
 
-    private static boolean matches(Filter filter, String owner, Row row) {
-        if (filter.fenceId == null && filter.type == null) {
+    private static RowRange range(String partition, Filter filter, long untilMillis) {
+        return new RowRange(
+                Table.EVENTS, partition, SortKeys.of(filter.sinceMillis), SortKeys.of(untilMillis), filter.newestFirst);
+    }
+
+    private static boolean matches(Visibility visibility, Filter filter, Row row) {
+        if (visibility.consumer() == null && filter.fenceId == null && filter.type == null) {
             return true;
         }
-        Transition event = StoredEvent.fromBytes(owner, row.value()).transition();
-        return (filter.fenceId == null || filter.fenceId.equals(event.fenceId()))
-                && (filter.type == null || filter.type == event.type());
+        StoredEvent event = StoredEvent.fromBytes(visibility.owner(), row.value());
+        // Where the owner's rows are read for the sake of earlier events, the others come under their consumer as well.
+        boolean isSecondCopy = visibility.consumer() != null
+                && event.isInFeed()
+                && row.key().partition().startsWith(EventAddress.KIND);
+        return !isSecondCopy
+                && visibility.selects(event.fence().consumers())
+                && (filter.assetId == null || filter.assetId.equals(event.key().asset()))
+                && (filter.fenceId == null
+                        || filter.fenceId.equals(event.transition().fenceId()))
+                && (filter.type == null || filter.type == event.transition().type());
+    }
+
+    private static String byConsumer(String owner, String consumer, int shard) {
+        return RowKey.partitionOf("consumer" + shard, owner, consumer);
     }
 
     private static String byAsset(String owner, String assetId) {

@@ -22,6 +22,7 @@ import java.nio.ByteBuffer;
  * @param predatesVisits whether format version 1 stored it. Its body has been published without a visit's id, and an
  *     event's id never names other content.
  * @param contentDigest goes into the id; 0 for an event of an earlier release, whose id has none
+ * @param publishedAtMillis the time of the write that created it; 0 until then, and for an event of an earlier release
  */
 public record StoredEvent(
         AssetKey key,
@@ -29,7 +30,8 @@ public record StoredEvent(
         Routing fence,
         AssetProfile asset,
         boolean predatesVisits,
-        long contentDigest) {
+        long contentDigest,
+        long publishedAtMillis) {
     public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset) {
         this(
                 key,
@@ -37,18 +39,31 @@ public record StoredEvent(
                 fence,
                 asset,
                 false,
-                transition.published() ? new StoredEvent(key, transition, fence, asset, false).digest() : 0);
+                transition.published() ? new StoredEvent(key, transition, fence, asset, false).digest() : 0,
+                0);
     }
 
     /** One whose id does not depend on its content, as in earlier releases. */
     public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset, boolean predatesVisits) {
-        this(key, transition, fence, asset, predatesVisits, 0);
+        this(key, transition, fence, asset, predatesVisits, 0, 0);
     }
 
     /** With the names and data that its asset and fence had at its time. */
     public static StoredEvent of(AssetKey key, Transition transition, AssetTimeline timeline) {
         Label label = timeline.labelOf(transition, transition.aboutMillis());
         return new StoredEvent(key, transition, label.fence(), label.asset());
+    }
+
+    /** As the write that creates it holds it. Its id stays the same. */
+    public StoredEvent publishedAt(long nowMillis) {
+        return transition.published()
+                ? new StoredEvent(key, transition, fence, asset, predatesVisits, contentDigest, nowMillis)
+                : this;
+    }
+
+    /** The events of earlier releases are not, and have no rows by consumer either. */
+    public boolean isInFeed() {
+        return publishedAtMillis != 0;
     }
 
     /** A repeat of any step gives the same one. A sequence that comes again after a backup was restored does not. */
@@ -86,13 +101,16 @@ public record StoredEvent(
     public void write(Packer out) {
         TransitionFormat.write(out, transition);
         boolean hasName = !fence.name().equals(transition.fenceId());
-        out.flags(hasName, fence.eventData() != null, predatesVisits, contentDigest != 0);
+        out.flags(hasName, fence.eventData() != null, predatesVisits, contentDigest != 0, publishedAtMillis != 0);
         out.ifPresent(hasName ? fence.name() : null, Packer::text);
         out.list(fence.consumers(), Packer::text);
         out.ifPresent(fence.eventData(), Packer::text);
         ProfileFormat.write(out, asset);
         if (contentDigest != 0) {
             out.fixed(contentDigest);
+        }
+        if (publishedAtMillis != 0) {
+            out.signed(publishedAtMillis - transition.timeMillis());
         }
     }
 
@@ -101,6 +119,13 @@ public record StoredEvent(
         Unpacker.Flags has = in.flags();
         var fence = new Routing(
                 has.next() ? in.text() : transition.fenceId(), in.list(Unpacker::text), has.next() ? in.text() : null);
-        return new StoredEvent(key, transition, fence, ProfileFormat.read(in), has.next(), has.next() ? in.fixed() : 0);
+        return new StoredEvent(
+                key,
+                transition,
+                fence,
+                ProfileFormat.read(in),
+                has.next(),
+                has.next() ? in.fixed() : 0,
+                has.next() ? transition.timeMillis() + in.signed() : 0);
     }
 }

@@ -25,6 +25,19 @@ public record Visibility(String owner, @Nullable String consumer, boolean isReda
         return new Visibility(caller.owner(), customer.consumer(), true);
     }
 
+    /** For the service's own reads. */
+    public static Visibility allOf(String owner) {
+        return new Visibility(owner, null, false);
+    }
+
+    /**
+     * The consumer whose own rows a list reads, if any. An asset's or a fence's rows are usually fewer, but a customer's
+     * cursor must not tell of those that it may not see.
+     */
+    public @Nullable String consumerToRead(boolean namesAssetOrFence) {
+        return namesAssetOrFence && !isRedacted ? null : consumer;
+    }
+
     /** Whether something with these consumers is selected. */
     public boolean selects(List<String> consumers) {
         return consumer == null || consumers.contains(consumer);

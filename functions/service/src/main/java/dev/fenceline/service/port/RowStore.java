@@ -24,6 +24,11 @@ public interface RowStore {
     /** Asks a store that keeps deleted rows in its own files to overwrite them soon. Called after an erasure. */
     default void overwriteDeleted() {}
 
+    /** Whether one partition takes only so many writes, so that a busy list should be spread over several. */
+    default boolean limitsEachPartition() {
+        return true;
+    }
+
     default boolean write(RowWrite write) {
         return writeAll(List.of(write)).get(0);
     }

@@ -18,6 +18,7 @@ import dev.fenceline.service.catalogue.StoredFence;
 import dev.fenceline.service.keys.Access;
 import dev.fenceline.service.keys.ApiKey;
 import dev.fenceline.service.keys.KeyProblem;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
@@ -197,7 +198,7 @@ public final class ShareLinks {
     private OptionalLong firstArrivalMillis(String owner, Visits.Filter filter) {
         String after = null;
         do {
-            Page<VisitLists.Listed> page = sources.visits.page(owner, filter, new Paging(1, after));
+            Page<VisitLists.Listed> page = sources.visits.page(Visibility.allOf(owner), filter, new Paging(1, after));
             if (!page.items().isEmpty()) {
                 return OptionalLong.of(
                         Instant.parse(page.items().get(0).view().arrival()).toEpochMilli());

@@ -15,12 +15,20 @@ public final class Shards {
     private Shards() {}
 
     public static String of(String kind, String owner, String id) {
-        return partition(kind, owner, Math.floorMod(id.hashCode(), COUNT));
+        return partition(kind, owner, numberOf(id));
+    }
+
+    public static int numberOf(String id) {
+        return Math.floorMod(id.hashCode(), COUNT);
     }
 
     /** Where format version 1 put the row. */
     public static String ofVersionOne(String kind, String owner, String id) {
-        return partition(kind, owner, Math.floorMod(id.hashCode(), VERSION_ONE_COUNT));
+        return partition(kind, owner, versionOneNumberOf(id));
+    }
+
+    public static int versionOneNumberOf(String id) {
+        return Math.floorMod(id.hashCode(), VERSION_ONE_COUNT);
     }
 
     /** Includes those of format version 1. */
@@ -38,7 +46,7 @@ public final class Shards {
                 .toList();
     }
 
-    private static String partition(String kind, String owner, int shard) {
+    public static String partition(String kind, String owner, int shard) {
         return RowKey.partitionOf(kind, owner, Integer.toString(shard));
     }
 }

@@ -2,6 +2,7 @@ package dev.fenceline.service.visits;
 
 import dev.fenceline.engine.Visit;
 import dev.fenceline.engine.corrections.PublishedVisit;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowStore;
@@ -28,7 +29,7 @@ public final class ClosedVisits {
     ClosedVisits(RowStore rows, AssetKey key, long fromMillis, List<Visit> formerlyOpen) {
         this.fromMillis = fromMillis;
         cursors = VisitKeys.ranges(
-                        key.owner(),
+                        Visibility.allOf(key.owner()),
                         new Visits.Filter(key.asset(), null, fromMillis, Long.MAX_VALUE),
                         VisitKeys.Length.CLOSED)
                 .stream()

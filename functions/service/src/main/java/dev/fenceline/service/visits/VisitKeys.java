@@ -1,6 +1,7 @@
 package dev.fenceline.service.visits;
 
 import dev.fenceline.engine.Visit;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Where visits are stored: by arrival, under their asset, their owner and their fence. Each of these has a partition
+ * Where visits are stored: by arrival, under their asset, their owner, their fence and each consumer. Each of these has a partition
  * for each class of length, so a visit that overlaps a time began no longer before it than its class allows.
  */
 final class VisitKeys {
@@ -38,6 +39,10 @@ final class VisitKeys {
             this.shards = shards;
         }
 
+        int consumerShards() {
+            return Math.min(shards, MAX_CONSUMER_SHARDS);
+        }
+
         static Length of(Visit visit) {
             long millis = visit.departureMillis() - visit.arrivalMillis();
             return visit.isOpen()
@@ -49,11 +54,28 @@ final class VisitKeys {
         }
     }
 
+    /** Part of the stored format. */
+    private static final int MAX_CONSUMER_SHARDS = 4;
+
     private VisitKeys() {}
 
     /** The first is the one by asset. */
     static List<RowKey> of(AssetKey key, Visit visit) {
         return of(key, visit, Length.of(visit));
+    }
+
+    static List<RowKey> ofConsumers(AssetKey key, Visit visit, List<String> consumers) {
+        if (consumers.isEmpty()) {
+            return List.of();
+        }
+        Length length = Length.of(visit);
+        String hash = hashOf(key, visit);
+        int shard = Math.floorMod(hash.hashCode(), length.consumerShards());
+        return consumers.stream()
+                .distinct()
+                .map(consumer -> new RowKey(
+                        Table.VISITS, byConsumer(key.owner(), consumer, length, shard), sortOf(visit, hash, length)))
+                .toList();
     }
 
     /** Where, by asset, an open visit is stored once it has ended. */
@@ -69,8 +91,8 @@ final class VisitKeys {
     }
 
     private static List<RowKey> of(AssetKey key, Visit visit, Length length) {
-        String hash = VisitView.idOf(key, visit).substring(4, 20);
-        String sort = SortKeys.of(visit.arrivalMillis()) + hash + length.letter;
+        String hash = hashOf(key, visit);
+        String sort = sortOf(visit, hash, length);
         return Stream.of(
                         byAsset(key, length),
                         byOwner(key.owner(), length, Math.floorMod(hash.hashCode(), length.shards)),
@@ -79,19 +101,33 @@ final class VisitKeys {
                 .toList();
     }
 
+    private static String hashOf(AssetKey key, Visit visit) {
+        return VisitView.idOf(key, visit).substring(4, 20);
+    }
+
+    private static String sortOf(Visit visit, String hash, Length length) {
+        return SortKeys.of(visit.arrivalMillis()) + hash + length.letter;
+    }
+
     /** The ranges that hold every visit that overlaps or touches a time, and some that ended before it. */
-    static List<RowRange> ranges(String owner, Visits.Filter filter, List<Length> lengths) {
+    static List<RowRange> ranges(Visibility visibility, Visits.Filter filter, List<Length> lengths) {
         List<RowRange> ranges = new ArrayList<>();
         for (Length length : lengths) {
             String after = SortKeys.of(Math.max(0, filter.sinceMillis()) - length.maxMillis);
-            partitions(owner, filter, length)
+            partitions(visibility, filter, length)
                     .forEach(partition -> ranges.add(
                             new RowRange(Table.VISITS, partition, after, SortKeys.past(filter.untilMillis()), false)));
         }
         return ranges;
     }
 
-    private static Stream<String> partitions(String owner, Visits.Filter filter, Length length) {
+    private static Stream<String> partitions(Visibility visibility, Visits.Filter filter, Length length) {
+        String owner = visibility.owner();
+        String consumer = visibility.consumerToRead(filter.assetId() != null || filter.fenceId() != null);
+        if (consumer != null) {
+            return IntStream.range(0, length.consumerShards())
+                    .mapToObj(shard -> byConsumer(owner, consumer, length, shard));
+        }
         if (filter.assetId() != null) {
             return Stream.of(byAsset(new AssetKey(owner, filter.assetId()), length));
         }
@@ -107,6 +143,10 @@ final class VisitKeys {
 
     private static String byOwner(String owner, Length length, int shard) {
         return RowKey.partitionOf("o" + length.letter + shard, owner);
+    }
+
+    private static String byConsumer(String owner, String consumer, Length length, int shard) {
+        return RowKey.partitionOf("c" + length.letter + shard, owner, consumer);
     }
 
     private static String byFence(String owner, String fenceId, Length length) {

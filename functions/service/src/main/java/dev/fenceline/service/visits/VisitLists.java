@@ -5,6 +5,7 @@ import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.history.Receipt;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
@@ -20,14 +21,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the stored visits. An open one takes its latest ping from its asset, and stays open until its end is recorded. */
 public final class VisitLists {
     private static final int ASSETS_AT_ONCE = 100;
 
-    /** A visit, and where it stands in the list. */
-    public record Listed(String position, VisitView view) {}
+    /**
+     * A visit, and where it stands in the list.
+     *
+     * @param toldAssetName in a customer's list, the name that the visit's event gave it
+     */
+    public record Listed(
+            String position, VisitView view, @Nullable String toldAssetName) {}
 
     /** What an asset's item says of its open visits. */
     private record Present(Set<Visit> openVisits, long lastPingMillis, long outboxStampMillis, boolean isBeingErased) {}
@@ -53,13 +60,15 @@ public final class VisitLists {
     }
 
     /** By arrival. */
-    public Page<Listed> page(String owner, Visits.Filter filter, Paging paging) {
+    public Page<Listed> page(Visibility visibility, Visits.Filter filter, Paging paging) {
+        String owner = visibility.owner();
+        Predicate<Found> isShown = found -> isShown(found, visibility, filter);
         Page<Found> page = RowScan.page(
                         rows,
-                        VisitKeys.ranges(owner, filter, VisitKeys.Length.ALL),
+                        VisitKeys.ranges(visibility, filter, VisitKeys.Length.ALL),
                         paging,
                         read -> read.stream()
-                                .filter(row -> isShown(Found.of(row), filter))
+                                .filter(row -> !Visits.isRemovedForConsumer(row) && isShown.test(Found.of(row)))
                                 .toList())
                 .map(Found::of);
         Map<String, Present> present = presentOf(owner, page.items());
@@ -68,8 +77,8 @@ public final class VisitLists {
         for (Found found : page.items()) {
             var key = new AssetKey(owner, found.stored.assetId());
             String position = VisitKeys.positionAfter(RowScan.position(found.row));
-            viewOf(key, found, present.get(key.asset()), filter)
-                    .ifPresent(view -> listed.put(position, new Listed(position, view)));
+            viewOf(key, found, present.get(key.asset()), isShown)
+                    .ifPresent(view -> listed.put(position, new Listed(position, view, found.stored.toldAssetName())));
         }
         String next = page.next();
         if (next != null && listed.containsKey(VisitKeys.positionAfter(next))) {
@@ -78,7 +87,7 @@ public final class VisitLists {
         return new Page<>(List.copyOf(listed.values()), next);
     }
 
-    private Optional<VisitView> viewOf(AssetKey key, Found found, @Nullable Present now, Visits.Filter filter) {
+    private Optional<VisitView> viewOf(AssetKey key, Found found, @Nullable Present now, Predicate<Found> isShown) {
         Visit visit = found.stored.visit();
         String fenceName = found.stored.fenceName();
         if (!visit.isOpen()) {
@@ -96,9 +105,9 @@ public final class VisitLists {
         if (!ends.isEmpty()) {
             return ends.stream()
                     .map(Found::of)
-                    .filter(end -> isShown(end, filter))
+                    .filter(isShown)
                     .findFirst()
-                    .flatMap(end -> viewOf(key, end, now, filter));
+                    .flatMap(end -> viewOf(key, end, now, isShown));
         }
         boolean isEndOnItsWay = receipt.gaps().isEmpty() && !receipt.has(now.outboxStampMillis);
         boolean mayEndBeEvicted = visit.arrivalMillis() <= clock.nowMillis() - retention.toMillis();
@@ -116,24 +125,26 @@ public final class VisitLists {
     }
 
     /** Passes on every visit by arrival. Stops and returns false once there are more than {@code maxVisits}. */
-    public boolean forEach(String owner, Visits.Filter filter, int maxVisits, Consumer<VisitView> action) {
+    public boolean forEach(Visibility visibility, Visits.Filter filter, int maxVisits, Consumer<Listed> action) {
         int count = 0;
         String after = null;
         do {
-            Page<Listed> page = page(owner, filter, new Paging(Limits.PAGE_ITEMS, after));
+            Page<Listed> page = page(visibility, filter, new Paging(Limits.PAGE_ITEMS, after));
             count += page.items().size();
             if (count > maxVisits) {
                 return false;
             }
-            page.items().forEach(each -> action.accept(each.view));
+            page.items().forEach(action);
             after = page.next();
         } while (after != null);
         return true;
     }
 
-    private boolean isShown(Found found, Visits.Filter filter) {
+    private boolean isShown(Found found, Visibility visibility, Visits.Filter filter) {
         return found.row.evictAtMillis() - found.stored.unlistedMillis() > clock.nowMillis()
                 && !found.stored.isRemoved()
+                && visibility.selects(found.stored.knownConsumers())
+                && (filter.assetId() == null || filter.assetId().equals(found.stored.assetId()))
                 && filter.selects(found.stored.visit());
     }
 

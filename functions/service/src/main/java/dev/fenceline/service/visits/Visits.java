@@ -6,6 +6,7 @@ import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
@@ -30,6 +31,12 @@ public final class Visits {
                     && (visit.departureMillis() > sinceMillis || visit.arrivalMillis() >= sinceMillis);
         }
     }
+
+    /**
+     * Says nothing of the visit, since an erasure cannot find it once a correction has given the same visit to other
+     * consumers.
+     */
+    private static final byte[] REMOVED_FOR_CONSUMER = new byte[0];
 
     private final RowStore rows;
     private final Duration retention;
@@ -62,17 +69,18 @@ public final class Visits {
     /** Deletes what an erasure covers of a page of the asset's visits. Returns where the next page starts, if there is one. */
     public @Nullable String eraseSome(AssetKey key, Erasure erasure, Paging paging) {
         var all = new Filter(key.asset(), null, 0, Long.MAX_VALUE);
-        Page<Row> page =
-                RowScan.page(rows, VisitKeys.ranges(key.owner(), all, VisitKeys.Length.ALL), paging, found -> found);
+        Page<Row> page = RowScan.page(
+                rows,
+                VisitKeys.ranges(Visibility.allOf(key.owner()), all, VisitKeys.Length.ALL),
+                paging,
+                found -> found);
         Erasures.deleteIndexLast(
                 rows,
                 page.items().stream()
                         .filter(row -> row.version() <= erasure.assetVersion())
-                        .map(row -> StoredVisit.fromBytes(row.value()).visit())
-                        .filter(visit -> visit.departureMillis() <= erasure.untilMillis())
-                        .map(visit -> VisitKeys.of(key, visit).stream()
-                                .map(row -> RowWrite.deleteUnlessNewer(row, erasure.assetVersion()))
-                                .toList())
+                        .map(row -> StoredVisit.fromBytes(row.value()))
+                        .filter(stored -> stored.visit().departureMillis() <= erasure.untilMillis())
+                        .map(stored -> deletions(key, stored, erasure.assetVersion()))
                         .toList());
         return page.next();
     }
@@ -82,23 +90,44 @@ public final class Visits {
      * correction leaves no such rows, so it marks them as removed.
      */
     private List<RowWrite> writes(Outbox outbox, StoredEvent event, Visit visit, boolean isRemoved) {
-        List<RowKey> keys = VisitKeys.of(outbox.key(), visit);
+        var stored = new StoredVisit(
+                outbox.key().asset(),
+                visit,
+                event.fence().name(),
+                event.fence().consumers(),
+                null,
+                isRemoved,
+                unlistedMillis);
+        long version = outbox.assetVersion();
         if (visit.isOpen() && isRemoved && event.transition().type() == EventType.EXIT) {
-            return keys.stream()
-                    .map(key -> RowWrite.deleteUnlessNewer(key, outbox.assetVersion()))
-                    .toList();
+            return deletions(outbox.key(), stored, version);
         }
-        byte[] value = new StoredVisit(
-                        outbox.key().asset(),
-                        visit,
-                        event.fence().name(),
-                        event.fence().consumers(),
-                        isRemoved,
-                        unlistedMillis)
-                .toBytes();
+
         long evictAtMillis = visit.isOpen() && !isRemoved ? Row.KEEP : outbox.arrivalMillis() + retention.toMillis();
-        return keys.stream()
-                .map(key -> RowWrite.putUnlessNewer(new Row(key, outbox.assetVersion(), value, evictAtMillis)))
+        List<RowWrite> writes = new ArrayList<>();
+        byte[] value = stored.toBytes();
+        for (RowKey key : VisitKeys.of(outbox.key(), visit)) {
+            writes.add(RowWrite.putUnlessNewer(new Row(key, version, value, evictAtMillis)));
+        }
+        String toldName = event.transition().published() ? event.asset().name() : null;
+        for (RowKey key : VisitKeys.ofConsumers(outbox.key(), visit, stored.knownConsumers())) {
+            byte[] told =
+                    isRemoved ? REMOVED_FOR_CONSUMER : stored.toldAs(toldName).toBytes();
+            writes.add(RowWrite.putUnlessNewer(new Row(key, version, told, evictAtMillis)));
+        }
+        return writes;
+    }
+
+    /** The first is that of the row by asset. */
+    private static List<RowWrite> deletions(AssetKey key, StoredVisit stored, long version) {
+        return Stream.concat(
+                        VisitKeys.of(key, stored.visit()).stream(),
+                        VisitKeys.ofConsumers(key, stored.visit(), stored.knownConsumers()).stream())
+                .map(row -> RowWrite.deleteUnlessNewer(row, version))
                 .toList();
+    }
+
+    static boolean isRemovedForConsumer(Row row) {
+        return row.value().length == REMOVED_FOR_CONSUMER.length;
     }
 }

@@ -185,6 +185,7 @@ abstract class OpenApiTour {
         assertThat(expectItems("/assets").findValuesAsText("id")).containsExactly("a", "b", "c", "d", "van");
         expect(200, "GET", "/assets/van", "");
         expectItems("/fences/yard/assets");
+        expectItems("/events/feed");
         assertThat(expectItems("/events?order=newest").findValuesAsText("event_type"))
                 .containsExactly("enter", "exit", "enter");
     }

@@ -55,7 +55,15 @@ class RouteAccessTest {
                 "POST /traccar/{key}",
                 "POST /owntracks",
                 "POST /overland");
-        admit(Set.of(Kind.ADMIN, Kind.READER, Kind.CUSTOMER), "GET /me", "GET /fences", "GET /fences/{id}");
+        admit(
+                Set.of(Kind.ADMIN, Kind.READER, Kind.CUSTOMER),
+                "GET /me",
+                "GET /fences",
+                "GET /fences/{id}",
+                "GET /visits",
+                "GET /visits/totals",
+                "GET /events",
+                "GET /events/feed");
         admit(
                 Set.of(Kind.ADMIN, Kind.READER),
                 "GET /fence-defaults",
@@ -69,9 +77,6 @@ class RouteAccessTest {
                 "GET /assets/{id}/track/explain",
                 "GET /assets/{id}/trips",
                 "GET /assets/{id}/distances",
-                "GET /visits",
-                "GET /visits/totals",
-                "GET /events",
                 "GET /subscriptions",
                 "GET /subscriptions/{id}",
                 "GET /deliveries",

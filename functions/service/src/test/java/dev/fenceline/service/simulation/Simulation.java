@@ -9,12 +9,14 @@ import dev.fenceline.service.Service;
 import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.history.Outbox;
+import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.subscriptions.Subscription;
+import dev.fenceline.service.testing.FeedFollower;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
@@ -24,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plays a scenario under faults, lets them stop, and checks the invariants. */
 final class Simulation {
@@ -41,7 +44,7 @@ final class Simulation {
         this.withEdits = withEdits;
     }
 
-    /** Returns the events, by asset and sequence. */
+    /** Returns the events, by asset and sequence, without their times of publishing, which faults may delay. */
     List<Event> run(int steps) {
         scenario.play(steps);
         chaos.setCalm(true);
@@ -52,7 +55,7 @@ final class Simulation {
             checkEditsHold();
         }
         waitOutRetries();
-        List<Event> events = outboxEvents();
+        List<Event> events = outboxEvents().map(Event::of).toList();
         checkEvents(events);
         checkEachIsDeliveredInOrderOrListedAsFailed(events);
         checkReplayDeliversTheRest(events);
@@ -61,7 +64,7 @@ final class Simulation {
                 .as("parked records")
                 .allMatch(data -> Arrays.equals(data, Scenario.POISON))
                 .hasSizeGreaterThanOrEqualTo(scenario.poisoned ? ParkedKind.values().length : 0);
-        return events;
+        return outboxEvents().map(event -> Event.of(event.publishedAt(0))).toList();
     }
 
     /** Each accepted ping is in the stream, and the asset is where one undisturbed pass over that stream leaves it. */
@@ -147,6 +150,14 @@ final class Simulation {
                         .toList())
                 .as("history")
                 .isEqualTo(events.stream().map(Event::id).sorted().toList());
+        assertThat(new FeedFollower("limit=1000")
+                        .catchUp(cluster.observer::get).stream()
+                                .distinct()
+                                .sorted(Comparator.comparing(
+                                        event -> event.get("asset_id").asText()))
+                                .map(event -> event.get("id").asText()))
+                .as("feed")
+                .containsExactlyElementsOf(events.stream().map(Event::id).toList());
         Set<List<String>> inside = new HashSet<>();
         for (Event event : events) {
             List<String> stay = List.of(event.assetId(), event.fenceId());
@@ -207,13 +218,11 @@ final class Simulation {
                 .isEmpty();
     }
 
-    private List<Event> outboxEvents() {
+    private Stream<StoredEvent> outboxEvents() {
         return memory.assets.outboxesFrom(0).stream()
                 .filter(data -> !Arrays.equals(data, Scenario.POISON))
                 .flatMap(data -> Outbox.fromBytes(data).published().stream())
-                .map(Event::of)
-                .sorted(Comparator.comparing(Event::assetId))
-                .toList();
+                .sorted(Comparator.comparing(event -> event.key().asset()));
     }
 
     private static boolean selects(Subscription subscription, Event event) {

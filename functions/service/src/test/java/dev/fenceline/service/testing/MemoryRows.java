@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Rows in sorted maps. */
 public final class MemoryRows implements RowStore {
@@ -50,8 +51,17 @@ public final class MemoryRows implements RowStore {
 
     /** Every stored value of a table. */
     public synchronized List<byte[]> values(Table table) {
+        return values(table, partition -> true);
+    }
+
+    /** Leaves out the feeds' pointers and the note of earlier events, which are the owner's and name no asset. */
+    public synchronized List<byte[]> valuesOfAssets(Table table) {
+        return values(table, partition -> !partition.startsWith("feed") && !partition.startsWith("earlier"));
+    }
+
+    private List<byte[]> values(Table table, Predicate<String> isWanted) {
         return partitions.entrySet().stream()
-                .filter(each -> each.getKey().table == table)
+                .filter(each -> each.getKey().table == table && isWanted.test(each.getKey().name))
                 .flatMap(each -> each.getValue().values().stream())
                 .map(Row::value)
                 .toList();

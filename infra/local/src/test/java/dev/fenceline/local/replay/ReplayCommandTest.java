@@ -6,6 +6,7 @@ import static dev.fenceline.service.testing.Samples.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.cli.Run;
 import dev.fenceline.local.files.ScratchFiles;
@@ -37,8 +38,9 @@ class ReplayCommandTest extends ScratchFiles {
 
         assertThat(run.lines())
                 .hasSize(3)
-                .isEqualTo(
-                        service.admin.items("/events").stream().map(Json::text).toList());
+                .isEqualTo(service.admin.items("/events").stream()
+                        .map(event -> Json.text(((ObjectNode) event).without("published_at")))
+                        .toList());
         assertThat(run.err())
                 .contains(
                         "line 5",

@@ -64,6 +64,7 @@ public record ApiResponse(int status, Map<String, String> headers, byte[] body) 
             case NOT_FOUND -> 404;
             case WRONG_METHOD -> 405;
             case CONFLICT -> 409;
+            case GONE -> 410;
             case PRECONDITION_FAILED -> 412;
             case TOO_LARGE -> 413;
             case RATE_LIMITED -> 429;

@@ -26,9 +26,35 @@ public final class Pages {
 
     private record Body(List<RawValue> items, @Nullable String next) {}
 
+    /** The items of one answer, as far as they fit its size limit. */
+    public static final class Items {
+        private final List<RawValue> encoded = new ArrayList<>();
+        private long bytes;
+
+        /** Returns false if it does not fit. The first always does. */
+        public boolean add(Object item) {
+            byte[] json = Json.bytes(item);
+            bytes += json.length + 1;
+            if (bytes > Limits.PAGE_BYTES && !encoded.isEmpty()) {
+                return false;
+            }
+            encoded.add(Json.verbatim(json));
+            return true;
+        }
+
+        public List<RawValue> encoded() {
+            return encoded;
+        }
+    }
+
     private Pages() {}
 
     public static Paging requested(Query query) {
+        String cursor = query.get("cursor");
+        return new Paging(limit(query), cursor == null ? null : position(cursor));
+    }
+
+    public static int limit(Query query) {
         String limit = requireNonNullElse(query.get("limit"), Integer.toString(DEFAULT_LIMIT));
         if (!limit.matches("[1-9]\\d{0,8}") || Integer.parseInt(limit) > Limits.PAGE_ITEMS) {
             throw new Problem(
@@ -36,25 +62,20 @@ public final class Pages {
                     "limit",
                     "limit must be a whole number from 1 to " + Limits.PAGE_ITEMS + ".");
         }
-        String cursor = query.get("cursor");
-        return new Paging(Integer.parseInt(limit), cursor == null ? null : position(cursor));
+        return Integer.parseInt(limit);
     }
 
     /** Answers with the page, cut short where it would pass the size limit. */
     public static <T> ApiResponse respond(Page<T> page, Function<T, String> position, Function<T, Object> view) {
-        List<RawValue> items = new ArrayList<>();
+        var items = new Items();
         String next = page.next();
-        long bytes = 0;
         for (T item : page.items()) {
-            byte[] json = Json.bytes(view.apply(item));
-            bytes += json.length + 1;
-            if (bytes > Limits.PAGE_BYTES && !items.isEmpty()) {
-                next = position.apply(page.items().get(items.size() - 1));
+            if (!items.add(view.apply(item))) {
+                next = position.apply(page.items().get(items.encoded.size() - 1));
                 break;
             }
-            items.add(Json.verbatim(json));
         }
-        return ApiResponse.json(200, new Body(items, cursor(next)));
+        return ApiResponse.json(200, new Body(items.encoded, cursor(next)));
     }
 
     public static @Nullable String cursor(@Nullable String position) {

@@ -5,9 +5,11 @@ import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.history.History;
 import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.profiles.Profiles;
+import dev.fenceline.service.visits.VisitLists;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The names of the assets in a bill. A removed asset has no profile, but its last events still name it. */
+/** The names of the assets in a bill. A removed asset has no profile, but its last events still name it. A customer gets only the names that its own events gave. */
 public final class AssetNames {
     /** Each costs a read of its own. */
     private static final int MAX_GONE_ASSETS = 500;
@@ -35,18 +37,28 @@ public final class AssetNames {
 
     /** What one request has looked up. */
     final class Lookup {
-        private final String owner;
+        private final Visibility visibility;
         private final Map<String, Optional<String>> names = new ConcurrentHashMap<>();
         private int goneAssets;
 
-        private Lookup(String owner) {
-            this.owner = owner;
+        private Lookup(Visibility visibility) {
+            this.visibility = visibility;
+        }
+
+        /** Takes each visit that is listed or summed, by arrival. */
+        void note(VisitLists.Listed visit) {
+            if (visibility.isRedacted() && visit.toldAssetName() != null) {
+                names.put(visit.view().assetId(), Optional.of(visit.toldAssetName()));
+            }
         }
 
         void load(Stream<String> assetIds) {
+            if (visibility.isRedacted()) {
+                return;
+            }
             List<AssetKey> keys = assetIds.distinct()
                     .filter(id -> !names.containsKey(id))
-                    .map(id -> new AssetKey(owner, id))
+                    .map(id -> new AssetKey(visibility.owner(), id))
                     .toList();
             Map<AssetKey, AssetProfile> found = profiles.findAll(keys);
             found.forEach((key, profile) -> names.put(key.asset(), Optional.ofNullable(profile.name())));
@@ -67,13 +79,13 @@ public final class AssetNames {
         }
     }
 
-    Lookup lookup(String owner) {
-        return new Lookup(owner);
+    Lookup lookup(Visibility visibility) {
+        return new Lookup(visibility);
     }
 
     private Optional<String> lastNameOf(AssetKey key) {
         var newestFirst = new History.Filter(key.asset(), null, null, 0, Long.MAX_VALUE, true);
-        return history.page(key.owner(), newestFirst, new Paging(LAST_EVENTS, null)).items().stream()
+        return history.page(Visibility.allOf(key.owner()), newestFirst, new Paging(LAST_EVENTS, null)).items().stream()
                 .map(row ->
                         StoredEvent.fromBytes(key.owner(), row.value()).asset().name())
                 .filter(Objects::nonNull)

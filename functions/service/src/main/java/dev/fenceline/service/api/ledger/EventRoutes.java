@@ -9,7 +9,7 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.history.History;
 import dev.fenceline.service.history.StoredEvent;
-import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.stores.RowScan;
@@ -24,12 +24,12 @@ public final class EventRoutes {
     }
 
     public List<Route> routes() {
-        return List.of(Route.keyed(Route.Method.GET, "/events", Scope.READ, this::events));
+        return List.of(Route.forCustomersToo("/events", this::events));
     }
 
-    private ApiResponse events(Call call) {
-        Query query =
-                call.query().only("asset_id", "fence_id", "event_type", "since", "until", "order", "limit", "cursor");
+    private ApiResponse events(Call call, Visibility visibility) {
+        Query query = call.query()
+                .only("consumer", "asset_id", "fence_id", "event_type", "since", "until", "order", "limit", "cursor");
         TimeRange time = TimeRange.of(query);
         var filter = new History.Filter(
                 query.id("asset_id"),
@@ -38,8 +38,10 @@ public final class EventRoutes {
                 time.sinceMillis(),
                 time.untilMillis(),
                 query.newestFirst());
-        Page<Row> page = history.page(call.owner(), filter, Pages.requested(query));
+        Page<Row> page = history.page(visibility, filter, Pages.requested(query));
         return Pages.respond(
-                page, RowScan::position, row -> Event.of(StoredEvent.fromBytes(call.owner(), row.value())));
+                page,
+                RowScan::position,
+                row -> Event.shownTo(visibility, StoredEvent.fromBytes(visibility.owner(), row.value())));
     }
 }

@@ -11,7 +11,7 @@ import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.RowKey;
@@ -45,6 +45,10 @@ public final class VisitRoutes {
     private record Named(
             @JsonUnwrapped Object item, @Nullable String assetName) {}
 
+    /** The visits that a request asks for, and the names that it may be told. */
+    private record Selection(
+            Visibility visibility, Visits.Filter filter, boolean wantsNames, AssetNames.Lookup names) {}
+
     private final VisitLists visits;
     private final AssetNames assetNames;
 
@@ -55,29 +59,42 @@ public final class VisitRoutes {
 
     public List<Route> routes() {
         return List.of(
-                Route.keyed(Route.Method.GET, "/visits", Scope.READ, this::list),
-                Route.keyed(Route.Method.GET, "/visits/totals", Scope.READ, this::totals));
+                Route.forCustomersToo("/visits", this::list), Route.forCustomersToo("/visits/totals", this::totals));
     }
 
-    private ApiResponse list(Call call) {
+    private ApiResponse list(Call call, Visibility visibility) {
         Query query = call.query()
-                .only("timezone", "asset_id", "fence_id", "since", "until", "names", "format", "limit", "cursor");
-        Visits.Filter filter = filter(query);
+                .only(
+                        "consumer",
+                        "timezone",
+                        "asset_id",
+                        "fence_id",
+                        "since",
+                        "until",
+                        "names",
+                        "format",
+                        "limit",
+                        "cursor");
+        Selection selection = selection(query, visibility);
         Paging paging = Pages.requested(query);
         if (CsvAnswer.isWanted(query)) {
-            return csv(call, "visits", VisitColumns.VISITS, VisitView::assetId, write -> forEach(call, filter, write));
+            return csv(
+                    selection, "visits", VisitColumns.VISITS, VisitView::assetId, write -> forEach(selection, write));
         }
+        Page<VisitLists.Listed> page = visits.page(visibility, selection.filter, paging);
+        page.items().forEach(selection.names::note);
         return json(
-                call,
-                visits.page(call.owner(), filter, paging),
+                selection,
+                page,
                 VisitLists.Listed::position,
                 VisitLists.Listed::view,
                 listed -> listed.view().assetId());
     }
 
-    private ApiResponse totals(Call call) {
+    private ApiResponse totals(Call call, Visibility visibility) {
         Query query = call.query()
                 .only(
+                        "consumer",
                         "by",
                         "free_seconds",
                         "timezone",
@@ -89,22 +106,22 @@ public final class VisitRoutes {
                         "format",
                         "limit",
                         "cursor");
-        Visits.Filter filter = filter(query);
+        Selection selection = selection(query, visibility);
         Paging paging = Pages.requested(query);
 
         var terms = new VisitTotals.Terms(
                 requireNonNullElse(query.choice("by", CalendarPeriod.class), CalendarPeriod.DAY),
                 zone(query),
-                filter.sinceMillis(),
-                filter.untilMillis(),
+                selection.filter.sinceMillis(),
+                selection.filter.untilMillis(),
                 VisitTotals.freeMillis("free_seconds", query.number("free_seconds")));
         if (CsvAnswer.isWanted(query)) {
-            return totalsAsCsv(call, filter, terms);
+            return totalsAsCsv(selection, terms);
         }
         var totals = new VisitTotals(terms, new VisitTotals.Part(groupAt(paging.after()), paging.limit() + 1));
-        forEach(call, filter, totals::add);
+        forEach(selection, totals::add);
         return json(
-                call,
+                selection,
                 Page.of(totals.totals().toList(), paging.limit(), VisitRoutes::position),
                 VisitRoutes::position,
                 total -> total,
@@ -112,10 +129,10 @@ public final class VisitRoutes {
     }
 
     /** Refuses as soon as the rows so far cannot fit, so that it never holds many more than it could send. */
-    private ApiResponse totalsAsCsv(Call call, Visits.Filter filter, VisitTotals.Terms terms) {
+    private ApiResponse totalsAsCsv(Selection selection, VisitTotals.Terms terms) {
         var totals = new VisitTotals(terms, VisitTotals.Part.ALL);
         var leastBytes = new AtomicLong();
-        forEach(call, filter, visit -> {
+        forEach(selection, visit -> {
             int before = totals.count();
             totals.add(visit);
             int rowBytes = LEAST_BYTES_BESIDE_NAMES
@@ -125,15 +142,19 @@ public final class VisitRoutes {
             CsvAnswer.refuseOver(leastBytes.addAndGet((long) (totals.count() - before) * rowBytes), NARROW_IT);
         });
         return csv(
-                call,
+                selection,
                 "totals",
                 VisitColumns.TOTALS,
                 VisitTotals.Total::assetId,
                 write -> totals.totals().forEach(write));
     }
 
-    private void forEach(Call call, Visits.Filter filter, Consumer<VisitView> action) {
-        if (!visits.forEach(call.owner(), filter, MAX_VISITS_SUMMED, action)) {
+    private void forEach(Selection selection, Consumer<VisitView> action) {
+        Consumer<VisitLists.Listed> take = listed -> {
+            selection.names.note(listed);
+            action.accept(listed.view());
+        };
+        if (!visits.forEach(selection.visibility, selection.filter, MAX_VISITS_SUMMED, take)) {
             throw new Problem(
                     LedgerProblem.TOO_MANY_VISITS,
                     null,
@@ -164,45 +185,46 @@ public final class VisitRoutes {
         return RowKey.partitionOf(total.period(), total.assetId(), total.fenceId());
     }
 
-    private static Visits.Filter filter(Query query) {
+    private Selection selection(Query query, Visibility visibility) {
         TimeRange time = TimeRange.of(query, zone(query)).inOrder();
-        return new Visits.Filter(query.id("asset_id"), query.id("fence_id"), time.sinceMillis(), time.untilMillis());
+        var filter =
+                new Visits.Filter(query.id("asset_id"), query.id("fence_id"), time.sinceMillis(), time.untilMillis());
+        return new Selection(visibility, filter, query.flag("names"), assetNames.lookup(visibility));
     }
 
     private static ZoneId zone(Query query) {
         return VisitTotals.zone("timezone", query.get("timezone"));
     }
 
-    private <T> ApiResponse json(
-            Call call,
+    private static <T> ApiResponse json(
+            Selection selection,
             Page<T> page,
             Function<T, String> position,
             Function<T, Object> view,
             Function<T, String> assetId) {
-        if (!call.query().flag("names")) {
+        if (!selection.wantsNames) {
             return Pages.respond(page, position, view);
         }
-        AssetNames.Lookup names = assetNames.lookup(call.owner());
+        AssetNames.Lookup names = selection.names;
         names.load(page.items().stream().map(assetId));
         return Pages.respond(page, position, item -> new Named(view.apply(item), names.nameOf(assetId.apply(item))));
     }
 
-    private <T> ApiResponse csv(
-            Call call,
+    private static <T> ApiResponse csv(
+            Selection selection,
             String name,
             List<RecordWriter.Column<T>> usualColumns,
             Function<T, String> assetId,
             Consumer<Consumer<T>> records) {
-        boolean wantsNames = call.query().flag("names");
-        AssetNames.Lookup names = assetNames.lookup(call.owner());
+        AssetNames.Lookup names = selection.names;
         List<RecordWriter.Column<T>> columns = new ArrayList<>(usualColumns);
-        if (wantsNames) {
+        if (selection.wantsNames) {
             columns.add(new RecordWriter.Column<>("asset_name", record -> names.nameOf(assetId.apply(record))));
         }
         return new CsvAnswer(name, NARROW_IT).of(columns, write -> {
             List<T> waiting = new ArrayList<>();
             Runnable writeWaiting = () -> {
-                if (wantsNames) {
+                if (selection.wantsNames) {
                     names.load(waiting.stream().map(assetId));
                 }
                 waiting.forEach(write);

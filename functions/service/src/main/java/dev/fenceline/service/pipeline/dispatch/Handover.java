@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Hands outboxes to the ledger and to the subscriptions, and wakes the assets that wait for that. Safe to repeat. */
+/** Hands outboxes to the ledger, the subscriptions and the feed, and wakes the assets that wait for that. Safe to repeat. */
 public final class Handover {
     private final LedgerWriter ledger;
     private final Receipts receipts;
@@ -57,7 +57,8 @@ public final class Handover {
             Map<AssetKey, Receipts.Stored> read,
             BiConsumer<byte[], UnreadableDataException> unreadable) {
         Fanout fanout = fanouts.get();
-        for (Outbox outbox : ledger.record(outboxes)) {
+        List<Outbox> recorded = ledger.record(outboxes);
+        for (Outbox outbox : recorded) {
             try {
                 outbox.published().forEach(event -> fanout.add(event, outbox.arrivalMillis()));
             } catch (UnreadableDataException e) {
@@ -65,6 +66,7 @@ public final class Handover {
             }
         }
         fanout.commit();
+        ledger.appendToFeed(recorded);
         ledger.deleteErased(outboxes);
 
         Map<AssetKey, List<Outbox>> byAsset = outboxes.stream().collect(Collectors.groupingBy(Outbox::key));

@@ -32,6 +32,7 @@ public final class LedgerWriter {
 
     /** Returns the outboxes that no erasure covers. */
     List<Outbox> record(List<Outbox> outboxes) {
+        ledger.history().prepareFor(outboxes);
         Predicate<Outbox> isErased = erasedAmong(outboxes);
         Map<RowKey, RowWrite> writes = new LinkedHashMap<>();
         for (Outbox outbox : outboxes) {
@@ -45,6 +46,11 @@ public final class LedgerWriter {
         }
         rows.writeAll(List.copyOf(writes.values()));
         return outboxes.stream().filter(isErased.negate()).toList();
+    }
+
+    /** Takes what {@link #record} returned. */
+    void appendToFeed(List<Outbox> recorded) {
+        ledger.feed().append(recorded);
     }
 
     /** Call once all rows and deliveries of the outboxes have been written, by this try or an earlier one. */

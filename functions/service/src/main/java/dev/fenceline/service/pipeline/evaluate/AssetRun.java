@@ -137,7 +137,8 @@ final class AssetRun {
     private @Nullable Planned write(long causeArrivalMillis) {
         long nowMillis = nowMillis();
         MissedCheck.apply(asset, evaluation.ledger(), nowMillis);
-        List<StoredEvent> events = Outboxes.takeFirst(asset.events);
+        List<StoredEvent> events =
+                Outboxes.takeFirst(asset.events, evaluation.ledger().clock());
         long exactWakeMillis = WakeTimes.exactMillis(asset, evaluation.judgeOf(asset), nowMillis);
         long nextWakeMillis = WakeTimes.toStore(wakeAtMillis, exactWakeMillis, wasTicked);
         if (events.isEmpty()

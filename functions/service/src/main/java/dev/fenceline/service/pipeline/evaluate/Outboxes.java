@@ -6,6 +6,7 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.service.history.Outbox;
 import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,8 +24,8 @@ final class Outboxes {
 
     private Outboxes() {}
 
-    /** Takes the first of the events out, as many as fit. */
-    static List<StoredEvent> takeFirst(List<StoredEvent> events) {
+    /** Takes the first of the events out, as many as fit, as published now. */
+    static List<StoredEvent> takeFirst(List<StoredEvent> events, ServiceClock clock) {
         if (events.isEmpty()) {
             return List.of();
         }
@@ -32,7 +33,11 @@ final class Outboxes {
         for (int bytes = 0; count < Math.min(events.size(), MAX_TRANSITIONS) && bytes <= MAX_BYTES; count++) {
             bytes += events.size() > FEW_TRANSITIONS ? events.get(count).toBytes().length : 0;
         }
-        List<StoredEvent> first = List.copyOf(events.subList(0, count));
+        long nowMillis = clock.nowMillis();
+        List<StoredEvent> first = events.stream()
+                .limit(count)
+                .map(event -> event.publishedAt(nowMillis))
+                .toList();
         events.subList(0, count).clear();
         return first;
     }

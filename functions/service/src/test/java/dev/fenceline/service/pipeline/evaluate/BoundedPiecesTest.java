@@ -114,7 +114,7 @@ class BoundedPiecesTest {
         assertThat(callsOfEachPiece())
                 .hasSizeBetween(3, 4 + events / leastEventsPerPiece)
                 .allMatch(calls -> calls <= MAX_CALLS);
-        assertThat(test.memory.rows.values(Table.EVENTS)).isEmpty();
+        assertThat(test.memory.rows.valuesOfAssets(Table.EVENTS)).isEmpty();
         assertThat(test.memory.rows.values(Table.TRACKS)).isEmpty();
         assertThat(api.items("/visits")).isEmpty();
         assertThat(api.items("/deliveries")).isEmpty();

@@ -52,7 +52,7 @@ class ErasingTest extends LedgerFixture {
         LISTS.forEach(list -> assertThat(api.items(list)).as(list).isEmpty());
         assertThat(test.webhooks).hasSize(webhooks);
         for (Table table : List.of(Table.EVENTS, Table.TRACKS, Table.DELIVERIES, Table.OCCUPANCY)) {
-            assertThat(test.memory.rows.values(table)).as("%s", table).isEmpty();
+            assertThat(test.memory.rows.valuesOfAssets(table)).as("%s", table).isEmpty();
         }
         assertThat(test.memory.rows.values(Table.VISITS))
                 .as("the erasure and the receipt")

@@ -35,7 +35,7 @@ class EvaluatorTest extends PipelineFixture {
                 .isEqualTo(
                         "{'schema_version':2,'id':'evt_45a0379038d9413c8a82eab28e78d651','sequence':1700000062500,"
                                 + "'event_type':'exit','action':'geofence_exit','reason':'moved','asset_id':'van','device_id':'van','fence_id':'yard','fence_name':'North yard','consumers':['ops'],"
-                                + "'occurred_at':'2023-11-14T22:14:22.500Z','duration_seconds':61.5,'visit_id':'vis_5fa032a6c75f2dd45d30128dca4d4fa3','crs':'EPSG:4326','geometry':{'type':'Point','coordinates':[11.005,50.005]}}");
+                                + "'occurred_at':'2023-11-14T22:14:22.500Z','published_at':'2023-11-14T22:14:22.500Z','duration_seconds':61.5,'visit_id':'vis_5fa032a6c75f2dd45d30128dca4d4fa3','crs':'EPSG:4326','geometry':{'type':'Point','coordinates':[11.005,50.005]}}");
         assertThat(test.webhooks.get(0).body()).contains("first_seen").doesNotContain("duration_seconds");
     }
 
