@@ -63,6 +63,14 @@ public record Backend(
         return new Backend(stream, assets, rows, blobs, queue, telemetry, clock, settings, downtime, bus);
     }
 
+    public Backend withStream(RecordStream other) {
+        return new Backend(other, assets, rows, blobs, queue, telemetry, clock, settings, downtime, eventBus);
+    }
+
+    public Backend withSettings(Settings others) {
+        return new Backend(stream, assets, rows, blobs, queue, telemetry, clock, others, downtime, eventBus);
+    }
+
     RecordAppender appender() {
         return new RecordAppender(stream, clock);
     }

@@ -28,6 +28,10 @@ public final class EvaluateHandler implements RequestHandler<KinesisEvent, Strea
     @Override
     public StreamsEventResponse handleRequest(KinesisEvent event, Context context) {
         List<KinesisEvent.KinesisEventRecord> records = event.getRecords();
+        // The task that keeps the snapshot needs no store.
+        if (records.isEmpty()) {
+            return new StreamsEventResponse(List.of());
+        }
         int done = wiring.invoke(() ->
                 evaluator.evaluate(records.stream().map(EvaluateHandler::decode).toList()));
         return new StreamsEventResponse(records.stream()

@@ -6,6 +6,7 @@ import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import dev.fenceline.aws.sdk.Calls;
 import dev.fenceline.aws.store.LargeStates;
+import dev.fenceline.aws.store.MigrationMark;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
@@ -42,10 +43,14 @@ public final class SweepHandler implements RequestStreamHandler {
     @Override
     public void handleRequest(InputStream event, OutputStream response, Context context) throws IOException {
         Duration budget = Duration.ofMillis(context.getRemainingTimeInMillis()).minus(RESERVE);
+        long ticks =
+                wiring.invoke(() -> MigrationMark.isUnderWay(wiring.backend().rows()) ? 0 : sweep(budget));
+        response.write(Long.toString(ticks).getBytes(UTF_8));
+    }
+
+    private long sweep(Duration budget) {
         // Side by side, so that none starves the others, or stops them by failing.
         List<ToLongFunction<Duration>> tasks = List.of(sweeper::sweep, backlog::sweep, largeStates::collect);
-        long ticks = wiring.invoke(() -> Calls.inParallel(tasks, task -> task.applyAsLong(budget)))
-                .get(0);
-        response.write(Long.toString(ticks).getBytes(UTF_8));
+        return Calls.inParallel(tasks, task -> task.applyAsLong(budget)).get(0);
     }
 }

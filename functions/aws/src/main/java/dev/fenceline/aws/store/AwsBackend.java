@@ -22,14 +22,16 @@ public final class AwsBackend {
 
     /** Calls nothing and builds no client. */
     public static Backend of(Stack stack, Telemetry telemetry, Settings settings, ServiceClock clock) {
+        var rows = new DynamoRowStore(stack);
         return new Backend(
                 new KinesisRecordStream(stack, telemetry),
                 new DynamoAssetStore(stack, telemetry, clock),
-                new DynamoRowStore(stack),
+                rows,
                 new S3BlobStore(stack, Resource.DATA_BUCKET),
                 new SqsDeliveryQueue(stack),
                 telemetry,
                 clock,
-                settings);
+                settings,
+                new StackDowntime(rows, clock));
     }
 }

@@ -108,15 +108,24 @@ final class DynamoAssetStore implements AssetStore {
         return results;
     }
 
-    private WriteResult put(Write write) {
+    /** The item, with a large state stored in the bucket. Empty if it is too large even so. */
+    Optional<Map<String, AttributeValue>> fit(Write write) {
         Map<String, AttributeValue> item = AssetItemFormat.encode(write);
         if (AssetItemFormat.contentBytes(item) > LARGE_ITEM_BYTES) {
             String blob = largeStates.newName();
             item = AssetItemFormat.withStateIn(blob, item);
             if (AssetItemFormat.contentBytes(item) > MAX_ITEM_BYTES) {
-                return WriteResult.TOO_LARGE;
+                return Optional.empty();
             }
             largeStates.put(blob, write.item());
+        }
+        return Optional.of(item);
+    }
+
+    private WriteResult put(Write write) {
+        Map<String, AttributeValue> item = fit(write).orElse(null);
+        if (item == null) {
+            return WriteResult.TOO_LARGE;
         }
         long before = write.item().version() - 1;
         RowWrite.Condition kind = before == 0 ? RowWrite.Condition.ABSENT : RowWrite.Condition.VERSION_IS;

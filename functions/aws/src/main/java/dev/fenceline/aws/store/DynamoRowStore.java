@@ -112,9 +112,17 @@ final class DynamoRowStore implements RowStore {
         if (row == null) {
             return table.delete(keyOf(write.key()), condition);
         }
+        return table.put(itemOf(row), condition);
+    }
+
+    static Map<String, AttributeValue> itemOf(Row row) {
         Map<String, AttributeValue> item = Items.of(row.version(), row.value(), row.evictAtMillis());
         item.putAll(keyOf(row.key()));
-        return table.put(item, condition);
+        return item;
+    }
+
+    static RowKey keyOf(Table table, Map<String, AttributeValue> item) {
+        return new RowKey(table, Items.text(item, PARTITION), Items.text(item, SORT));
     }
 
     private DynamoTable table(Table table) {
@@ -126,10 +134,6 @@ final class DynamoRowStore implements RowStore {
     }
 
     private static Row rowOf(Table table, Map<String, AttributeValue> item) {
-        return new Row(
-                new RowKey(table, Items.text(item, PARTITION), Items.text(item, SORT)),
-                Items.version(item),
-                Items.value(item),
-                Items.evictAtMillis(item));
+        return new Row(keyOf(table, item), Items.version(item), Items.value(item), Items.evictAtMillis(item));
     }
 }

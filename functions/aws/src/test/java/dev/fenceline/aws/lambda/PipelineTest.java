@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.aws.sdk.Resource;
+import dev.fenceline.aws.store.StackDowntime;
 import dev.fenceline.aws.testing.CallLog;
 import dev.fenceline.aws.testing.DeployedFunction;
 import dev.fenceline.aws.testing.Events;
@@ -47,6 +48,8 @@ class PipelineTest extends FaultyFlow {
 
     @Test
     void anOrdinaryPingCostsTwoReadsAndOneSmallWriteAndInvokesNoDispatch() {
+        // So that the next reading of the downtime is not due within this test.
+        stack.clock().skip(StackDowntime.MAX_STALENESS);
         saveFence("yard", 0, "");
         visit("bus", 0);
         awaitWebhooks(1);

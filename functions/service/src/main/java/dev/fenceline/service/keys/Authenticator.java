@@ -14,7 +14,7 @@ public final class Authenticator {
     /** The owner of the operator's own admin key. */
     public static final String DEFAULT_OWNER = "default";
 
-    private static final Caller OPERATOR = new Caller(DEFAULT_OWNER, "operator", null, new Access.Admin());
+    private static final Caller OPERATOR = new Caller(DEFAULT_OWNER, Keys.OPERATOR_ID, null, new Access.Admin());
 
     /** Within the minute in which a revoked key must stop working. */
     private static final long CACHE_MILLIS = 50_000;
@@ -64,8 +64,7 @@ public final class Authenticator {
     }
 
     private Optional<Known> read(String key, String hash, long nowMillis) {
-        Optional<Known> found = Keys.idOf(key)
-                .flatMap(keys::find)
+        Optional<Known> found = keys.find(Keys.idOf(key))
                 .filter(stored -> sameHash(hash, stored.sha256Hex()))
                 .map(stored -> new Known(stored, stored.holder(), nowMillis));
         found.ifPresent(fresh -> known.put(hash, fresh));

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * listing. The store evicts both some time after the key has expired.
  */
 public final class Keys {
+    /** The id of the key that {@code serve} is started with. */
+    static final String OPERATOR_ID = "operator";
+
     private static final Pattern FORM = Pattern.compile("fl_([0-9a-f]{24})_[0-9a-f]{64}");
 
     private static final int MAX_NAME_CHARACTERS = 256;
@@ -71,6 +74,29 @@ public final class Keys {
         Issued issued = draft(owner, request);
         return audit.record(
                 new Actor(owner, null, null), Action.KEY_CREATED, List.of(issued.stored.id()), () -> activate(issued));
+    }
+
+    /** Makes the key that {@code serve} was started with valid in a service that is started with none. Safe to repeat. */
+    public void storeOperatorKey(String owner, String key) {
+        String id = idOf(key);
+        if (find(id).filter(known -> known.sha256Hex().equals(hash(key))).isEmpty()) {
+            var stored = new ApiKey(
+                    id,
+                    owner,
+                    Scope.ADMIN,
+                    null,
+                    null,
+                    null,
+                    "FENCELINE_ADMIN_KEY",
+                    hash(key),
+                    clock.nowMillis(),
+                    null);
+            audit.record(
+                    new Actor(owner, null, null),
+                    Action.KEY_CREATED,
+                    List.of(id),
+                    () -> activate(new Issued(stored, key)));
+        }
     }
 
     /** A key that is not valid until it is activated. */
@@ -127,10 +153,10 @@ public final class Keys {
         rows.write(RowWrite.delete(listed(owner, key.id())));
     }
 
-    /** The id within a key, if it has the form of one. */
-    static Optional<String> idOf(String key) {
+    /** The id within a key. Only the operator's may lack one. */
+    static String idOf(String key) {
         Matcher form = FORM.matcher(key);
-        return form.matches() ? Optional.of(form.group(1)) : Optional.empty();
+        return form.matches() ? form.group(1) : OPERATOR_ID;
     }
 
     Optional<ApiKey> find(String id) {

@@ -21,6 +21,7 @@ import dev.fenceline.local.demo.ListenCommand;
 import dev.fenceline.local.doctor.DoctorCommand;
 import dev.fenceline.local.embedded.ServeCommand;
 import dev.fenceline.local.replay.ReplayCommand;
+import dev.fenceline.local.stack.MigrateCommand;
 import java.io.FileDescriptor;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -73,6 +74,7 @@ public final class Main {
             AuditCommand.class,
             RedriveCommand.class,
             DoctorCommand.class,
+            MigrateCommand.class,
             InstallCommand.class,
             CommandLine.HelpCommand.class);
 

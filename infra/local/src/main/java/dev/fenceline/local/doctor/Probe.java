@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.local.client.ServiceClient;
 import dev.fenceline.local.client.ServiceFailure;
+import dev.fenceline.local.stack.DeployedStack;
 import dev.fenceline.service.port.ServiceClock;
 import java.time.Duration;
 import java.util.Locale;
@@ -12,7 +13,7 @@ import java.util.function.Consumer;
 
 /** Sends one ping of a scratch owner through a running service, and follows it from stage to stage. */
 final class Probe {
-    static final String OWNER = "fenceline-doctor";
+    static final String OWNER = DeployedStack.PROBE_OWNER;
     private static final long POLL_MILLIS = 500;
 
     private enum Stage {

@@ -10,7 +10,6 @@ import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.settings.Settings;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A data folder, opened for an operator's command. It may be in use by {@code serve}, which sees changes within a second or two. */
@@ -29,9 +28,7 @@ public final class DataFolder implements AutoCloseable {
 
     /** @throws Problem if the folder holds no data, as after a slip in its name */
     public static DataFolder openExisting(Path folder) {
-        if (!Files.exists(FolderFiles.database(folder))) {
-            throw Problem.invalid(null, folder + " is not a Fenceline data folder.");
-        }
+        FolderFiles.requireData(folder);
         return new DataFolder(folder);
     }
 

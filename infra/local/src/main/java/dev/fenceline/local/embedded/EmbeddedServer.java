@@ -83,6 +83,7 @@ public final class EmbeddedServer implements AutoCloseable {
             Metrics metrics = options.metricsAddress == null ? null : new Metrics(log);
             Telemetry telemetry = metrics == null ? log : metrics;
             SqliteStore store = opened(new SqliteStore(database, telemetry, ServiceClock.SYSTEM, options.settings));
+            ServedSettings.note(store.backend());
             var service = new Service(store.backend(), options.adminKey);
             Workers workers = opened(new Workers(store, service, client));
             var health = new Health(store.runAheadOfDisk(service.wholeApi()::handle), workers::stuck);

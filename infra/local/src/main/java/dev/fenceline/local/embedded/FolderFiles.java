@@ -26,6 +26,13 @@ final class FolderFiles {
         return folder.resolve(PREFIX + "db");
     }
 
+    /** @throws Problem if the folder holds no data, as after a slip in its name */
+    static void requireData(Path folder) {
+        if (!Files.exists(database(folder))) {
+            throw Problem.invalid(null, folder + " is not a Fenceline data folder.");
+        }
+    }
+
     /** Returns the database file. SQLite gives its log and index the same permissions. */
     static Path prepare(Path folder) {
         try {
@@ -43,18 +50,35 @@ final class FolderFiles {
 
     /** Keeps a second server out of a prepared folder, until this is closed or the process ends in any way. */
     static Closeable lock(Path folder) throws IOException {
-        FileChannel channel = FileChannel.open(privateFile(folder.resolve(PREFIX + "lock")), StandardOpenOption.WRITE);
-        if (tryLock(channel)) {
+        FileChannel channel = FileChannel.open(privateFile(lockFile(folder)), StandardOpenOption.WRITE);
+        if (tryLock(channel, false)) {
             return channel;
         }
         channel.close();
-        throw new IOException(
-                "Another Fenceline is already serving " + folder + ". Stop it, or choose another folder with --data.");
+        throw new IOException("Another Fenceline is already serving " + folder
+                + ", or migrating it. Stop it, or choose another folder with --data.");
     }
 
-    private static boolean tryLock(FileChannel channel) throws IOException {
+    /** As {@link #lock}, for a folder that must not change and may be read-only. One without a lock file has no server. */
+    static Closeable lockUnchanged(Path folder) throws IOException {
+        if (!Files.exists(lockFile(folder))) {
+            return () -> {};
+        }
+        FileChannel channel = FileChannel.open(lockFile(folder), StandardOpenOption.READ);
+        if (tryLock(channel, true)) {
+            return channel;
+        }
+        channel.close();
+        throw Problem.invalid(null, "Fenceline is still serving " + folder + ". Stop it first.");
+    }
+
+    private static Path lockFile(Path folder) {
+        return folder.resolve(PREFIX + "lock");
+    }
+
+    private static boolean tryLock(FileChannel channel, boolean isShared) throws IOException {
         try {
-            return channel.tryLock() != null;
+            return channel.tryLock(0, Long.MAX_VALUE, isShared) != null;
         } catch (OverlappingFileLockException heldByThisProcess) {
             return false;
         }

@@ -81,7 +81,7 @@ public final class ServeCommand implements Callable<Integer> {
     @SuppressWarnings("try") // The signal and the watch are only held.
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
-        String adminKey = adminKey(System.getenv(ADMIN_KEY));
+        String adminKey = adminKeyOfEnvironment();
         var options = new EmbeddedServer.Options(
                 HttpFront.address(host, port),
                 folder,
@@ -108,7 +108,9 @@ public final class ServeCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static @Nullable String adminKey(@Nullable String given) {
+    /** Null if none is set. */
+    public static @Nullable String adminKeyOfEnvironment() {
+        String given = System.getenv(ADMIN_KEY);
         String key = given == null ? null : given.strip();
         if (key != null && !key.matches("[!-~]{" + MIN_ADMIN_KEY_CHARACTERS + ",}")) {
             throw Problem.invalid(

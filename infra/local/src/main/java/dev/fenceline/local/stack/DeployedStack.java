@@ -7,16 +7,18 @@ import dev.fenceline.aws.sdk.Clients;
 import dev.fenceline.aws.sdk.Resource;
 import dev.fenceline.aws.sdk.Stack;
 import dev.fenceline.aws.store.AwsBackend;
+import dev.fenceline.aws.store.BulkLoader;
 import dev.fenceline.aws.store.S3BlobStore;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.Metric;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
-import dev.fenceline.service.settings.Settings;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,24 +30,24 @@ import software.amazon.awssdk.services.cloudformation.model.Parameter;
 
 /** A stack's storage, reached with the operator's own AWS credentials and region. */
 public final class DeployedStack implements AutoCloseable {
+    /** The owner as which {@code doctor} follows a ping through a stack. */
+    public static final String PROBE_OWNER = "fenceline-doctor";
+
     private final Stack stack;
+    private final Backend backend;
     private final Service service;
     private final Map<String, String> outputs;
     private final Map<String, String> parameters;
 
     private DeployedStack(Clients clients, Map<String, String> outputs, Map<String, String> parameters) {
         this.stack = new Stack(clients, resource -> requireNonNull(outputs.get(resource.output())));
-        // Of the settings, only the history's retention and the bus bear on what is written from here.
-        Settings settings = Settings.fromEnvironment(
-                variable -> variable.equals(Settings.HISTORY_DAYS) ? parameters.get("HistoryDays") : null);
-        this.service = new Service(
-                AwsBackend.of(
-                        stack,
-                        new Warnings(),
-                        settings,
-                        ServiceClock.SYSTEM,
-                        parameters.getOrDefault("EventBusName", "")),
-                null);
+        this.backend = AwsBackend.of(
+                stack,
+                new Warnings(),
+                StackSetting.of(parameters),
+                ServiceClock.SYSTEM,
+                parameters.getOrDefault("EventBusName", ""));
+        this.service = new Service(backend, null);
         this.outputs = outputs;
         this.parameters = parameters;
     }
@@ -85,6 +87,10 @@ public final class DeployedStack implements AutoCloseable {
 
     public Keys keys() {
         return service.keys();
+    }
+
+    Migration migration(Consumer<Migration.Standing> onProgress) {
+        return new Migration(backend, new BulkLoader(stack, backend.telemetry(), backend.clock()), onProgress);
     }
 
     /** Puts back the batches that Lambda gave up on, and the records that the functions parked. */

@@ -4,6 +4,7 @@ import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.catalogue.Agenda;
 import dev.fenceline.service.catalogue.SweepTask;
 import dev.fenceline.service.codec.Binary;
+import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -22,7 +23,7 @@ import java.util.TreeSet;
  * from. A marker row says what they were worked out from.
  */
 public final class SettingsWatch {
-    static final RowKey MARKER = new RowKey(Table.CATALOGUES, RowKey.partitionOf("sweeper", "marker"), "timers");
+    public static final RowKey MARKER = new RowKey(Table.CATALOGUES, RowKey.partitionOf("sweeper", "marker"), "timers");
 
     /**
      * The search for owners cannot be resumed, so it must end within a Lambda invocation. It meets the assets that
@@ -47,6 +48,15 @@ public final class SettingsWatch {
                 Binary.VERSION,
                 settings.assetTtl().toSeconds(),
                 settings.offlineAfter().toSeconds()));
+    }
+
+    /** The settings, but with those that the marker tells, if there is one. */
+    public static Settings asLastSwept(RowStore rows, Settings settings) {
+        return rows.get(MARKER)
+                .map(row -> StoredJson.read(row.value(), Marker.class))
+                .map(marker -> settings.withAssetTtl(Duration.ofSeconds(marker.assetTtlSeconds))
+                        .withOfflineAfter(Duration.ofSeconds(marker.offlineAfterSeconds)))
+                .orElse(settings);
     }
 
     void check() {

@@ -27,7 +27,7 @@ final class SqliteRows implements RowStore {
 
     static {
         for (Table table : Table.values()) {
-            STATEMENTS.put(table, Statements.on(Schema.nameOf(table)));
+            STATEMENTS.put(table, Statements.on(table));
         }
     }
 
@@ -40,10 +40,9 @@ final class SqliteRows implements RowStore {
             String delete,
             String updateSmall,
             String deleteSmall) {
-        static Statements on(String table) {
-            String select = "SELECT version, iif(typeof(value) = 'blob', value,"
-                    + " (SELECT large.value FROM large_values AS large WHERE large.id = stored.value)), evict_at, sort"
-                    + " FROM " + table + " AS stored";
+        static Statements on(Table kind) {
+            String table = Schema.nameOf(kind);
+            String select = selectFrom(kind, "sort");
             String whereKey = " WHERE part = ?1 AND sort = ?2";
             String update = "UPDATE " + table + " SET version = ?3, evict_at = ?4, value = ?5" + whereKey;
             String ifSmall = " AND version BETWEEN ? AND ? AND typeof(value) = 'blob'";
@@ -248,7 +247,14 @@ final class SqliteRows implements RowStore {
         return requireNonNull(STATEMENTS.get(table));
     }
 
-    private static Row decode(RowKey key, ResultSet row) throws SQLException {
+    /** The columns that {@link #decode} reads, and then others. */
+    static String selectFrom(Table table, String others) {
+        return "SELECT version, iif(typeof(value) = 'blob', value,"
+                + " (SELECT large.value FROM large_values AS large WHERE large.id = stored.value)), evict_at, "
+                + others + " FROM " + Schema.nameOf(table) + " AS stored";
+    }
+
+    static Row decode(RowKey key, ResultSet row) throws SQLException {
         return new Row(key, row.getLong(1), row.getBytes(2), row.getLong(3));
     }
 }

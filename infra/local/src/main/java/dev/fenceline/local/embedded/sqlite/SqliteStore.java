@@ -83,6 +83,11 @@ public final class SqliteStore implements AutoCloseable {
         };
     }
 
+    /** For a scratch copy, which need not outlast a power cut. */
+    public void stopWaitingForDisk() {
+        database.stopWaitingForDisk();
+    }
+
     public SqliteLog stream() {
         return stream;
     }

@@ -108,12 +108,17 @@ final class Backlog {
         publish();
     }
 
-    private List<Entry> readNextChunk() {
-        Chunk chunk = unread.element().chunk;
+    static List<Entry> entriesOf(SqliteLog log, Chunk chunk) {
         List<Entry> read = new ArrayList<>();
         for (byte[] data : log.entries(chunk)) {
             read.add(new Entry((chunk.id() << INDEX_BITS) + read.size(), data));
         }
+        return read;
+    }
+
+    private List<Entry> readNextChunk() {
+        Chunk chunk = unread.element().chunk;
+        List<Entry> read = entriesOf(log, chunk);
         entries.addAll(read);
         begun.add(unread.remove());
         return read;

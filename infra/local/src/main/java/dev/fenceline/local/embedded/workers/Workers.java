@@ -1,5 +1,7 @@
 package dev.fenceline.local.embedded.workers;
 
+import dev.fenceline.local.embedded.sqlite.SqliteLog;
+import dev.fenceline.local.embedded.sqlite.SqliteLog.Chunk;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
 import dev.fenceline.local.embedded.sqlite.Uptime;
 import dev.fenceline.local.embedded.workers.Backlog.Entry;
@@ -97,6 +99,21 @@ public final class Workers implements AutoCloseable {
         store.pushBackBy(this::pushBack);
     }
 
+    /** For a store that has no workers. The batches depend on the stream alone, so each copy of a store ends up the same. */
+    public static void evaluateAllWaiting(SqliteStore store, Evaluator evaluator) {
+        SqliteLog stream = store.stream();
+        for (List<Chunk> chunks = stream.after(0); !chunks.isEmpty(); chunks = stream.after(0)) {
+            for (Chunk chunk : chunks) {
+                List<Evaluator.Received> records = recordsOf(Backlog.entriesOf(stream, chunk));
+                if (evaluator.evaluate(records) < records.size()) {
+                    throw new StoreUnavailableException("Some of the waiting pings could not be judged.");
+                }
+            }
+            store.assets().save();
+            stream.drop(chunks);
+        }
+    }
+
     public void start() {
         started = true;
         workers.forEach(Worker::start);
@@ -160,17 +177,22 @@ public final class Workers implements AutoCloseable {
 
     private static LogConsumer.Handler handler(Evaluator evaluator) {
         return (entries, units) -> {
-            List<Evaluator.Received> records = new ArrayList<>(entries.size());
-            for (Entry entry : entries) {
-                var position = new StreamPosition(SHARD, BigInteger.valueOf(entry.place()));
-                records.add(new Evaluator.Received(position, entry.data()));
-            }
+            List<Evaluator.Received> records = recordsOf(entries);
             Evaluator.Progress progress = evaluator.evaluate(records, units * WRITES_PER_UNIT);
             if (progress.done() == 0 && !progress.stoppedEarly() && !records.isEmpty()) {
                 throw new StoreUnavailableException("The first record of a batch could not be evaluated.");
             }
             return progress.done();
         };
+    }
+
+    private static List<Evaluator.Received> recordsOf(List<Entry> entries) {
+        List<Evaluator.Received> records = new ArrayList<>(entries.size());
+        for (Entry entry : entries) {
+            var position = new StreamPosition(SHARD, BigInteger.valueOf(entry.place()));
+            records.add(new Evaluator.Received(position, entry.data()));
+        }
+        return records;
     }
 
     private static LogConsumer.Handler handler(Dispatcher dispatcher) {
