@@ -58,6 +58,8 @@ public final class VersionTwoStory {
         assertThat(api.column("/fences/cold/assets", "asset_id")).containsExactly("reefer");
         assertThat(api.items("/assets/half-done/track?limit=1000")).hasSize(2_201);
         assertThat(visits("silent")).containsExactly("yard -170..-140");
+        assertThat(api.column("/assets/silent/trips", "kind")).contains("trip");
+        assertThat(api.column("/assets/silent/distances", "fence_id")).containsExactly("null", "yard");
         assertThat(Stream.of("waiting", "half-done")
                         .map(id -> api.get("/assets/" + id).get("settled").asBoolean()))
                 .containsOnly(false);
