@@ -147,12 +147,12 @@ public final class Judge {
      * out {@code missed}, which needs the asset's id: see {@link #nextTickMillis}.
      */
     public long nextDueMillis(AssetState state, Timeline fences) {
-        return Steps.nextDueMillis(begin("", state, fences));
+        return Steps.nextDueMillis(new StepInProgress("", state, fences, settings));
     }
 
     /** When {@link #tick} next has work, on the service's clock, or {@link Long#MAX_VALUE}. */
     public long nextTickMillis(String assetId, AssetState state, Timeline fences) {
-        return Steps.nextTickMillis(begin(assetId, state, fences));
+        return Steps.nextTickMillis(new StepInProgress(assetId, state, fences, settings));
     }
 
     /** Whether the asset has expired once its clock reads this. */
@@ -174,7 +174,8 @@ public final class Judge {
     }
 
     private StepInProgress begin(String assetId, AssetState state, Timeline fences) {
-        return new StepInProgress(assetId, state, fences, settings);
+        return new StepInProgress(
+                assetId, VersionOneStep.converted(assetId, state, fences, settings), fences, settings);
     }
 
     private Step cut(Step step) {
