@@ -39,21 +39,37 @@ record ArchiveKeys(String owner) {
     }
 
     String byLifetime(FenceEntry entry, long untilStamp) {
-        long lifetime = untilStamp - entry.revision().stamp();
-        long hours = LIFETIME_HOURS.stream()
-                .filter(each -> lifetime <= each * Stamps.PER_HOUR)
-                .findFirst()
-                .orElseThrow();
-        return byLifetime(hours, namedBy(entry) != null);
+        return byLifetime(classOf(untilStamp - entry.revision().stamp()), namedBy(entry) != null);
     }
 
     String byAsset(String assetId) {
         return RowKey.partitionOf("former-of", owner, assetId);
     }
 
-    /** Also holds the revisions that changed the past, and those that they replaced or prolonged. */
-    String mended() {
-        return RowKey.partitionOf("former-mended", owner);
+    /**
+     * Also holds the revisions that changed the past, and those that they replaced or prolonged.
+     *
+     * @param lifetime in stamps, from the earliest time at which the revision or its replacement matters
+     * @param isByMend whether a mend replaced it, so that it may still hold on a track that has seen that edit
+     */
+    String mended(long lifetime, boolean isByMend) {
+        return mendedClass(classOf(lifetime), isByMend);
+    }
+
+    /** Those of {@link #mended} that were replaced after one stamp, and by another. */
+    List<RowRange> mendedWithin(long afterStamp, long untilStamp, boolean newestFirst) {
+        return LIFETIME_HOURS.stream()
+                .flatMap(hours -> Stream.of(mendedClass(hours, false), mendedClass(hours, true)))
+                .map(partition -> range(partition, afterStamp, untilStamp, newestFirst))
+                .toList();
+    }
+
+    /** Those of {@link #mended} that matter between two stamps, and some later ones. */
+    List<RowRange> mendedInForceWithin(long fromStamp, long untilStamp, boolean isByMend) {
+        return LIFETIME_HOURS.stream()
+                .map(hours ->
+                        range(mendedClass(hours, isByMend), fromStamp, untilStamp + hours * Stamps.PER_HOUR, false))
+                .toList();
     }
 
     String mends() {
@@ -78,6 +94,17 @@ record ArchiveKeys(String owner) {
 
     static RowRange range(String partition, long afterStamp, long untilStamp, boolean newestFirst) {
         return new RowRange(Table.CATALOGUES, partition, Stamps.past(afterStamp), Stamps.past(untilStamp), newestFirst);
+    }
+
+    private static long classOf(long lifetime) {
+        return LIFETIME_HOURS.stream()
+                .filter(hours -> lifetime <= hours * Stamps.PER_HOUR)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private String mendedClass(long hours, boolean isByMend) {
+        return RowKey.partitionOf(isByMend ? "former-mended" : "former-mending", owner, Long.toString(hours));
     }
 
     private String byLifetime(long hours, boolean areNamed) {

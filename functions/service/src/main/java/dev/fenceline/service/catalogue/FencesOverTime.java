@@ -1,5 +1,7 @@
 package dev.fenceline.service.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
@@ -41,6 +43,8 @@ public final class FencesOverTime {
     private final long unjudgedMendsAfterStamp;
     private @Nullable Map<Long, List<FormerRevisions>> olderDays;
     private int olderDaysRead;
+    private final Map<RevisionCache.Days, FormerRevisions> olderMended = new HashMap<>(0);
+    private int olderMendedRead;
 
     /**
      * @param mendsUntilStamp later mends count as not yet saved
@@ -61,7 +65,7 @@ public final class FencesOverTime {
 
     /** How often it has had to go to the store for a day that lies too far back to be held. */
     public int olderDaysRead() {
-        return olderDaysRead;
+        return Math.max(olderDaysRead, olderMendedRead);
     }
 
     public FenceLookup at(long stamp, long timeMillis) {
@@ -152,6 +156,13 @@ public final class FencesOverTime {
         if (olderDays != null && olderDays.containsKey(stamp / RevisionCache.DAY)) {
             // Only one older day is looked at, so its end stands for all that follows.
             visitor.visit((stamp / RevisionCache.DAY + 1) * RevisionCache.DAY, Revision.NOT_BACKDATED);
+        }
+        if (!olderMended.isEmpty() && olderMended.containsKey(daysOf(stamp, timeMillis))) {
+            // The same goes for the backdated revisions of later days.
+            long endMillis = Stamps.millisOf(daysOf(stamp, timeMillis).endStamp());
+            if (hasBackdatingAfter(endMillis - 1)) {
+                visitor.visit(stamp, endMillis);
+            }
         }
         for (String fenceId : ids) {
             FenceEntry latest = catalogue.entry(fenceId);
@@ -253,10 +264,7 @@ public final class FencesOverTime {
         }
         RevisionCache cache = catalogue.formerRevisions();
         if (needsMended(stamp, timeMillis)) {
-            long afterStamp = Math.min(stamp, Math.min(mendsUntilStamp, unjudgedMendsAfterStamp));
-            found.add(cache.mendedAfter(
-                    hasBackdatingAfter(timeMillis) ? Math.min(afterStamp, Stamps.firstIn(timeMillis)) : afterStamp,
-                    head.stamp()));
+            addMended(stamp, timeMillis, found);
         }
         if (stamp < head.stamp()) {
             List<FormerRevisions> day = olderDays == null ? null : olderDays.get(stamp / RevisionCache.DAY);
@@ -265,6 +273,43 @@ public final class FencesOverTime {
                     recent != null ? List.of(recent) : day != null ? day : readOlderDay(stamp / RevisionCache.DAY));
         }
         return found;
+    }
+
+    private void addMended(long stamp, long timeMillis, List<FormerRevisions> found) {
+        RevisionCache cache = catalogue.formerRevisions();
+        long unjudgedStamp = Math.min(head.stamp(), unjudgedMendsAfterStamp);
+        long afterStamp = firstStampBearingOn(stamp, timeMillis);
+        found.add(cache.allMendedAfter(unjudgedStamp, head.stamp()));
+        if (afterStamp < unjudgedStamp) {
+            FormerRevisions older = olderMended.isEmpty() ? null : olderMended.get(daysOf(stamp, timeMillis));
+            // Unless it is null, this adds to what has just been found.
+            if (older != null || cache.mendedAfter(afterStamp, head.stamp()) == null) {
+                found.add(older != null ? older : readOlderMended(daysOf(stamp, timeMillis)));
+            }
+        }
+    }
+
+    private FormerRevisions readOlderMended(RevisionCache.Days days) {
+        if (olderMended.size() == MAX_HELD_DAYS) {
+            olderMended.clear();
+        }
+        olderMended.put(days, catalogue.formerRevisions().mendedOn(days));
+        olderMendedRead++;
+        return requireNonNull(olderMended.get(days));
+    }
+
+    private long firstStampBearingOn(long stamp, long timeMillis) {
+        long followedStamp = Math.min(stamp, mendsUntilStamp);
+        return hasBackdatingAfter(timeMillis) ? Math.min(followedStamp, Stamps.firstIn(timeMillis)) : followedStamp;
+    }
+
+    private RevisionCache.Days daysOf(long stamp, long timeMillis) {
+        long seenStamp = Math.min(stamp, head.stamp());
+        long timeStamp = Stamps.firstIn(Math.min(timeMillis, head.lastEffectiveFromMillis()));
+        return new RevisionCache.Days(
+                firstStampBearingOn(seenStamp, timeMillis) / RevisionCache.DAY,
+                Math.min(seenStamp, mendsUntilStamp) / RevisionCache.DAY,
+                Math.max(seenStamp, timeStamp) / RevisionCache.DAY);
     }
 
     private List<FormerRevisions> readOlderDay(long dayNumber) {

@@ -31,6 +31,7 @@ public record Mend(
     private static final Envelope WORLD = new Envelope(-180, 180, -90, 90);
     private static final int MAX_BOXES = 32;
     private static final int MAX_ASSETS = 100;
+    private static final long BYTES_PER_PART = 80;
 
     /** Empty if the edit leaves the past alone. */
     static Optional<Mend> of(Edit edit) {
@@ -72,6 +73,11 @@ public record Mend(
     public boolean concerns(String assetId, Envelope area) {
         return (assets == null || assets.contains(assetId))
                 && reach.stream().anyMatch(box -> Antimeridian.meet(box, area));
+    }
+
+    /** An estimate. */
+    long memoryBytes() {
+        return BYTES_PER_PART * (1 + reach.size() + (assets == null ? 0 : assets.size()));
     }
 
     /** Whether shapes other than the one that it replaces were in force in the time that it changes. */

@@ -111,7 +111,7 @@ public final class Restorer {
         RevisionArchive archive = catalogues.store(owner).archive();
         long afterStamp = Stamps.firstIn(toMillis) - 1;
         List<RowRange> ranges = new ArrayList<>(archive.keys().replacedWithin(afterStamp, Long.MAX_VALUE, false));
-        ranges.add(ArchiveKeys.range(archive.keys().mended(), afterStamp, Long.MAX_VALUE, false));
+        ranges.addAll(archive.keys().mendedWithin(afterStamp, Long.MAX_VALUE, false));
         archive.forEach(ranges, former -> keep.accept(former.entry().id()));
         return List.copyOf(ids);
     }

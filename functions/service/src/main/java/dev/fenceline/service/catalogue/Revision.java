@@ -40,6 +40,11 @@ public record Revision(
         return isBackdated() || kind == Kind.RESTORE;
     }
 
+    /** The earliest time, as a stamp, at which it can matter. A restore may void what was backdated to any time. */
+    long firstStampConcerned() {
+        return kind == Kind.RESTORE ? 0 : Math.min(stamp, Stamps.firstIn(effectiveFromMillis));
+    }
+
     /** @param seenStamp the last edit whose instant has come by this time of a track, leaving backdating aside */
     boolean hasCome(long seenStamp, long timeMillis) {
         return isBackdated() ? effectiveFromMillis <= timeMillis : stamp <= seenStamp;

@@ -121,22 +121,22 @@ final class RevisionArchive {
     /** Passes on all revisions of some ranges of {@link ArchiveKeys}. */
     void forEach(List<RowRange> ranges, Consumer<Former> action) {
         for (List<RowRange> left = ranges; !left.isEmpty(); ) {
-            left = readPage(left, action);
+            left = readPage(left, PAGE_ROWS, action);
         }
     }
 
     /** Passes on the first revisions of each range, and returns what is left of those that have more. */
-    List<RowRange> readPage(List<RowRange> ranges, Consumer<Former> action) {
-        List<List<Row>> found = rows.ranges(ranges, PAGE_ROWS);
+    List<RowRange> readPage(List<RowRange> ranges, int rowsPerRange, Consumer<Former> action) {
+        List<List<Row>> found = rows.ranges(ranges, rowsPerRange);
         Spill.unwrapAll(found.stream().flatMap(List::stream).toList(), blobs, (row, content) -> {
             long untilStamp = Stamps.ofSortKey(row.key().sort());
             SegmentCodec.decode(content).forEach(entry -> action.accept(Former.of(entry, untilStamp)));
         });
         List<RowRange> left = new ArrayList<>();
         for (int i = 0; i < ranges.size(); i++) {
-            if (found.get(i).size() == PAGE_ROWS) {
+            if (found.get(i).size() == rowsPerRange) {
                 left.add(ranges.get(i)
-                        .resumedAt(found.get(i).get(PAGE_ROWS - 1).key().sort()));
+                        .resumedAt(found.get(i).get(rowsPerRange - 1).key().sort()));
             }
         }
         return left;
@@ -162,16 +162,17 @@ final class RevisionArchive {
                 requireNonNullElse(ArchiveKeys.namedBy(before), Set.<String>of())
                         .forEach(assetId -> file.accept(keys.byAsset(assetId), before));
             }
-            if (before != null
-                    && (before.revision().mendsThePast()
-                            || change.after().entry().revision().mendsThePast())) {
-                file.accept(keys.mended(), before);
+            Revision after = change.after().entry().revision();
+            if (before != null && (before.revision().mendsThePast() || after.mendsThePast())) {
+                long firstStamp = Math.min(before.revision().firstStampConcerned(), after.firstStampConcerned());
+                file.accept(keys.mended(edit.stamp() - firstStamp, after.mendsThePast()), before);
             }
-            change.prolonged().forEach(entry -> file.accept(keys.mended(), entry));
+            change.prolonged().forEach(entry -> file.accept(keys.mended(edit.stamp(), true), entry));
         }
         dropped.stream()
                 .filter(tombstone -> tombstone.revision().mendsThePast())
-                .forEach(tombstone -> file.accept(keys.mended(), tombstone));
+                .forEach(tombstone -> file.accept(
+                        keys.mended(edit.stamp() - tombstone.revision().firstStampConcerned(), true), tombstone));
         return groups;
     }
 

@@ -1,7 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.service.port.RowRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,21 +15,26 @@ import org.jspecify.annotations.Nullable;
 final class RevisionCache {
     static final long DAY = 24 * Stamps.PER_HOUR;
 
-    private static final long MAX_RECENT_BYTES = 12L << 20;
-    private static final int MAX_MENDS = 10_000;
+    private static final long MAX_RECENT_BYTES = 8L << 20;
+    private static final long MAX_MENDED_BYTES = 4L << 20;
+    private static final long MAX_MENDS_BYTES = 2L << 20;
+
+    /**
+     * The days, counted in stamps, that bear on a point of a track. Its time and its last edit can lie far apart.
+     *
+     * @param seen that of the last edit up to which it follows all
+     */
+    record Days(long first, long seen, long last) {
+        long endStamp() {
+            return (last + 1) * DAY;
+        }
+    }
 
     private final RevisionArchive archive;
     private final Function<String, @Nullable FenceEntry> present;
 
-    /** All that were replaced after one stamp, and by another. */
-    private FormerRevisions recent = new FormerRevisions();
-
-    private long recentAfterStamp;
-    private long recentUntilStamp;
-
-    private FormerRevisions mended = new FormerRevisions();
-    private long mendedAfterStamp;
-    private long mendedUntilStamp;
+    private final LatelyReplaced recent;
+    private final LatelyReplaced mended;
 
     private final List<Mend> mends = new ArrayList<>();
     private long mendsAfterStamp;
@@ -39,40 +42,24 @@ final class RevisionCache {
 
     private FormerRevisions olderDay = new FormerRevisions();
     private long olderDayNumber = -1;
+    private FormerRevisions olderMended = new FormerRevisions();
+    private @Nullable Days olderMendedDays;
 
     RevisionCache(RevisionArchive archive, Function<String, @Nullable FenceEntry> present) {
         this.archive = archive;
         this.present = present;
+        recent = new LatelyReplaced(archive, archive.keys()::replacedWithin, this::sharingShape, MAX_RECENT_BYTES);
+        mended = new LatelyReplaced(archive, archive.keys()::mendedWithin, this::sharingShape, MAX_MENDED_BYTES);
     }
 
     long memoryBytes() {
-        return recent.memoryBytes() + mended.memoryBytes() + olderDay.memoryBytes();
+        return recent.memoryBytes() + mended.memoryBytes() + olderDay.memoryBytes() + olderMended.memoryBytes();
     }
 
     /** All revisions that were replaced after a stamp, or null if they are too many to hold. */
     @Nullable
     FormerRevisions replacedAfter(long stamp, long headStamp) {
-        if (recentUntilStamp < headStamp - 2 * DAY) {
-            recent = new FormerRevisions();
-            recentAfterStamp = headStamp;
-        } else if (recentUntilStamp < headStamp) {
-            archive.forEach(archive.keys().replacedWithin(recentUntilStamp, headStamp, false), into(recent));
-            trimRecent(headStamp);
-        }
-        recentUntilStamp = headStamp;
-        // What live pings need is held whatever its size.
-        boolean isLate = stamp > headStamp - Stamps.PER_HOUR;
-        boolean mayReadOn = true;
-        while (stamp < recentAfterStamp && mayReadOn && (isLate || recent.memoryBytes() < MAX_RECENT_BYTES)) {
-            recentAfterStamp =
-                    archive
-                            .readPage(archive.keys().replacedWithin(stamp, recentAfterStamp, true), into(recent))
-                            .stream()
-                            .mapToLong(left -> Stamps.ofSortKey(requireNonNull(left.before())))
-                            .reduce(stamp, Math::max);
-            mayReadOn = stamp > headStamp - 2 * DAY;
-        }
-        return stamp >= recentAfterStamp ? recent : null;
+        return recent.after(stamp, headStamp);
     }
 
     /** Those that were in force on a day, counted in stamps, but for those that name a few assets. */
@@ -89,6 +76,8 @@ final class RevisionCache {
     void forgetOlderDay() {
         olderDay = new FormerRevisions();
         olderDayNumber = -1;
+        olderMended = new FormerRevisions();
+        olderMendedDays = null;
     }
 
     FormerRevisions namingOn(long dayNumber, String assetId) {
@@ -98,29 +87,35 @@ final class RevisionCache {
     }
 
     /** Those that changed the past, or that such a one replaced, and that lasted beyond a stamp. */
+    FormerRevisions allMendedAfter(long stamp, long headStamp) {
+        return mended.allAfter(stamp, headStamp);
+    }
+
+    /** The same, or null if they are too many to hold. */
+    @Nullable
     FormerRevisions mendedAfter(long stamp, long headStamp) {
-        if (mendedUntilStamp < stamp || (mendedUntilStamp < headStamp && mended.memoryBytes() > MAX_RECENT_BYTES)) {
-            mended = new FormerRevisions();
-            mendedAfterStamp = stamp;
-            mendedUntilStamp = stamp;
+        return mended.after(stamp, headStamp);
+    }
+
+    /** Of all such, those that matter on some days. */
+    FormerRevisions mendedOn(Days days) {
+        if (!days.equals(olderMendedDays)) {
+            var found = new FormerRevisions();
+            archive.forEach(archive.keys().mendedInForceWithin(days.first * DAY, days.endStamp(), true), into(found));
+            archive.forEach(archive.keys().mendedInForceWithin(days.seen * DAY, days.endStamp(), false), former -> {
+                if (former.revision().firstStampConcerned() < days.endStamp()) {
+                    found.add(sharingShape(former));
+                }
+            });
+            olderMended = found;
+            olderMendedDays = days;
         }
-        String partition = archive.keys().mended();
-        List<RowRange> unread = new ArrayList<>();
-        if (stamp < mendedAfterStamp) {
-            unread.add(ArchiveKeys.range(partition, stamp, mendedAfterStamp, false));
-        }
-        if (mendedUntilStamp < headStamp) {
-            unread.add(ArchiveKeys.range(partition, mendedUntilStamp, headStamp, false));
-        }
-        archive.forEach(unread, into(mended));
-        mendedAfterStamp = Math.min(mendedAfterStamp, stamp);
-        mendedUntilStamp = Math.max(mendedUntilStamp, headStamp);
-        return mended;
+        return olderMended;
     }
 
     /** Those that were saved after a stamp, oldest first. */
     Stream<Mend> mendsAfter(long stamp, long lastMendStamp) {
-        if (mendsUntilStamp < stamp || mends.size() > MAX_MENDS) {
+        if (mendsUntilStamp < stamp || (mendsUntilStamp < lastMendStamp && mendsBytes() > MAX_MENDS_BYTES)) {
             mends.clear();
             mendsAfterStamp = stamp;
             mendsUntilStamp = stamp;
@@ -136,6 +131,10 @@ final class RevisionCache {
         return mends.stream().filter(mend -> mend.stamp() > stamp);
     }
 
+    private long mendsBytes() {
+        return mends.stream().mapToLong(Mend::memoryBytes).sum();
+    }
+
     private FormerRevisions inForceOn(long dayNumber, List<RowRange> ranges) {
         var found = new FormerRevisions();
         Consumer<Former> keep = into(found);
@@ -147,21 +146,11 @@ final class RevisionCache {
         return found;
     }
 
-    /** Keeps the later half, and at least the last hour. */
-    private void trimRecent(long headStamp) {
-        if (recent.memoryBytes() > MAX_RECENT_BYTES && recentAfterStamp < headStamp - 2 * Stamps.PER_HOUR) {
-            long[] untilStamps =
-                    recent.all().mapToLong(Former::untilStamp).sorted().toArray();
-            long afterStamp = Math.min(untilStamps[untilStamps.length / 2], headStamp - Stamps.PER_HOUR);
-            var kept = new FormerRevisions();
-            recent.all().filter(former -> former.untilStamp() > afterStamp).forEach(kept::add);
-            recent = kept;
-            recentAfterStamp = Math.max(recentAfterStamp, afterStamp);
-        }
+    private Consumer<Former> into(FormerRevisions revisions) {
+        return former -> revisions.add(sharingShape(former));
     }
 
-    private Consumer<Former> into(FormerRevisions revisions) {
-        return former -> revisions.add(Former.of(
-                former.entry().withShapeOf(present.apply(former.entry().id())), former.untilStamp()));
+    private Former sharingShape(Former former) {
+        return Former.of(former.entry().withShapeOf(present.apply(former.entry().id())), former.untilStamp());
     }
 }

@@ -96,9 +96,10 @@ public final class Main {
         }
     }
 
-    /** A late ping from near the start of the kept track, and a new asset's ping from before all fences. */
+    /** A late ping from near the start of the kept track, a new asset's from before all fences, and a silent trailer's. */
     private static void judgeThePast(Rig rig, String key, int day) {
         rig.ping(key, COURIER, rig.nowMillis() - (Math.min(day, TRACK_DAYS) - 1) * DAY_MILLIS - DAY_MILLIS / 3);
+        rig.ping(key, "trailer", rig.nowMillis());
         rig.ping(key, "old-track-" + day, rig.nowMillis() - 2 * DAYS * DAY_MILLIS);
         rig.sleep(Duration.ofMinutes(1).toMillis());
         rig.sweep();

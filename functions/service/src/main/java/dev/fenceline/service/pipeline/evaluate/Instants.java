@@ -47,7 +47,7 @@ final class Instants {
             // A run that is under way does not see the mend, and may yet take the asset near it.
             if (asset.past().correction() instanceof Correction.Judging
                     || mend.concerns(asset.key.asset(), asset.track.area().inDegrees())) {
-                asset.disturb(Stretch.ofMend(fromMillis(mend), formerStamp, arrivalMillis));
+                asset.disturb(Stretch.ofMend(fromMillis(mend), mend.stamp() - 1, arrivalMillis));
             }
         }
         if (!mends.isEmpty()) {
