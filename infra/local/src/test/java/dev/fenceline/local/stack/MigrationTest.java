@@ -37,6 +37,7 @@ import java.nio.file.attribute.FileTime;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -194,6 +195,33 @@ class MigrationTest {
         assertThat(items("/deliveries").findValuesAsText("status")).containsOnly("delivered");
         assertThat(filesOf(crashed)).isEqualTo(filesBefore);
         assertThat(telemetry.warnings()).isEmpty();
+    }
+
+    @Test
+    void aReaderOfTheFeedGoesOnWithItsCursor() throws IOException {
+        deploy();
+        JsonNode page;
+        try (EmbeddedServer server = serve()) {
+            Remote api = subscribed(server);
+            api.ok("POST", "/locations", track("bus", 0, 150));
+            eventually().until(() -> api.get("/events/feed").get("items").size() == 2);
+            page = api.get("/events/feed?limit=1");
+        }
+        try (var store = new SqliteStore(folder.resolve("fenceline.db"), telemetry, ServiceClock.SYSTEM, settings())) {
+            new ApiClient(new Service(store.backend(), null).wholeApi(), key)
+                    .ok("POST", "/locations", track("bus", 150, 250));
+        }
+
+        migrate(folder, standing -> {});
+        call("POST", "/locations", track("bus", 250, 350));
+        letMinutesPass(1);
+
+        List<JsonNode> read = new ArrayList<>(page.get("items").valueStream().toList());
+        do {
+            page = call("GET", "/events/feed?cursor=" + page.get("next").asText(), "");
+            page.get("items").forEach(read::add);
+        } while (!page.get("caught_up").asBoolean());
+        assertThat(read).hasSize(4).containsExactlyElementsOf(items("/events"));
     }
 
     @Test
