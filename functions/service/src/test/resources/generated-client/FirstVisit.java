@@ -2,11 +2,13 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.openapitools.client.ApiClient;
 import org.openapitools.client.ApiException;
+import org.openapitools.client.api.EventsApi;
 import org.openapitools.client.api.FencesApi;
 import org.openapitools.client.api.PingsApi;
 import org.openapitools.client.api.VisitsApi;
 import org.openapitools.client.api.WebhooksApi;
 import org.openapitools.client.model.Delivery;
+import org.openapitools.client.model.FeedPage;
 import org.openapitools.client.model.FenceProperties;
 import org.openapitools.client.model.Geometry;
 import org.openapitools.client.model.GivenFence;
@@ -31,7 +33,7 @@ public class FirstVisit {
                         .name("Yard")
                         .radiusMeters(BigDecimal.valueOf(200))
                         .putAdditionalProperty("colour", "red"));
-        fences.saveFences(circle, null, null);
+        fences.saveFences(circle, null, null, null);
         FenceProperties stored = fences.getFence("yard", null).getProperties();
         System.out.println(stored.getName() + " is " + stored.getAdditionalProperty("colour"));
 
@@ -41,12 +43,14 @@ public class FirstVisit {
         var ping = new Ping().deviceId("van").lat(52.5).lng(13.4).ts("2023-11-14T22:00:00Z");
         System.out.println(new PingsApi(client).sendPings(new Pings().addUpdatesItem(ping)).getAccepted() + " accepted");
 
-        for (Visit visit : new VisitsApi(client).listVisits("van", null, null, null, null, null, null).getItems()) {
+        for (Visit visit : new VisitsApi(client).listVisits(null, null, "van", null, null, null, null, null, null, null).getItems()) {
             System.out.println(visit.getAssetId() + " in " + visit.getFenceId() + " since " + visit.getArrival() + ", "
                     + visit.getEndedBy());
         }
-        for (Delivery delivery : webhooks.listDeliveries(null, null, null, null, null).getItems()) {
+        for (Delivery delivery : webhooks.listDeliveries(null, null, null, null, null, null, null).getItems()) {
             System.out.println(delivery.getEvent().getEventType() + " " + delivery.getStatus());
         }
+        FeedPage feed = new EventsApi(client).readFeed(null, null, null, null);
+        System.out.println(feed.getItems().size() + " in the feed, caught up: " + feed.getCaughtUp());
     }
 }

@@ -57,6 +57,7 @@ public abstract class WholeFlow extends FlowFixture {
                 .containsExactlyElementsOf(subscriber.accepted().stream()
                         .map(Subscriber.Webhook::event)
                         .toList());
+        assertThat(items("/events/feed")).containsExactlyElementsOf(items("/events"));
         assertThat(items("/fences/yard/assets")).isEmpty();
         assertThat(pipeline.log()).doesNotContain(key, secret);
     }

@@ -58,7 +58,8 @@ class GeneratedClientIT {
                             "Yard is red",
                             "1 accepted",
                             "van in yard since 2023-11-14T22:00Z, open",
-                            "enter delivered");
+                            "enter delivered",
+                            "1 in the feed, caught up: true");
         }
     }
 

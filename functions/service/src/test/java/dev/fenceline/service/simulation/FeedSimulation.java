@@ -188,7 +188,7 @@ final class FeedSimulation {
     private void publish() {
         test.memory.clock.advance(Duration.ofSeconds(40));
         for (String asset : ASSETS) {
-            long timeMillis = test.memory.clock.nowMillis() - ASSETS.indexOf(asset) % 2 * 7_200_000;
+            long timeMillis = test.memory.clock.nowMillis() - ASSETS.indexOf(asset) % 2 * 7_200_000L;
             test.admin.ok(
                     "POST", "/locations", Samples.updates(Samples.ping(asset, random.nextInt(PLOTS), timeMillis)));
         }
