@@ -137,6 +137,11 @@ final class SqliteRows implements RowStore {
         overwrites.request();
     }
 
+    @Override
+    public boolean limitsEachPartition() {
+        return false;
+    }
+
     /** A crash must not take an asset back to before such a write: its records would meet other fences, or no track. */
     private static boolean changesHowRecordsAreJudged(RowWrite write) {
         Table table = write.key().table();
