@@ -738,6 +738,31 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         5XX: {$ref: '#/components/responses/Failed'}
 
+  /assets/{id}/track/fences:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - $ref: '#/components/parameters/IdInQuery'
+    get:
+      operationId: listTrackFences
+      tags: [Assets]
+      summary: List the revisions of fences that were in force near the track
+      security: [{bearer: [read]}]
+      description: Both `since` and `until` are needed, at most two days apart.
+      parameters:
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TrackFencePage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        5XX: {$ref: '#/components/responses/Failed'}
+
   /assets/{id}/track/explain:
     parameters:
       - $ref: '#/components/parameters/Id'
@@ -745,7 +770,7 @@ paths:
     get:
       operationId: explainTrackPing
       tags: [Assets]
-      summary: Ask what today's fences nearby make of one of the track's pings
+      summary: Ask what the fences of its time made of one of the track's pings
       security: [{bearer: [read]}]
       parameters:
         - {name: ts, in: query, required: true, description: The ping's time., schema: {$ref: '#/components/schemas/QueryTime'}}
@@ -1715,6 +1740,21 @@ components:
         settled: {type: boolean, description: Whether every asset's visits follow it.}
         void: {type: boolean, description: 'True if a restore has undone it, and otherwise absent.'}
         restored_to: {type: string, format: date-time, description: Only on the revision that a restore saved.}
+    TrackFence:
+      type: object
+      additionalProperties: false
+      required: [revision, current, feature]
+      properties:
+        revision: {type: integer}
+        current: {type: boolean, description: Whether the fence has the same shape and rules now.}
+        feature: {$ref: '#/components/schemas/Fence'}
+    TrackFencePage:
+      type: object
+      additionalProperties: false
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TrackFence'}}
+        next: {$ref: '#/components/schemas/Next'}
     RevisionPage:
       type: object
       additionalProperties: false

@@ -8,6 +8,7 @@ import dev.fenceline.service.api.ledger.AssetNames;
 import dev.fenceline.service.api.ledger.EventRoutes;
 import dev.fenceline.service.api.ledger.FeedRoutes;
 import dev.fenceline.service.api.ledger.JourneyRoutes;
+import dev.fenceline.service.api.ledger.TrackFenceRoutes;
 import dev.fenceline.service.api.ledger.TrackRoutes;
 import dev.fenceline.service.api.ledger.VisitRoutes;
 import dev.fenceline.service.assets.AssetReader;
@@ -80,6 +81,7 @@ final class LedgerWiring {
                                         new AssetNames(profiles, assets, ledger.history()))
                                 .routes(),
                         new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
+                        new TrackFenceRoutes(assets, ledger.tracks(), catalogues, judge, backend.clock()).routes(),
                         new JourneyRoutes(
                                         assets,
                                         ledger.tracks(),

@@ -7,6 +7,7 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.journeys.AssetFences;
 import dev.fenceline.service.catalogue.Catalogue;
+import dev.fenceline.service.catalogue.FenceEntry;
 import dev.fenceline.service.catalogue.FencesOverTime;
 import dev.fenceline.service.catalogue.HeldCatalogue;
 import dev.fenceline.service.timeline.AssetTimeline;
@@ -14,6 +15,7 @@ import dev.fenceline.service.timeline.InForce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,18 @@ final class FencesAlongTrack {
         edits.ahead().profiles().stream()
                 .filter(edit -> edit.instantMillis() > timeMillis)
                 .forEach(edit -> noteTags(edit.instantMillis(), edits));
+    }
+
+    List<FenceEntry> revisionsNear(LonLat point, double meters, long fromMillis, long untilMillis) {
+        List<FenceEntry> revisions = new ArrayList<>();
+        for (AssetFences.InForce form : near(point, meters, fromMillis, untilMillis)) {
+            long timeMillis = form.fromMillis();
+            held.read(catalogue -> Optional.ofNullable(timelineAt(timeMillis, catalogue)
+                            .entryAt(form.fence().id(), timeMillis)))
+                    .filter(entry -> !entry.isDeleted())
+                    .ifPresent(revisions::add);
+        }
+        return revisions;
     }
 
     private void noteTags(long timeMillis, InForce edits) {

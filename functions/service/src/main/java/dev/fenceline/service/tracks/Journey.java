@@ -1,13 +1,21 @@
 package dev.fenceline.service.tracks;
 
 import dev.fenceline.engine.Judge;
+import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.geometry.Distances;
 import dev.fenceline.engine.journeys.AssetFences;
 import dev.fenceline.engine.journeys.BelievedTrack;
 import dev.fenceline.service.catalogue.Catalogue;
+import dev.fenceline.service.catalogue.FenceEntry;
 import dev.fenceline.service.catalogue.HeldCatalogue;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +29,11 @@ public final class Journey {
 
         private LimitReachedException() {}
     }
+
+    private static final double NEAR_METERS = 500;
+
+    /** A long leg widens what is near, for the fences that it may cross. */
+    private static final double MAX_NEAR_METERS = 2_000;
 
     private final Judge judge;
     private final String assetId;
@@ -51,6 +64,41 @@ public final class Journey {
 
     public AssetFences fences() {
         return fences.forJourneys();
+    }
+
+    /**
+     * The revisions that were in force near the asset within a time, and perhaps a few more. Between its fixes, and
+     * after the last, the asset counts as being at its last known place.
+     */
+    public Collection<FenceEntry> revisionsNear(long sinceMillis, long untilMillis) {
+        Set<FenceEntry> found = new TreeSet<>(Comparator.comparing(FenceEntry::id)
+                .thenComparingLong(entry -> entry.revision().stamp()));
+        Ping place = null;
+        for (var fixes = new Reading(sinceMillis); fixes.hasNext(); ) {
+            Ping fix = fixes.next();
+            if (fix.timeMillis() >= untilMillis) {
+                break;
+            }
+            if (place == null || fix.timeMillis() <= sinceMillis) {
+                place = fix;
+                continue;
+            }
+            double legMeters = Distances.meters(place, fix);
+            if (legMeters > NEAR_METERS / 2) {
+                double meters = Math.max(NEAR_METERS, Math.min(legMeters, MAX_NEAR_METERS));
+                found.addAll(revisionsRound(place, meters, sinceMillis, fix.timeMillis() + 1));
+                place = fix;
+            }
+        }
+        if (place != null) {
+            found.addAll(revisionsRound(place, NEAR_METERS, sinceMillis, untilMillis));
+        }
+        return found;
+    }
+
+    private List<FenceEntry> revisionsRound(Ping place, double meters, long sinceMillis, long untilMillis) {
+        return fences.revisionsNear(
+                new LonLat(place.lon(), place.lat()), meters, Math.max(sinceMillis, place.timeMillis()), untilMillis);
     }
 
     /** Strays depend on no fence, so the catalogue is not locked while the track is read. */

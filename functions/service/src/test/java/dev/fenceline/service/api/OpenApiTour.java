@@ -178,6 +178,8 @@ abstract class OpenApiTour {
         expect(200, "GET", "/assets/van/trips?format=csv", "");
         expectItems("/assets/van/distances?by=month&timezone=America/Chicago");
         expect(200, "GET", "/assets/van/distances?format=csv", "");
+        long nowMillis = service.memory.clock.nowMillis();
+        expectItems("/assets/van/track/fences?since=" + nowMillis + "&until=" + (nowMillis + 1000));
         expectItems("/visits");
         expect(200, "GET", "/visits?format=csv", "");
         expectItems("/visits/totals?by=day&timezone=America/Chicago");

@@ -75,6 +75,7 @@ class RouteAccessTest {
                 "GET /assets/{id}",
                 "GET /assets/{id}/track",
                 "GET /assets/{id}/track/explain",
+                "GET /assets/{id}/track/fences",
                 "GET /assets/{id}/trips",
                 "GET /assets/{id}/distances",
                 "GET /subscriptions",

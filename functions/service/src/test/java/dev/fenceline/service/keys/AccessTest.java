@@ -140,7 +140,7 @@ class AccessTest extends PipelineFixture {
     /** PUT creates, and an asset need not exist to be removed, be given a profile or have an empty track. */
     private static int statusForAStranger(Route route) {
         return switch (route.method() + " " + route.path()) {
-            case "PUT /fences/{id}", "GET /assets/{id}/track/explain" -> 400;
+            case "PUT /fences/{id}", "GET /assets/{id}/track/explain", "GET /assets/{id}/track/fences" -> 400;
             case "DELETE /assets/{id}" -> 202;
             case "PATCH /assets/{id}",
                     "GET /assets/{id}/track",
