@@ -78,7 +78,7 @@ class AccountIT extends OnEmbeddedServer {
         expectText("so the asset enters");
         assertThat(button("Send this ping")).hasCount(0);
         page.navigate("/#/edit-fence?id=yard");
-        expectText("no page of the console that a read key can open");
+        expectText("no page of the console that your key can open");
     }
 
     @Test

@@ -57,6 +57,7 @@ class ImportIT extends OnEmbeddedServer {
                 "swapped.geojson",
                 "{'type':'Feature','properties':{'radius_meters':50},'geometry':{'type':'Point','coordinates':[30,-97]}}");
         assertThat(page.locator("#panel .note.error")).containsText("swapped");
+        expectText("latitude from -90 to 90");
     }
 
     @Test
@@ -143,7 +144,7 @@ class ImportIT extends OnEmbeddedServer {
 
         save(fence("p1", 0, "'name':'Theirs'"));
         button("Import: add 2").click();
-        expectText("your fences have changed since the preview");
+        expectText("has been saved or deleted since the preview. Nothing was saved.");
         assertThat(get("/fences").findValuesAsText("name")).containsExactly("south YARD", "Theirs");
         button("Import: add 1 and replace 1").click();
         expectText("Saved 2 fences.");

@@ -202,6 +202,19 @@ class WebhooksIT extends OnEmbeddedServer {
     }
 
     @Test
+    void aHeaderWhoseValueAnotherMayHaveChangedIsAConflictToo() {
+        String id = subscribe("hook");
+        api("PATCH", "/subscriptions/" + id, "{'headers':{'X-Token':'old'}}");
+        open("edit-subscription?id=" + id);
+        api("PATCH", "/subscriptions/" + id, "{'headers':{'X-Token':'theirs'}}");
+        field("Header value").fill("mine");
+        button("Save").click();
+        expectText("may have changed the values of “Headers”");
+        button("Save").click();
+        expectText("HeadersX-Token");
+    }
+
+    @Test
     void aSubscriptionForAMistypedAssetOrTagWarns() {
         api("PATCH", "/assets/v7", "{'tags':['cold']}");
         open("edit-subscription");

@@ -86,24 +86,30 @@ class WithoutAMouseIT extends OnEmbeddedServer {
                 "events?since=2020-01-01T10:00:00Z",
                 "fences",
                 "fence?id=" + name,
+                "history?id=" + name,
+                "restore?to=" + day + "T00:00:00Z",
+                "share?fence=" + name,
                 "assets",
                 "asset?id=" + name,
                 "day?asset=" + name,
+                "day?list=journey&asset=" + name,
                 "edit-asset?id=" + name,
                 "report?by=fence",
                 "report?by=day",
                 "report?by=visit",
+                "report?by=distance",
                 "subscriptions",
                 "subscription?id=" + subscription,
                 "edit-subscription?id=" + subscription,
                 "deliveries",
                 "delivery?id=" + delivery,
                 "keys",
+                "audit",
                 "edit-fence?id=" + name)) {
             page.navigate("/#/" + address);
             title().waitFor();
             assertThat(page.locator("#panel")).not().containsText(Pattern.compile("(Loading|Adding up)…"));
-            screenshot("phone-" + address.replaceAll("\\?by=", "-").replaceAll("\\?.*", ""));
+            screenshot("phone-" + address.replaceAll("\\?(by|list)=", "-").replaceAll("[?&].*", ""));
             expectNoSidewaysScrolling();
         }
         unfold("When it is active");

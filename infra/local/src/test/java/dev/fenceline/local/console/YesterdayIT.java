@@ -50,8 +50,9 @@ class YesterdayIT extends OnEmbeddedServer {
             "gapNo pings10:00 – 11:001 h",
             "visitQuarry12 h inferred (in no total until it ends), still inside11:00 – 00:00"
         });
-        assertThat(rows("Legend"))
-                .hasText(new String[] {"Visit", "Corrected by late pings", "Inferred", "No pings", "Stray"});
+        assertThat(rows("Legend")).hasText(new String[] {
+            "Visit", "Corrected", "Inferred", "Trip", "Stop", "Stop at an unknown site", "No pings", "Stray"
+        });
 
         // The axis runs from just before 08:00 to midnight, where the open visit is cut.
         BoundingBox axis = page.locator(".ticks").boundingBox();

@@ -11,7 +11,9 @@ import { el, refill, update } from '../ui/dom.js';
 import { count, duration, formatted } from '../ui/format.js';
 import { dayInput } from '../ui/forms.js';
 import { pager } from '../ui/pager.js';
-import { badge, empty, heading, hint, link, note, row, rows, stepButton, trouble } from '../ui/widgets.js';
+import { badge, empty, heading, hint, link, note, row, rows, stepButton, toggler, trouble } from '../ui/widgets.js';
+import { dayFences } from './day-fences.js';
+import { fenceMaker, loadJourney } from './day-journey.js';
 import { loadLedger, storyOf } from './day-story.js';
 import { DayTrack } from './day-track.js';
 import { wordsFor } from './day-words.js';
@@ -22,8 +24,14 @@ import { TrackLayer } from './track-layer.js';
 const PAGE_ITEMS = 50;
 const SETTLE_MILLIS = 250;
 const TYPING_MILLIS = 400;
+/** The fences and the journey each take a reading of the whole day's track. */
+const DERIVED_MILLIS = 30_000;
+const LISTS = { story: 'What happened', journey: 'Stops and trips' };
 
-/** Without a `date`, it opens on the day of the asset's last ping. `at` is the time of the chosen ping. */
+/**
+ * Without a `date`, it opens on the day of the asset's last ping. `at` is the time of the chosen ping, and
+ * `list` a key of `LISTS`.
+ */
 export async function assetDay(app, page) {
   const { params, lifetime } = page;
   const id = params.asset ?? '';
@@ -38,6 +46,7 @@ export async function assetDay(app, page) {
   if (!isDay(params.date))
     page.remember({ date: dayOf(asset?.position?.ts ?? (await lastKnownTime(id, lifetime)), zone) });
   app.assets.hide(lifetime);
+  app.fences.hideAll(lifetime);
 
   const body = el('div');
   let shown = null;
@@ -92,10 +101,13 @@ function oneDay(app, page, id, zone, onAsset) {
     include(ping.millis);
   });
   const [summary, failure] = [el('div', {}, hint('Loading…')), el('div')];
-  const entries = rows('What happened');
+  const fences = dayFences(app, lifetime, id, span);
+  const derivedFailure = el('div');
+  const entries = rows(LISTS.story);
   const pages = pager(page, PAGE_ITEMS, summary, () => showStory());
   let chosen = null;
   let story = [];
+  let journey = [];
 
   /** Sliding past a stray must not throw the map a continent away. */
   const choose = (ping, { keepMap = ping?.stray } = {}) => {
@@ -119,7 +131,7 @@ function oneDay(app, page, id, zone, onAsset) {
   };
   const openEntry = async (entry) => {
     if (entry.event) return app.go('event', { id: entry.event.id, asset: id, at: entry.event.occurred_at });
-    if (track.pings.length === 0) return app.go('fence', { id: entry.visit.fence_id });
+    if (track.pings.length === 0) return entry.visit && app.go('fence', { id: entry.visit.fence_id });
     await include(entry.from);
     pick(entry.ping ?? track.nearest(entry.from));
   };
@@ -135,11 +147,38 @@ function oneDay(app, page, id, zone, onAsset) {
     onOpen: openEntry,
   });
   const layer = new TrackLayer(stage, lifetime, zone, pick);
-  const showStory = () =>
-    refill(
-      entries,
-      pages.cut(story).map((entry) => entryRow(entry, zone, () => openEntry(entry))),
-    );
+  const chosenList = () => (params.list === 'journey' ? 'journey' : 'story');
+  const showStory = () => {
+    const line = (entry) => {
+      const item = entryRow(entry, zone, () => openEntry(entry));
+      if (entry.kind === 'unknown-stop' && app.canEdit) item.append(fenceMaker(entry, span));
+      return item;
+    };
+    entries.setAttribute('aria-label', LISTS[chosenList()]);
+    refill(entries, pages.cut({ story, journey }[chosenList()]).map(line));
+  };
+  const lists = toggler(chosenList(), LISTS, (list) => {
+    page.remember({ list: list === 'story' ? null : list, page: null });
+    showStory();
+  });
+  const loadDerived = async (signal) => {
+    [journey] = await Promise.all([loadJourney(id, span, signal), fences.load(signal)]);
+    signal.throwIfAborted();
+    layer.showStops(journey, openEntry);
+    timeline.show(story, journey, track.pings);
+    showStory();
+    update(derivedFailure);
+  };
+  let reloadDerived = null;
+  let derivedFrom = null;
+  /** New pings alone wait for the next round. */
+  const keepDerivedFresh = (asset, ledger) => {
+    const gist = String([asset?.settled, asset?.late_pings, ledger.events.length, track.pings.length > 0]);
+    if (!reloadDerived)
+      reloadDerived = poll(lifetime, DERIVED_MILLIS, loadDerived, (error) => update(derivedFailure, trouble(error)));
+    else if (gist !== derivedFrom) reloadDerived();
+    derivedFrom = gist;
+  };
 
   let filling = null;
   const fillIn = settled(SETTLE_MILLIS, async () => {
@@ -161,7 +200,8 @@ function oneDay(app, page, id, zone, onAsset) {
     if (chosen && track.pings.length === 0) unchoose();
     story = storyOf(ledger, track, span);
     if (isFirst || trackRequests > 0) layer.show(track);
-    timeline.show(story, track.pings);
+    keepDerivedFresh(asset, ledger);
+    timeline.show(story, journey, track.pings);
     showStory();
     update(failure);
     update(summary, summarise({ asset, ledger, track, story }, span, zone));
@@ -179,10 +219,12 @@ function oneDay(app, page, id, zone, onAsset) {
     'div',
     {},
     failure,
+    derivedFailure,
     dock(lifetime, timeline.element),
     summary,
+    fences.element,
     explainer.element,
-    el('h3', {}, 'What happened'),
+    lists,
     entries,
     pages.element,
     footer,
@@ -196,7 +238,7 @@ function summarise({ asset, ledger, track, story }, span, zone) {
       ? `pings thinned to one in ${duration(track.stepSeconds)} until you zoom in`
       : count(track.pings.length, 'ping');
   return [
-    asset?.settled === false && note('advice', 'Late pings are being judged, so these visits may still change.'),
+    asset?.settled === false && note('advice', 'Late pings or an edit are being judged, so visits may change.'),
     !ledger.isAll &&
       note('warning', 'This day has more visits or events than the console shows. Its report has them all.'),
     story.length === 0 && track.pings.length === 0

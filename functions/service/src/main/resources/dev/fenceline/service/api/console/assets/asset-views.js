@@ -153,7 +153,7 @@ function describe(asset) {
   const counted = (amount, meaning) => amount > 0 && `${number(amount)}, ${meaning}`;
   return [
     asset.offline && note('warning', 'Offline: it has been silent for too long.'),
-    asset.settled === false && note('advice', 'Late pings are being judged, so its visits may still change.'),
+    asset.settled === false && note('advice', 'Late pings or an edit are being judged, so its visits may change.'),
     refusal && note('warning', 'A ping was refused at ', when(refusal.at), `: ${refusal.reason}`),
     facts({
       Id: asset.name && asset.id,

@@ -1,11 +1,11 @@
 // What happened in an asset's day, put together from its visits, its events and its track.
 
 import { list } from '../client/api.js';
+import { ALERT_TYPES } from '../events/event-words.js';
 import { iso } from '../ui/calendar.js';
 
 const MAX_VISITS = 2000;
 const MAX_EVENTS = 3000;
-const ALERT_TYPES = ['cross', 'speeding', 'missed', 'offline', 'online'];
 
 /** Resolves with the `visits` and `events` of a span of time, whether they are `isAll`, and the `requests` made. */
 export async function loadLedger(assetId, { since, until }, signal) {
@@ -32,17 +32,20 @@ export async function loadLedger(assetId, { since, until }, signal) {
  * The day's entries in order of time. Each has a `kind`, a `key`, and `from` in epoch milliseconds, and those that last
  * have `to`. Times are cut to the day. The kinds are:
  *
- * - `visit`, with its `visit`, `seenUntil`, after which its time is inferred, `isGoingOn` and `isCorrected`;
- * - `withdrawn`, with the `visit` that a correction showed never happened;
+ * - `visit`, with its `visit`, `seenUntil`, after which its time is inferred, `isGoingOn` and `correctedBy`;
+ * - `withdrawn`, with the `visit` that a correction showed never happened, and `correctedBy`;
  * - `alert`, with its `event`;
  * - `gap`, with the `ping` before it, and `stray`, with its `ping`.
+ *
+ * `correctedBy` is `edit` or `pings`, or absent.
  */
 export function storyOf({ visits, events }, track, { since, until }) {
   const within = (instant) => Math.min(until, Math.max(since, instant));
   const corrections = events.filter((event) => event.event_type === 'correction');
-  const correctedIds = new Set([
-    ...corrections.map(({ after }) => after?.id),
-    ...events.filter((event) => event.late && event.event_type !== 'dwell').map((event) => event.visit_id),
+  const causeOf = ({ reason }) => (reason?.startsWith('fence_') ? 'edit' : 'pings');
+  const causes = new Map([
+    ...events.filter((event) => event.late && event.event_type !== 'dwell').map((late) => [late.visit_id, causeOf(late)]),
+    ...corrections.toSorted((a, b) => a.sequence - b.sequence).map((each) => [each.after?.id, causeOf(each)]),
   ]);
   const stretch = (visit) => ({
     key: visit.id,
@@ -53,7 +56,7 @@ export function storyOf({ visits, events }, track, { since, until }) {
 
   const stays = visits.map((visit) => {
     const isGoingOn = !visit.departure && Date.now() < until;
-    const entry = { kind: 'visit', ...stretch(visit), isGoingOn, isCorrected: correctedIds.has(visit.id) };
+    const entry = { kind: 'visit', ...stretch(visit), isGoingOn, correctedBy: causes.get(visit.id) };
     const lastPing = visit.last_ping_at ? Math.max(entry.from, within(Date.parse(visit.last_ping_at))) : entry.to;
     // An open visit is always a little ahead of its last ping.
     return { ...entry, seenUntil: visit.departure || entry.to - lastPing > track.gapMillis ? lastPing : entry.to };
@@ -62,7 +65,7 @@ export function storyOf({ visits, events }, track, { since, until }) {
     stays.some(({ visit, from, to }) => visit.fence_id === gone.visit.fence_id && from <= gone.to && gone.from <= to);
   const withdrawn = corrections
     .filter(({ after }) => !after)
-    .map(({ id, before }) => ({ kind: 'withdrawn', ...stretch(before), key: id }))
+    .map((each) => ({ kind: 'withdrawn', ...stretch(each.before), key: each.id, correctedBy: causeOf(each) }))
     .filter((gone) => gone.to > since && !isCovered(gone));
   const alerts = events
     .filter((event) => ALERT_TYPES.includes(event.event_type))

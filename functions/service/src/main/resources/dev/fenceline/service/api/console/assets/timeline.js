@@ -1,4 +1,4 @@
-// An asset's day along a time axis: a lane of bars for each fence, and a slider that moves through the pings.
+// An asset's day along a time axis: a lane for its journey and for each fence, and a slider for the pings.
 
 import { offsetMillis } from '../ui/calendar.js';
 import { el, fill, update } from '../ui/dom.js';
@@ -11,9 +11,12 @@ const MIN_SPAN_MILLIS = 30_000;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const LEGEND = {
   visit: 'Visit',
-  corrected: 'Corrected by late pings',
+  corrected: 'Corrected',
   inferred: 'Inferred',
   withdrawn: 'Removed',
+  trip: 'Trip',
+  stop: 'Stop',
+  'unknown-stop': 'Stop at an unknown site',
   gap: 'No pings',
   stray: 'Stray',
   alert: 'Alert',
@@ -65,7 +68,8 @@ export class Timeline {
   }
 
   /** The axis spans what happened, so that a short working day fills it. */
-  show(entries, pings) {
+  show(story, journey, pings) {
+    const entries = [...story, ...journey];
     const times = [
       ...entries.flatMap(({ from, to }) => [from, to ?? from]),
       ...[pings[0], pings.at(-1)].filter(Boolean).map(({ millis }) => millis),
@@ -79,13 +83,14 @@ export class Timeline {
     Object.assign(this.#slider, { min: this.#from, max: this.#to, disabled: pings.length === 0 });
     this.#entries = new Map(entries.map((entry) => [entry.key, entry]));
 
-    const byFence = Map.groupBy(entries, (entry) => (entry.visit ?? entry.event)?.fence_id ?? null);
+    const byFence = Map.groupBy(story, (entry) => (entry.visit ?? entry.event)?.fence_id ?? null);
     const heard =
       pings.length > 0 && el('span', { class: 'bar heard', style: this.#place(pings[0].millis, pings.at(-1).millis) });
     const fences = [...byFence]
       .filter(([id]) => id !== null)
       .map(([, own]) => this.#lane((own.at(-1).visit ?? own.at(-1).event).fence_name, own));
-    update(this.#lanes, this.#lane('Pings', byFence.get(null) ?? [], heard), fences);
+    const journeyLane = journey.length > 0 && this.#lane('Journey', journey);
+    update(this.#lanes, this.#lane('Pings', byFence.get(null) ?? [], heard), journeyLane, fences);
     const shown = Object.entries(LEGEND).filter(([kind]) => this.#lanes.querySelector(`.${kind}`));
     update(
       this.#legend,
@@ -118,13 +123,13 @@ export class Timeline {
 
   /** The list beside the timeline has the same entries for the keyboard. */
   #bar(entry) {
-    const { kind, key, from, to, seenUntil, isCorrected } = entry;
+    const { kind, key, from, to, seenUntil, correctedBy } = entry;
     const { tag, ...words } = wordsFor(entry, this.#zone);
     const title = [tag, ...Object.values(words)].filter(Boolean).join(' · ');
     const inferred =
       seenUntil < to &&
       el('span', { class: 'inferred', style: { width: `${(100 * (to - seenUntil)) / (to - from)}%` } });
-    const classes = [to === undefined ? 'point' : 'bar', isCorrected ? 'corrected' : kind].join(' ');
+    const classes = [to === undefined ? 'point' : 'bar', correctedBy ? 'corrected' : kind].join(' ');
     return el('span', { class: classes, role: 'img', title, 'data-key': key, style: this.#place(from, to) }, inferred);
   }
 

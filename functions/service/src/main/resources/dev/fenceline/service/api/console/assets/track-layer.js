@@ -1,4 +1,4 @@
-// A day's track on the map: its line, dashed across gaps, and its pings, which can be picked.
+// A day's track on the map: its line, dashed across gaps, and its pings and stops, which can be picked.
 
 import { Dots } from '../map/dots.js';
 import { toPositions } from '../map/geo.js';
@@ -10,6 +10,10 @@ const GAP = { color: '#586664', weight: 2, dashArray: '2 7' };
 /** With rims, a dense track would turn white. */
 const PING = { shape: 'disc', colour: TRACK_COLOUR, radius: 2.5, isBare: true };
 const STRAY = { shape: 'diamond', colour: '#b3261e', radius: 8 };
+const STOPS = {
+  stop: { shape: 'disc', colour: '#46524f', radius: 6 },
+  'unknown-stop': { shape: 'disc', colour: '#d97a00', radius: 7 },
+};
 
 export class TrackLayer {
   #stage;
@@ -17,6 +21,7 @@ export class TrackLayer {
   #line;
   #gaps;
   #dots;
+  #stops;
 
   constructor(stage, lifetime, zone, onPick) {
     this.#stage = stage;
@@ -25,6 +30,7 @@ export class TrackLayer {
     this.#line = stage.add(lifetime, L.polyline([], { ...LINE, ...options }));
     this.#gaps = stage.add(lifetime, L.polyline([], { ...GAP, ...options }));
     this.#dots = stage.addDots(lifetime, new Dots('pings', ({ ping }) => onPick(ping)));
+    this.#stops = stage.addDots(lifetime, new Dots('assets', ({ open }) => open()));
     lifetime.addEventListener('abort', () => stage.labels.avoid([]));
   }
 
@@ -54,6 +60,17 @@ export class TrackLayer {
       style: ping.stray ? STRAY : PING,
     });
     this.#dots.show([...believed, ...pings.filter((ping) => ping.stray)].map(dot));
+  }
+
+  /** `journey` has entries of the day, and `onOpen(entry)` is for a click on a stop. */
+  showStops(journey, onOpen) {
+    const dot = (entry) => ({
+      open: () => onOpen(entry),
+      position: { lat: entry.part.lat, lng: entry.part.lng },
+      title: () => `A stop from ${clock(entry.from, this.#zone, 'short')}`,
+      style: STOPS[entry.kind],
+    });
+    this.#stops.show(journey.filter(({ kind }) => kind in STOPS).map(dot));
   }
 
   /** Without the strays, which may lie a continent away. */

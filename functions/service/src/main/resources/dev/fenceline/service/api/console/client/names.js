@@ -4,6 +4,8 @@ import { ApiError, find, list, path } from './api.js';
 
 const FRESH_MILLIS = 300_000;
 const MAX_CANDIDATES = 1000;
+/** For a customer key, which may not read assets: gives its newest events. Null for any other. */
+let newestEvents = null;
 
 /** As the service compares names. */
 export function caseless(text) {
@@ -102,15 +104,29 @@ export const ASSETS = assetDirectory();
 export function assetDirectory(billed) {
   const assetIn = ({ asset_id: id, asset_name: name }) => ({ id, name });
   const holding = async (q, count, signal) => {
-    const { items } = await list('assets', count, { query: { q, expired: true }, signal });
-    if (!billed || q === '') return items;
     const holdsText = ({ id, name }) => caseless(`${name ?? ''} ${id}`).includes(caseless(q));
+    const items = newestEvents
+      ? [...new Map((await newestEvents()).map((event) => [event.asset_id, assetIn(event)])).values()].filter(holdsText)
+      : (await list('assets', count, { query: { q, expired: true }, signal })).items;
+    if (!billed || q === '') return items.slice(0, count);
     return [...items, ...(await billed()).map(assetIn).filter(holdsText)];
   };
   const lookUp = async (id, signal) =>
-    (await find(path`assets/${id}`, { signal })) ??
+    (newestEvents ? null : await find(path`assets/${id}`, { signal })) ??
     (await list('visits', 1, { query: { asset_id: id, names: true }, signal })).items.map(assetIn)[0];
   return new Directory({ noun: 'asset', holding, lookUp, nameIn: (asset) => asset.name });
+}
+
+/** For a customer key. */
+export function knowAssetsByEventsOnly() {
+  let [events, loadedMillis] = [[], 0];
+  newestEvents = async () => {
+    if (Date.now() - loadedMillis > FRESH_MILLIS) {
+      events = (await list('events', MAX_CANDIDATES, { query: { order: 'newest' } })).items.reverse();
+      loadedMillis = Date.now();
+    }
+    return events;
+  };
 }
 
 /** Loads the names for the `fence_id` and `asset_id` of some of the API's items, unless they came with them. */
@@ -132,3 +148,5 @@ export function assetNameIn(item) {
 
 /** The tags of the assets that have been seen, to offer wherever one is asked for. */
 export const knownTags = new Set();
+/** Likewise the consumers of the fences that have been seen. */
+export const knownConsumers = new Set();

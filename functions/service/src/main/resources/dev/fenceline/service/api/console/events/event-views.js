@@ -12,8 +12,8 @@ import { duration, place } from '../ui/format.js';
 import { FieldError, group, pair } from '../ui/forms.js';
 import { liveList } from '../ui/live-list.js';
 import { picker } from '../ui/pickers.js';
-import { actions, badge, facts, heading, json, link, row, when } from '../ui/widgets.js';
-import { differences, EVENT_TYPES, figureOf, stretchOf, why } from './event-words.js';
+import { actions, badge, facts, heading, json, link, note, row, when } from '../ui/widgets.js';
+import { differences, EVENT_TYPES, figureOf, howInferred, stretchOf, why } from './event-words.js';
 
 const RECENT_EVENTS = 10;
 const FILTERS = ['asset_id', 'fence_id', 'event_type', 'since', 'until'];
@@ -91,17 +91,19 @@ export async function eventDetail(app, { params, keepMap, lifetime }) {
   if (!keepMap && fence) app.fences.fit([fence], position);
   else if (!keepMap && position) app.stage.closeIn(position);
   app.stage.ring(lifetime)(position);
-  const legend = fence && (await showBands(app, lifetime, fence));
+  const legend = fence && !app.isCustomer && (await showBands(app, lifetime, fence));
   const day = href('day', { asset: event.asset_id, date: dayOf(event.occurred_at), at: event.occurred_at });
+  const history = href('history', { id: event.fence_id });
+  const isEditedSince = Date.parse(fence?.properties?.updated_at) > Date.parse(event.published_at ?? event.occurred_at);
   return [
     heading([badge(event.event_type), ' ', event.fence_name ?? assetNameIn(event)], app.backTo('events', 'Events')),
     facts({
-      Asset: link(assetNameIn(event), href('asset', { id: event.asset_id })),
+      Asset: app.isCustomer ? assetNameIn(event) : link(assetNameIn(event), href('asset', { id: event.asset_id })),
       Fence: fence
         ? link(event.fence_name, href('fence', { id: fence.id }), { keepMap: true })
-        : event.fence_id && `${event.fence_name}, since deleted`,
-      When: [when(event.occurred_at), event.late && ', but known only from pings that came late'],
-      Inferred: event.last_ping_at && ['by the clock. The last ping before it was at ', when(event.last_ping_at)],
+        : event.fence_id && (app.isCustomer ? event.fence_name : [link(event.fence_name, history), ', since deleted']),
+      When: [when(event.occurred_at), event.late && ', but published late'],
+      Inferred: event.last_ping_at && [howInferred(event), when(event.last_ping_at)],
       Where: position && `${place(position)}, ringed on the map`,
       Why: why(event),
       Stayed: event.event_type === 'exit' && duration(event.duration_seconds),
@@ -109,14 +111,18 @@ export async function eventDetail(app, { params, keepMap, lifetime }) {
       After: event.after && stretchOf(event.after),
       Changed: event.before && event.after && differences(event),
     }),
-    actions(
-      link('See the asset’s day', day, { kind: 'button' }),
-      link('Show its deliveries', href('deliveries', { event_id: event.id, sequence: event.sequence }), {
-        kind: 'button',
-      }),
-    ),
-    legend,
-    json('Webhook body', event),
+    !app.isCustomer && [
+      actions(
+        link('See the asset’s day', day, { kind: 'button' }),
+        link('Show its deliveries', href('deliveries', { event_id: event.id, sequence: event.sequence }), {
+          kind: 'button',
+        }),
+      ),
+      isEditedSince &&
+        note('advice', 'The map shows the fence as it is today, after a later edit. ', link('See its history', history)),
+      legend,
+      json('Webhook body', event),
+    ],
   ];
 }
 

@@ -1,10 +1,11 @@
 // One fence: its bands, its rules, who is inside and what happened there.
 
-import { call, path } from '../client/api.js';
+import { call, find, path } from '../client/api.js';
 import { assetNameIn, ASSETS, FENCES } from '../client/names.js';
 import { recentEvents } from '../events/event-views.js';
 import { showBands } from '../map/bands.js';
 import { kindOf, nameOf } from '../map/fence-shape.js';
+import { settlingNotice } from '../past/settling.js';
 import { href } from '../shell/address.js';
 import { el } from '../ui/dom.js';
 import { duration, meters, number, speed } from '../ui/format.js';
@@ -18,14 +19,18 @@ import { describeWindow } from './week.js';
 const PUBLISHES = { enter: 'enters only', exit: 'exits only' };
 const MAX_NAMED_ASSETS = 12;
 
-/** It may be given the `warnings` of the save that led here. */
+/** It may be given the `warnings` of the save that led here, and whether that `isBackdated`. */
 export async function fenceDetail(app, page) {
   const {
     params: { id = '' },
-    given: { warnings },
+    given: { warnings, isBackdated },
     lifetime,
   } = page;
-  const fence = await call('GET', path`fences/${id}`, { signal: lifetime });
+  const fence = await call('GET', path`fences/${id}`, { signal: lifetime }).catch(async (error) => {
+    const history = error.status === 404 && (await find(path`fences/${id}/revisions`, { query: { limit: 1 } }));
+    if (!history) throw error;
+  });
+  if (!fence) return [heading(FENCES.nameFor(id), app.backTo('fences', 'Fences')), deletedNote(id)];
   const { properties } = fence;
   const names = new Map([[id, FENCES.learn([fence])[0].name]]);
   if (!page.keepMap) app.fences.fit([fence]);
@@ -36,16 +41,17 @@ export async function fenceDetail(app, page) {
   const result = outcome((message) => inScreenWords(message, names));
 
   const remove = async () => {
-    if (!confirm(`Delete “${nameOf(fence)}”? Each asset inside exits at its next ping.`)) return;
+    if (!confirm(`Delete “${nameOf(fence)}”? Each asset inside exits now. Its past visits stay.`)) return;
     await call('DELETE', path`fences/${id}`);
     await app.fences.refresh();
-    if (!lifetime.aborted) app.go('fences', {}, { replace: true });
+    if (!lifetime.aborted) app.go('fences', {}, { replace: true, given: { deletedId: id } });
   };
 
   return [
     heading(nameOf(fence), app.backTo('fences', 'Fences')),
     warnings && note('ok', 'Saved.'),
     warnings?.map(({ message }) => note('warning', inScreenWords(message, names))),
+    settlingNotice(lifetime, [id], isBackdated),
     properties.active === false && note('warning', 'This fence is inactive, so no asset enters it.'),
     properties.expect_visit === true &&
       Array.isArray(properties.asset_tags) &&
@@ -57,8 +63,11 @@ export async function fenceDetail(app, page) {
     actions(
       link('Test ping', href('test-ping', { fence: id }), { kind: 'button primary', keepMap: true }),
       link('Report', href('report', { fence_id: id, by: 'asset' }), { kind: 'button' }),
+      link('History', href('history', { id }), { kind: 'button' }),
       app.canEdit && [
         link('Edit', href('edit-fence', { id }), { kind: 'button', keepMap: true }),
+        properties.assets?.length > 0 &&
+          link('Share a link', href('share', { fence: id }), { kind: 'button', keepMap: true }),
         button('Delete', () => result.run(remove), 'danger'),
       ],
     ),
@@ -83,6 +92,10 @@ export async function fenceDetail(app, page) {
   ];
 }
 
+export function deletedNote(id) {
+  return note('advice', `“${FENCES.nameFor(id)}” is deleted. `, link('See its history', href('history', { id })));
+}
+
 function describe({ id, geometry, properties }) {
   const { active_hours: hours, active_from: from, active_until: until, delete_at: deletion } = properties;
   // A fence that an older release stored may have these as properties of its own, of any type.
@@ -94,6 +107,7 @@ function describe({ id, geometry, properties }) {
     [LABELS.debounce_seconds]: properties.debounce_seconds > 0 && duration(properties.debounce_seconds),
     [LABELS.dwell_seconds]: properties.dwell_seconds > 0 && duration(properties.dwell_seconds),
     [LABELS.speed_limit_kph]: properties.speed_limit_kph > 0 && speed(properties.speed_limit_kph),
+    [LABELS.approach_seconds]: properties.approach_seconds > 0 && `${duration(properties.approach_seconds)} ahead`,
     Crossings: properties.detect_cross && 'detected',
     [LABELS.active_hours]:
       Array.isArray(hours?.windows) &&

@@ -1,21 +1,18 @@
 // Imports a file that is dropped on the page or picked, after showing what it would create and replace.
 
+import { settled } from '../client/poll.js';
+import { effectControl } from '../past/effect-control.js';
+import { settlingNotice } from '../past/settling.js';
 import { boxControl, choiceControl, readAll, textControl } from '../ui/controls.js';
 import { el, fill } from '../ui/dom.js';
 import { count } from '../ui/format.js';
 import { form, group, outcome, pair } from '../ui/forms.js';
 import { actions, button, empty, heading, hint, note } from '../ui/widgets.js';
 import { ImportFile } from './import-file.js';
-import {
-  describePlan,
-  drawPlan,
-  inImportWords,
-  isSamePlan,
-  MAX_PREVIEWED,
-  OPTION_LABELS,
-  remarks,
-} from './import-plan.js';
+import { describePlan, drawPlan, inImportWords, MAX_PREVIEWED, OPTION_LABELS, remarks } from './import-plan.js';
 import { namesakesOf } from './namesakes.js';
+
+const TYPING_MILLIS = 600;
 
 export function acceptDroppedFiles(app) {
   const hasFiles = (event) => event.dataTransfer.types.includes('Files');
@@ -69,8 +66,11 @@ export function fenceImport(app, page) {
     label: OPTION_LABELS.replace,
     hint: 'Otherwise a stored fence keeps the rules, consumers and data that the file does not give.',
   });
-  controls.push(whole);
+  const effect = effectControl();
+  controls.push(whole, effect);
   whole.element.onchange = () => options.requestSubmit();
+  // A date changes as each digit is typed, so it is read once that has paused.
+  effect.element.onchange = settled(TYPING_MILLIS, () => effect.isReady() && result.run(preview));
   const layerChoice = el('div');
   let previewed = new AbortController();
   const clearMap = () => previewed.abort();
@@ -107,26 +107,28 @@ export function fenceImport(app, page) {
     previewed = new AbortController();
     const drawn = drawPlan(app, previewed.signal, plan);
     result.show(
-      changed && note('warning', `Nothing was imported, because ${changed}. This is what it would do now.`),
+      changed && note('warning', `${changed} This is what importing would do now.`),
       describePlan(plan, drawn, () => result.run(() => saveAsPreviewed(chosen, plan))),
       remarks(plan, namesakes),
     );
   };
   const saveAsPreviewed = async (chosen, plan) => {
-    if (JSON.stringify(await readAll(controls)) !== JSON.stringify(chosen)) return preview('you changed its options');
-    progress('Checking');
-    if (!isSamePlan(await file.preview(chosen, 0), plan)) return preview('your fences have changed since the preview');
-    return save(chosen);
-  };
-  const save = async (chosen) => {
+    if (JSON.stringify(await readAll(controls)) !== JSON.stringify(chosen))
+      return preview('Nothing was imported, because you changed its options.');
     page.askBeforeLeaving('Stop the import? What has been saved stays.');
     progress('Saving');
     try {
-      const saved = await file.save(chosen);
+      const saved = await file.save(chosen, plan);
       options.hidden = true;
       clearMap();
-      result.show(note('ok', `Saved ${count(saved.create.length + saved.replace.length, 'fence')}.`), remarks(saved));
+      const lastIds = [saved.create, saved.replace].flatMap((part) => part.slice(-1)).map(({ id }) => id);
+      result.show(
+        note('ok', `Saved ${count(saved.create.length + saved.replace.length, 'fence')}.`),
+        chosen.effective_from && settlingNotice(lifetime, lastIds, true),
+        remarks(saved),
+      );
     } catch (error) {
+      if (error.code === 'changed_since_preview') return preview(inImportWords(error.message));
       fail(
         new Error(
           `${inImportWords(error.message)} Some fences may have been saved. Reading the file again shows what is left.`,
@@ -144,6 +146,7 @@ export function fenceImport(app, page) {
     layerChoice,
     group('How to read it', false, textFields, actions(el('button', {}, 'Read it again'))),
     whole.element,
+    effect.element,
   );
   result.run(preview);
   return [heading(`Import ${files[0].name}`, back), options, result.element];

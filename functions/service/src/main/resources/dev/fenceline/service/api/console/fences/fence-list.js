@@ -6,10 +6,12 @@ import { el, refill, update } from '../ui/dom.js';
 import { BY_NAME, count } from '../ui/format.js';
 import { pager } from '../ui/pager.js';
 import { actions, badge, button, empty, heading, hint, link, row, rows } from '../ui/widgets.js';
+import { deletedNote } from './fence-detail.js';
 import { filePicker } from './fence-import.js';
 
 const PAGE_ITEMS = 50;
 
+/** It may be given the `deletedId` of the deletion that led here. */
 export function fenceList(app, page) {
   const items = rows('Fences in view');
   const summary = el('div');
@@ -26,6 +28,7 @@ export function fenceList(app, page) {
 
   const describe = (found) => {
     if (app.fences.hasAny === null) return hint('Loading…');
+    if (!app.fences.hasAny && app.isCustomer) return empty('No fence is yours at present.');
     if (!app.fences.hasAny) {
       return empty(
         'No fences yet. ',
@@ -46,13 +49,15 @@ export function fenceList(app, page) {
   render();
   return [
     heading('Fences'),
+    page.given.deletedId && deletedNote(page.given.deletedId),
     actions(
       app.canEdit && [link('New fence', href('edit-fence'), { kind: 'button primary' }), filePicker(app)],
-      link('Test ping', href('test-ping'), { kind: 'button' }),
+      !app.isCustomer && link('Test ping', href('test-ping'), { kind: 'button' }),
     ),
     summary,
     items,
     pages.element,
+    app.canEdit && el('p', {}, link('Undo the edits since a time', href('restore'), { keepMap: true })),
   ];
 }
 

@@ -31,17 +31,19 @@ export class ImportFile {
 
   /** What saving would do. Shapes come with about the first `wantedShapes` fences. */
   preview(options, wantedShapes) {
-    return this.#run('Reading', { ...options, dry_run: true, shapes: wantedShapes > 0 }, wantedShapes);
+    return this.#run('Reading', { ...options, dry_run: true, shapes: true }, wantedShapes);
   }
 
-  save(options) {
-    return this.#run('Saving', options, 0);
+  /** The service refuses if one of the file's fences has been edited since `plan` was previewed. */
+  save(options, plan) {
+    return this.#run('Saving', { ...options, preview: plan.preview }, 0);
   }
 
   /** The answers, added up. */
   async #run(activity, query, wantedShapes) {
     const sum = { create: [], replace: [], skipped: [], warnings: [], unchanged: 0 };
     let answer = await this.#post(query);
+    sum.preview = answer.preview;
     for (;;) {
       for (const part of ['create', 'replace', 'skipped', 'warnings']) sum[part] = sum[part].concat(answer[part]);
       sum.unchanged += answer.unchanged;

@@ -63,7 +63,7 @@ export function describePlan({ create, replace, unchanged }, drawn, start) {
   const replacement = ({ id, name, replaces_name: oldName, fields }) => {
     const [old, next] = [oldName ?? id, name ?? id];
     const changes = fields?.map((field) => (Object.hasOwn(LABELS, field) ? LABELS[field] : field));
-    return (old === next ? old : `${old}, by ${next}`) + (changes ? ` (changes ${listed(changes)})` : '');
+    return (old === next ? old : `${old}, by ${next}`) + (changes ? ` (${whatChanges(changes)})` : '');
   };
   const key = (fate, text) => el('li', {}, el('i', { style: { background: COLOURS[fate] } }), text);
   const does = [
@@ -93,11 +93,8 @@ export function describePlan({ create, replace, unchanged }, drawn, start) {
   ];
 }
 
-/** Whether two previews add and replace the same fences, in the same way. */
-export function isSamePlan(one, other) {
-  const gist = ({ create, replace }) =>
-    JSON.stringify([create.map(({ id }) => id), replace.map(({ id, fields }) => [id, fields])]);
-  return gist(one) === gist(other);
+function whatChanges(labels) {
+  return labels.length > 0 ? `changes ${listed(labels)}` : 'the same, from an earlier date';
 }
 
 export function remarks({ create, replace, skipped, warnings }, namesakes = []) {

@@ -23,7 +23,7 @@ export async function placeDetail(app, { params: { at = '' }, keepMap, lifetime 
     heading(place(position), app.backTo('fences', 'Fences')),
     actions(
       app.canEdit && link('New fence here', href('edit-fence', { at }), { kind: 'button primary', keepMap: true }),
-      link('Test ping here', href('test-ping', { at }), { kind: 'button', keepMap: true }),
+      !app.isCustomer && link('Test ping here', href('test-ping', { at }), { kind: 'button', keepMap: true }),
     ),
     el('h3', {}, 'Fences nearby'),
     items.length === 0 && empty(`None within ${NEARBY_METERS / 1000} km.`),

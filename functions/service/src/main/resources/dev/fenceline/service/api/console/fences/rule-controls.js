@@ -1,6 +1,6 @@
 // The rules half of the fence form.
 
-import { ASSETS, knownTags } from '../client/names.js';
+import { ASSETS, knownConsumers, knownTags } from '../client/names.js';
 import { boxControl, choiceControl, instantControl, jsonControl, numberControl } from '../ui/controls.js';
 import { el } from '../ui/dom.js';
 import { group, pair } from '../ui/forms.js';
@@ -16,7 +16,8 @@ export function ruleControls(properties, defaults) {
     controls.push(control);
     return control.element;
   };
-  const number = (name, ifEmpty = defaults[name]) => add(numberControl(name, properties[name], ifEmpty));
+  const number = (name, ifEmpty = defaults[name], explanation) =>
+    add(numberControl(name, properties[name], ifEmpty, explanation));
   const choice = (name, options) => add(choiceControl(name, properties[name] ?? defaults[name], options));
   const box = (name, explanation) => add(boxControl(name, properties[name] ?? defaults[name], { hint: explanation }));
   const instant = (name, options) => add(instantControl(name, properties[name], options));
@@ -65,8 +66,9 @@ export function ruleControls(properties, defaults) {
     ),
     group(
       'Alerts',
-      uses('speed_limit_kph', 'expect_visit', 'detect_cross'),
+      uses('speed_limit_kph', 'approach_seconds', 'expect_visit', 'detect_cross'),
       number('speed_limit_kph', 'none'),
+      number('approach_seconds', 'none', 'Publishes “approach” when a named asset is this long away: 60 to 3,600.'),
       add(expects),
       naming.element,
       box('detect_cross', 'Publishes “cross” when the straight path between two pings goes through it.'),
@@ -74,7 +76,7 @@ export function ruleControls(properties, defaults) {
     group(
       'For subscribers',
       uses('consumers', 'event_data'),
-      add(several('consumers', { placeholder: 'Add a consumer' })),
+      add(several('consumers', { words: () => knownConsumers, placeholder: 'Add a consumer' })),
       add(jsonControl('event_data', properties.event_data, 'A JSON object, which each event of this fence carries.')),
     ),
   );

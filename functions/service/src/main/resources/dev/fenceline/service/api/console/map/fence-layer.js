@@ -1,12 +1,13 @@
 // The fences in view, on one canvas. It asks only for those, and for no more than it can draw smoothly.
 
 import { list } from '../client/api.js';
-import { FENCES } from '../client/names.js';
+import { FENCES, knownConsumers } from '../client/names.js';
 import { FOREVER, poll, settled } from '../client/poll.js';
 import { count } from '../ui/format.js';
 import { Dots } from './dots.js';
-import { boundsOf, nameOf, shapeLayer } from './fence-shape.js';
+import { boundsOf, nameOf, shapeLayer, sizeOf } from './fence-shape.js';
 import { bboxOf, toPositions } from './geo.js';
+import { OUTLINES } from './outlines.js';
 
 const MAX_FENCES = 2000;
 const OPENING_FENCES = 1000;
@@ -16,7 +17,6 @@ const PATIENCE_REQUESTS = 3;
 const SETTLE_MILLIS = 120;
 const REFRESH_MILLIS = 60_000;
 const RETRY_MILLIS = 5000;
-const ACTIVE = { color: '#0b6b5f', weight: 1.5, fillColor: '#14a08c', fillOpacity: 0.1 };
 const INACTIVE = { color: '#6b7775', weight: 1.5, fillOpacity: 0.04, dashArray: '5 5' };
 
 /** Dispatches `change` whenever the fences in view may be others. */
@@ -28,6 +28,7 @@ export class FenceLayer extends EventTarget {
   /** By fence id: the Feature, its layer and its bounds. */
   #shown = new Map();
   #hiddenId = null;
+  #areAllHidden = false;
   /** Every fence within these bounds is shown; null if the last load was cut short. */
   #complete = null;
   #reload = () => {};
@@ -109,6 +110,18 @@ export class FenceLayer extends EventTarget {
     lifetime.addEventListener('abort', () => leaveOut(null));
   }
 
+  /** While a view shows the past, the present would mislead. */
+  hideAll(lifetime) {
+    const setHidden = (areHidden) => {
+      this.#areAllHidden = areHidden;
+      this.#stack();
+      this.#pinAndName();
+    };
+    if (lifetime.aborted) return;
+    setHidden(true);
+    lifetime.addEventListener('abort', () => setHidden(false));
+  }
+
   async #load(signal) {
     const view = this.#stage.map.getBounds();
     // A margin spares small moves a request, but must not use up the cap on what is out of sight.
@@ -134,13 +147,15 @@ export class FenceLayer extends EventTarget {
 
   #draw(fences) {
     FENCES.learn(fences);
+    fences.flatMap(({ properties }) => properties.consumers ?? []).forEach((each) => knownConsumers.add(each));
     const nearLng = this.#stage.map.getCenter().lng;
     const before = this.#shown;
     this.#shown = new Map(
       fences.map((fence) => {
         const old = before.get(fence.id);
-        const isSame =
-          old?.fence.properties.updated_at === fence.properties.updated_at && Math.abs(old.nearLng - nearLng) < 30;
+        // A customer key is not told when a fence was saved.
+        const versionOf = (each) => each.properties.updated_at ?? JSON.stringify(each);
+        const isSame = old && versionOf(old.fence) === versionOf(fence) && Math.abs(old.nearLng - nearLng) < 30;
         return [fence.id, isSame ? old : this.#entry(fence, nearLng)];
       }),
     );
@@ -158,19 +173,13 @@ export class FenceLayer extends EventTarget {
     });
     layer.feature = fence;
     const bounds = boundsOf(layer);
-    return {
-      fence,
-      layer,
-      bounds,
-      nearLng,
-      size: (bounds.getEast() - bounds.getWest()) * (bounds.getNorth() - bounds.getSouth()),
-    };
+    return { fence, layer, bounds, nearLng, size: sizeOf(bounds) };
   }
 
   /** Small fences go on top, so that one inside another can be clicked. */
   #stack() {
     for (const { fence, layer } of [...this.#shown.values()].sort((a, b) => b.size - a.size)) {
-      if (fence.id === this.#hiddenId) this.#group.removeLayer(layer);
+      if (this.#areAllHidden || fence.id === this.#hiddenId) this.#group.removeLayer(layer);
       else if (this.#group.hasLayer(layer)) layer.bringToFront();
       else this.#group.addLayer(layer);
     }
@@ -184,7 +193,7 @@ export class FenceLayer extends EventTarget {
   /** A fence too small to see gets a pin. With no tiles, names are what the map has to go by. */
   #pinAndName() {
     const { map } = this.#stage;
-    const marks = this.#inView().map(({ fence, layer, bounds }) => {
+    const marks = (this.#areAllHidden ? [] : this.#inView()).map(({ fence, layer, bounds }) => {
       const { x, y } = map.project(bounds.getSouthEast()).subtract(map.project(bounds.getNorthWest()));
       const isSmall = Math.max(x, y) < MIN_SHAPE_PIXELS;
       const isDrawn = map.hasLayer(layer);
@@ -218,5 +227,5 @@ export class FenceLayer extends EventTarget {
 }
 
 function styleOf(fence) {
-  return fence.properties.active === false ? INACTIVE : ACTIVE;
+  return fence.properties.active === false ? INACTIVE : OUTLINES.usual;
 }

@@ -64,3 +64,8 @@ export function boundsOf(layer) {
   const bounds = layer instanceof L.Circle ? L.latLngBounds([layer.getLatLng()]) : layer.getBounds();
   return grown(bounds, layer.options.radius ?? 0);
 }
+
+/** In square degrees, which will do to tell the larger of two neighbours. */
+export function sizeOf(bounds) {
+  return (bounds.getEast() - bounds.getWest()) * (bounds.getNorth() - bounds.getSouth());
+}

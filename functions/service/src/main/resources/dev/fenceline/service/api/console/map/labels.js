@@ -12,7 +12,7 @@ const GAP_PIXELS = 11;
 /** Of one kind in view. Among more, the few names that fit would be of no use. */
 const MAX_CANDIDATES = 120;
 /** Those of the first kind get their places first. */
-const KINDS = { 'preview-label': '600', 'asset-name': '600', 'fence-label': 'italic' };
+const KINDS = { 'preview-label': '600', 'asset-name': '600', 'fence-label': 'italic', 'outline-label': 'italic' };
 
 export class Labels {
   #map;

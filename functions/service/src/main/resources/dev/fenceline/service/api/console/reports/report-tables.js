@@ -101,11 +101,13 @@ function narrowed(choice, key) {
   return { ...next, by: open.find(Boolean) ?? 'visit' };
 }
 
-export function visitsTable(page, { timezone: zone }, query) {
+/** A visit leads to its asset's day, or for a customer, who may see no track, to its events. */
+export function visitsTable(page, { timezone: zone }, query, { isCustomer }) {
   const render = (visit) => {
     const day = href('day', { asset: visit.asset_id, date: dayOf(visit.arrival, zone), zone, at: visit.arrival });
+    const events = href('events', { asset_id: visit.asset_id, fence_id: visit.fence_id });
     const isInferred = visit.departure && visit.last_ping_at && visit.last_ping_at !== visit.departure;
-    return row(visit.id, day, {
+    return row(visit.id, isCustomer ? events : day, {
       title: [assetNameIn(visit), ' at ', fenceNameIn(visit)],
       detail: `${dateAndTime(visit.arrival, zone)} – ${visit.departure ? dateAndTime(visit.departure, zone) : 'still inside'}`,
       end: visit.departure ? duration(visit.duration_seconds) : badge('open', 'enter'),

@@ -153,7 +153,7 @@ export class Panel {
 function noSuchView(app) {
   return [
     heading('No such page'),
-    note('advice', 'This address names no page of the console', app.canEdit ? '.' : ' that a read key can open.'),
+    note('advice', 'This address names no page of the console', app.canEdit ? '.' : ' that your key can open.'),
     el('p', {}, link('Go to the fences', href('fences'))),
   ];
 }

@@ -15,7 +15,7 @@ export function searchBox(app) {
   const { stage } = app;
   const box = input('search', '', {
     type: 'search',
-    placeholder: 'Fence, asset or coordinates',
+    placeholder: app.isCustomer ? 'Fence or coordinates' : 'Fence, asset or coordinates',
     'aria-label': 'Search',
   });
 
@@ -47,7 +47,8 @@ export function searchBox(app) {
         kind: directory.noun,
         go: () => go(id),
       }));
-    const named = (await Promise.all([matches(FENCES, goToFence), matches(ASSETS, goToAsset)])).flat();
+    const kinds = [matches(FENCES, goToFence), app.isCustomer ? [] : matches(ASSETS, goToAsset)];
+    const named = (await Promise.all(kinds)).flat();
     const isExact = (match) => match.isExact;
     return [
       ...named.filter(isExact),

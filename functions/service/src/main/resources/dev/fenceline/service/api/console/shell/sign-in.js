@@ -57,7 +57,7 @@ async function admit(candidate) {
       candidate = null;
       refusal.textContent =
         error.status === 403
-          ? 'That is an ingest key, which can only send pings. Use an admin or read key.'
+          ? 'That is an ingest key, or that of a shared link. Use an admin, read or customer key.'
           : error.message;
     }
   }

@@ -48,26 +48,30 @@ export async function editorForm(page, result, options, ...content) {
 }
 
 /**
- * Gives a function of `(changes, body)` that patches `target`. `opened` is the thing as the editor got it, and
- * `fieldsOf` picks its values by name. If someone else has since changed a field that the user changed too, the first
- * save is refused with the conflict, and a second one wins.
+ * Gives a function of `(changes, requestFor)` that patches `target` with the changes, or else sends the `method`,
+ * `query` and `body` that `requestFor(latest)` gives. `opened` is the thing as the editor got it, and `fieldsOf` picks
+ * its values by name. If someone else has since changed a field that the user changed too, the first save is refused
+ * with the conflict, and a second one wins. Of a `secret` field, only a change from the `etag` of `opened` can tell.
  */
-export function patcher(target, opened, fieldsOf = (thing) => thing) {
+export function patcher(target, opened, { fieldsOf = (thing) => thing, secret, etag: seenEtag } = {}) {
   let seen = fieldsOf(opened);
-  return async (changes, body = changes) => {
+  return async (changes, requestFor = () => ({ body: changes })) => {
     for (let attempt = 1; ; attempt++) {
       const latest = await request('GET', target);
       const now = fieldsOf(latest.body);
       const clashes = Object.keys(changes).filter(
         (name) => !isSame(now[name], seen[name]) && !isSame(now[name], changes[name]),
       );
-      if (clashes.length > 0) {
-        seen = { ...seen, ...Object.fromEntries(clashes.map((name) => [name, now[name]])) };
-        throw conflict(clashes, now);
-      }
       const etag = latest.headers.get('ETag');
+      const isSecretInDoubt = secret in changes && Boolean(now[secret]) && etag !== seenEtag;
+      if (clashes.length > 0 || isSecretInDoubt) {
+        seen = { ...seen, ...Object.fromEntries(clashes.map((name) => [name, now[name]])) };
+        if (isSecretInDoubt) seenEtag = etag;
+        throw conflict(clashes, now, isSecretInDoubt && !clashes.includes(secret) && secret);
+      }
+      const { method = 'PATCH', ...options } = requestFor(latest.body);
       try {
-        return await call('PATCH', target, { body, headers: etag && { 'If-Match': etag } });
+        return await call(method, target, { ...options, headers: etag && { 'If-Match': etag } });
       } catch (error) {
         if (error.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error;
       }
@@ -75,11 +79,15 @@ export function patcher(target, opened, fieldsOf = (thing) => thing) {
   };
 }
 
-function conflict(names, values) {
+function conflict(names, values, doubted) {
   const change = (name) =>
     `“${LABELS[name]}”${['string', 'number'].includes(typeof values[name]) ? ` to ${values[name]}` : ''}`;
+  const deeds = [
+    names.length > 0 ? `changed ${listed(names.map(change))}` : 'saved this',
+    doubted && `may have changed the values of “${LABELS[doubted]}”`,
+  ];
   return new Error(
-    `While you were editing, someone else changed ${listed(names.map(change))}. ` +
+    `While you were editing, someone else ${deeds.filter(Boolean).join(', and ')}. ` +
       'Save again to replace that with yours, or cancel to keep it.',
   );
 }

@@ -29,6 +29,11 @@ export function meters(amount, decimals = 1) {
   return `${value.toLocaleString('en', { maximumFractionDigits: decimals })}\u00a0${unit}`;
 }
 
+/** Always in one unit, so that a column of them can be compared. */
+export function kilometers(amountMeters) {
+  return `${(amountMeters / 1000).toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 2 })}\u00a0km`;
+}
+
 export function speed(kph) {
   return `${number(kph)}\u00a0km/h`;
 }

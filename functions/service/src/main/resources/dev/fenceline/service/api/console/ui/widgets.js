@@ -35,6 +35,20 @@ export function switcher(chosen, choices) {
   return el('div', { class: 'switcher' }, Object.entries(choices).map(choice));
 }
 
+/** Like `switcher`, within one view. `choices` maps each value to its label. */
+export function toggler(chosen, choices, onChoose) {
+  const choice = ([value, label]) => {
+    const onclick = () => {
+      buttons.forEach((each) => each.setAttribute('aria-pressed', each === element));
+      onChoose(value);
+    };
+    const element = stepButton(label, onclick, { 'aria-pressed': String(value === chosen) });
+    return element;
+  };
+  const buttons = Object.entries(choices).map(choice);
+  return el('div', { class: 'switcher' }, buttons);
+}
+
 export function hint(...text) {
   return el('p', { class: 'hint' }, text);
 }

@@ -1,7 +1,7 @@
 // Creates or changes a subscription.
 
-import { call, list, path } from '../client/api.js';
-import { ASSETS, FENCES, knownTags, loadNamesIn } from '../client/names.js';
+import { call, list, path, request } from '../client/api.js';
+import { ASSETS, FENCES, knownConsumers, knownTags, loadNamesIn } from '../client/names.js';
 import { EVENT_TYPES } from '../events/event-words.js';
 import { choiceControl, textControl, wordControl } from '../ui/controls.js';
 import { el } from '../ui/dom.js';
@@ -18,7 +18,8 @@ import { FORMATS } from './subscription-views.js';
 export async function subscriptionEditor(app, page) {
   const { id } = page.params;
   const target = id && path`subscriptions/${id}`;
-  const old = id ? await call('GET', target, { signal: page.lifetime }) : {};
+  const opened = id && (await request('GET', target, { signal: page.lifetime }));
+  const old = id ? opened.body : {};
   await loadNamesIn([old], page.lifetime);
   const controls = [
     textControl('name', old.name, { placeholder: 'optional' }),
@@ -31,15 +32,15 @@ export async function subscriptionEditor(app, page) {
       hint: 'For Slack or Teams, give the URL of one of its incoming webhooks.',
     }),
     picker('fence_id', FENCES, old.fence_id),
-    textControl('consumer', old.consumer, { placeholder: 'all' }),
+    wordControl('consumer', old.consumer, () => knownConsumers, { placeholder: 'all' }),
     picker('asset_id', ASSETS, old.asset_id),
     wordControl('asset_tag', old.asset_tag, () => knownTags, { placeholder: 'all' }),
     typesControl('event_types', old.event_types),
     headersControl('headers', old.header_names ?? []),
   ];
   const [name, url, format, fence, consumer, asset, tag, types, headers] = controls.map(({ element }) => element);
-  // The headers' values are secret, so only a change of their names can be seen.
-  const patch = id && patcher(target, old, (each) => ({ ...each, headers: listed(each.header_names) || null }));
+  const fieldsOf = (each) => ({ ...each, headers: listed(each.header_names) || null });
+  const patch = id && patcher(target, old, { fieldsOf, secret: 'headers', etag: opened.headers.get('ETag') });
   const update = patch && ((changes) => patch(changes));
   const create = creator();
   const leave = ({ id: savedId, secret, warnings }) =>
