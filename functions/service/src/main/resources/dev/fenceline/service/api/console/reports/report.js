@@ -77,7 +77,7 @@ export async function report(app, page) {
       el('h2', {}, subjectOf(choice, assets)),
       hint(
         `${periodName(choice.from)} to ${periodName(choice.to)}, ${choice.timezone} time`,
-        choice.free_minutes > 0 && `. The first ${duration(choice.free_minutes * 60)} of each visit are left out.`,
+        choice.free_minutes > 0 && `. The sums leave out the first ${duration(choice.free_minutes * 60)} of each visit.`,
       ),
       unsettled?.element,
       table.element,
