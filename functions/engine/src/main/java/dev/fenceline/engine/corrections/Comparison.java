@@ -64,7 +64,9 @@ public final class Comparison {
         List<Transition> blocked = new ArrayList<>();
         Memberships memberships = live.memberships();
         for (FenceVisits fence : fences) {
-            if (reach == Reach.PRESENT && fence.mayReplaceOpenVisit()) {
+            boolean replacesOpenVisit = reach == Reach.PRESENT && fence.mayReplaceOpenVisit();
+            fence.planCuts(plan, replacesOpenVisit);
+            if (replacesOpenVisit) {
                 fence.planOpenVisit(plan);
                 Membership next = alerts.withDwellAsPublished(fence);
                 memberships = next == null ? memberships.without(fence.fenceId) : memberships.with(next);
@@ -116,7 +118,7 @@ public final class Comparison {
         for (PublishedVisit published : evidence.closed()) {
             Visit visit = published.visit();
             if (!isOurs(visit)) {
-                of.apply(visit.fenceId()).leaveAlone(visit);
+                of.apply(visit.fenceId()).leaveAlone(published);
             } else if (!end.hasAhead(visit)) {
                 of.apply(visit.fenceId()).addPublished(published);
             }

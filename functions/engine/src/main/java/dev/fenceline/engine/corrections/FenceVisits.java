@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One fence's visits within a stretch: those that subscribers have, and those that the run found. */
@@ -39,7 +40,7 @@ final class FenceVisits {
     /** The closed visits that only the run has, each with its exit. */
     private final Map<Visit, Transition> missing = new LinkedHashMap<>();
 
-    private final List<Visit> leftAlone = new ArrayList<>();
+    private final List<PublishedVisit> leftAlone = new ArrayList<>();
     private final Evidence evidence;
     private final Predicate<Visit> isOurs;
     private @Nullable Transition lastEnter;
@@ -62,7 +63,7 @@ final class FenceVisits {
         return membership == null ? null : membership.visit();
     }
 
-    void leaveAlone(Visit published) {
+    void leaveAlone(PublishedVisit published) {
         leftAlone.add(published);
     }
 
@@ -133,6 +134,16 @@ final class FenceVisits {
         }
     }
 
+    /** Call before the rest is planned. A visit that is left alone gives up its inferred end to one that the run adds. */
+    void planCuts(Plan plan, boolean replacesOpenVisit) {
+        List<Visit> added = Stream.concat(
+                        missing.keySet().stream(), Stream.ofNullable(replacesOpenVisit ? visitOf(reached) : null))
+                .toList();
+        leftAlone.stream()
+                .filter(each -> added.stream().anyMatch(each.visit()::overlaps))
+                .forEach(each -> Overlaps.cutBack(plan, each));
+    }
+
     /** A missing visit and a wrong one that it replaces make one correction. */
     void planClosedVisits(Plan plan) {
         List<PublishedVisit> left = new ArrayList<>(wrong);
@@ -182,6 +193,7 @@ final class FenceVisits {
     /** An end that was only inferred gives way: see {@link Overlaps}. */
     private boolean contradictsLeftAlone(Visit visit) {
         return leftAlone.stream()
+                .map(PublishedVisit::visit)
                 .anyMatch(other -> other.hasSameIdAs(visit)
                         || (other.overlaps(visit) && other.isVouchedAfter(visit.arrivalMillis())));
     }

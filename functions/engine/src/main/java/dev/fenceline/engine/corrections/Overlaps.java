@@ -34,17 +34,24 @@ public final class Overlaps {
         var plan = new Plan(run, fenceId -> false, timeMillis -> live.lastPing(), live.lastPing());
         for (PublishedVisit published : closed) {
             Visit visit = published.visit();
-            long lastPingMillis = visit.lastPingMillis();
-            boolean isOverlapped = lastPingMillis < visit.departureMillis()
+            boolean isOverlapped = visit.lastPingMillis() < visit.departureMillis()
                     && requireNonNull(byFence.get(visit.fenceId())).stream()
                             .anyMatch(other -> other.overlaps(visit) && BY_EVIDENCE.compare(other, visit) > 0);
-            if (isOverlapped && lastPingMillis < visit.arrivalMillis()) {
-                plan.correct(Plan.Order.REMOVALS, published, null, null);
-            } else if (isOverlapped) {
-                Visit cut = visit.closed(lastPingMillis, requireNonNull(visit.endedBy()), lastPingMillis);
-                plan.correct(Plan.Order.CHANGES, published, cut, null);
+            if (isOverlapped) {
+                cutBack(plan, published);
             }
         }
         return plan.finish(live);
+    }
+
+    static void cutBack(Plan plan, PublishedVisit published) {
+        Visit visit = published.visit();
+        long lastPingMillis = visit.lastPingMillis();
+        if (lastPingMillis < visit.arrivalMillis()) {
+            plan.correct(Plan.Order.REMOVALS, published, null, null);
+        } else {
+            Visit cut = visit.closed(lastPingMillis, requireNonNull(visit.endedBy()), lastPingMillis);
+            plan.correct(Plan.Order.CHANGES, published, cut, null);
+        }
     }
 }

@@ -177,4 +177,12 @@ class ComparisonTest {
                 ? "none"
                 : visit.arrivalMillis() / MINUTE + "-" + (visit.isOpen() ? "" : visit.departureMillis() / MINUTE);
     }
+
+    @Test
+    void aVisitThatIsLeftAloneGivesUpItsInferredEnd() {
+        knownFromMinute = 3;
+
+        assertThat(changes("OI" + ".".repeat(20) + "O", "OOOOIO"))
+                .containsExactly("correction 1-22>1-1", "correction none>4-5");
+    }
 }

@@ -84,7 +84,8 @@ class LedgerCommandsTest extends ClientFixture {
         assertThat(run("visits").lines())
                 .containsExactly(api.items("/visits").get(0).toString());
         assertThat(run("visits", "--format", "csv").lines().get(1))
-                .startsWith("van,yard,'=Yard,2023-11-14T17:13:20Z,2023-11-14T21:13:20Z,14400,first_seen,moved,,vis_");
+                .startsWith(
+                        "van,yard,'=Yard,2023-11-14T17:13:20Z,2023-11-14T21:13:20Z,14400,first_seen,moved,2023-11-14T17:13:20Z,vis_");
         assertThat(run(
                                 "visits",
                                 "--by",
@@ -98,8 +99,8 @@ class LedgerCommandsTest extends ClientFixture {
                         .lines())
                 .containsExactly(
                         "period,asset_id,fence_id,fence_name,visits,seconds,inferred_seconds",
-                        "2023-11-14,van,yard,'=Yard,0,7200,0",
-                        "2023-11-15,van,yard,'=Yard,0,4400,0");
+                        "2023-11-14,van,yard,'=Yard,0,0,7200",
+                        "2023-11-15,van,yard,'=Yard,0,0,4400");
         assertThat(run("visits", "--by", "month").lines())
                 .containsExactly(api.items("/visits/totals?by=month").get(0).toString());
         assertThat(run(
@@ -115,7 +116,7 @@ class LedgerCommandsTest extends ClientFixture {
                         .lines())
                 .singleElement()
                 .asString()
-                .contains("\"seconds\":400,");
+                .contains("\"inferred_seconds\":400");
         assertThat(run("visits", "--fence", "another").lines()).isEmpty();
         run("visits", "--by", "day", "--timezone", "Mars").assertFailed(2, "--timezone");
         run("visits", "--free-seconds", "60").assertFailed(2, "--by");
