@@ -105,7 +105,7 @@ final class PlainPast {
                 .filter(save -> save.fence != null)
                 .or(() -> saves.stream()
                         .filter(save ->
-                                save.fence != null && save.savedMillis > timeMillis && save.instantMillis <= timeMillis)
+                                save.isActive && save.savedMillis > timeMillis && save.instantMillis <= timeMillis)
                         .reduce((later, earlier) -> earlier))
                 .orElseThrow()
                 .consumer;

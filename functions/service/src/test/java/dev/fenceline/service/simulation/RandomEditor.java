@@ -21,6 +21,7 @@ final class RandomEditor {
     private final RandomTrip trip;
     private final Cluster cluster;
     private final Sabotage sabotage;
+    private long lastEditMillis;
 
     RandomEditor(Random script, RandomTrip trip, Cluster cluster, Sabotage sabotage) {
         this.script = script;
@@ -38,7 +39,11 @@ final class RandomEditor {
         String fenceId = "f" + script.nextInt(5);
         Long fromMillis = script.nextInt(3) == 0 ? earlierSecondMillis() : null;
         int kind = script.nextInt(10);
-        if (kind < 2) {
+        // A retag holds a millisecond after an edit of its second that has changed a visit, which the model cannot
+        // know.
+        boolean isFirstOfItsSecond = secondMillis() > lastEditMillis;
+        lastEditMillis = secondMillis();
+        if (kind < 2 && isFirstOfItsSecond) {
             retag(assets.get(script.nextInt(assets.size())));
         } else if (kind < 4) {
             restore(script.nextBoolean() && past.fenceIds().contains(fenceId) ? fenceId : null);
