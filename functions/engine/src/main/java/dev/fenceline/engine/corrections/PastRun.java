@@ -105,8 +105,9 @@ public record PastRun(Judge judge, String assetId, Timeline timeline) {
                         mendedClockMillis,
                         Steps.lastChangingEditMillis(new StepInProgress(assetId, state, timeline, judge.settings())));
         long clockMillis = Math.max(since.judgedUntilMillis(state.latestTimeMillis()), mendedMillis);
-        Step step = advance(
-                state, Math.max(clockMillis, Math.max(since.scheduleUntilMillis(), confirmedMillis(state, live))));
+        // A mend may have lengthened a debounce, whose end then still lies ahead.
+        long confirmedMillis = mendedClockMillis == 0 ? confirmedMillis(state, live) : 0;
+        Step step = advance(state, Math.max(clockMillis, Math.max(since.scheduleUntilMillis(), confirmedMillis)));
         // The asset's clock is behind those timers, and will tell in time whether a visit that is still open lasts.
         AssetState reached = step.state();
         List<Transition> transitions = new ArrayList<>();

@@ -147,4 +147,14 @@ class MendingTest extends LiveFixture {
                         .asText())
                 .isEqualTo("revisions_gone");
     }
+
+    @Test
+    void aLongerDebounceFiresNoTimerAheadOfTheClock() {
+        api.ok("PUT", "/fences/hall", Samples.fence("hall", 0, "'active_until':" + millisAt(60)));
+        drive(IN, 50);
+
+        editAt(52, "PUT", FROM_THE_START, Samples.fence("depot", 0, ACME + ",'debounce_seconds':900"));
+
+        assertThat(api.column("/visits?fence_id=hall", "ended_by")).containsExactly("open");
+    }
 }
