@@ -135,7 +135,7 @@ class LedgerCommandsTest extends ClientFixture {
                         .lines()
                         .get(1))
                 .contains(",'@Van,", "{\"\"fence\"\":{\"\"job\"\":7}}\",,,,vis_")
-                .endsWith(",2023-11-14T20:13:20Z,2023-11-14T21:13:20Z");
+                .endsWith(",2023-11-14T20:13:20Z,2023-11-14T21:13:20Z,,");
         assertThat(run("events", "--format", "csv", "--type", "offline").lines().get(1))
                 .contains(",van,offline,,,");
     }

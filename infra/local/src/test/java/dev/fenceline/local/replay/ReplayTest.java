@@ -89,7 +89,7 @@ class ReplayTest {
     void aFenceIsDeletedAtItsTime() throws IOException {
         assertThat(firstCells(
                         replay("'delete_at':'2023-11-14T23:00:00Z'", "v,10.005,1700000000;v,10.005,1700009000"), 6))
-                .endsWith("2023-11-15T00:43:20Z v exit depot depot fence_removed");
+                .endsWith("2023-11-14T23:00:00Z v exit depot depot fence_removed");
     }
 
     @Test
@@ -102,7 +102,7 @@ class ReplayTest {
                         "day",
                         "--timezone",
                         "Europe/Berlin"))
-                .containsExactly("2023-11-14,v,depot,depot,1,2800,0", "2023-11-15,v,depot,depot,0,4400,0");
+                .containsExactly("2023-11-14,v,depot,depot,1,0,2800", "2023-11-15,v,depot,depot,0,0,4400");
     }
 
     @Test
