@@ -96,11 +96,12 @@ class YesterdayIT extends OnEmbeddedServer {
         // 00:30 in Berlin is the day before in London.
         send(
                 ping("v7", 0, at("00:30")),
+                ping("v7", 0, at("01:20")),
                 ping("v7", 5, at("01:30")),
                 ping("v7", 1, at("12:00")),
                 ping("v7", 1, at("14:00")),
                 ping("v7", 5, at("16:00")));
-        send(ping("v8", 0, at("09:00")), ping("v8", 5, at("09:20")));
+        send(ping("v8", 0, at("09:00")), ping("v8", 0, at("09:10")), ping("v8", 5, at("09:20")));
         awaitItems("/events", 6);
 
         open("report");
