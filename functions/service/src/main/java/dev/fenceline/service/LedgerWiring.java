@@ -74,6 +74,7 @@ final class LedgerWiring {
                         new VisitRoutes(
                                         new VisitLists(
                                                 backend.rows(),
+                                                catalogues,
                                                 assets,
                                                 ledger,
                                                 backend.clock(),

@@ -22,6 +22,7 @@ final class ShareWiring {
                 new Revisions(catalogues, new Agenda(backend.rows(), backend.telemetry()), backend.clock()),
                 new VisitLists(
                         backend.rows(),
+                        catalogues,
                         assets,
                         ledger,
                         backend.clock(),

@@ -17,6 +17,7 @@ public final class Catalogue {
     private final Contents contents = new Contents(index);
     private Head head = Head.EMPTY;
     private @Nullable RevisionCache formerRevisions;
+    private @Nullable ConvertedFences converted;
     private boolean isPartlyRefreshed;
 
     /** One with no fences, for judging that depends on none. */
@@ -106,6 +107,13 @@ public final class Catalogue {
                         .mendsAfter(afterStamp, head.lastMendStamp())
                         .filter(mend -> mend.stamp() <= untilStamp)
                         .toList();
+    }
+
+    ConvertedFences converted(RevisionArchive archive) {
+        if (converted == null) {
+            converted = new ConvertedFences(contents, archive);
+        }
+        return converted;
     }
 
     public boolean hasBeenMended() {

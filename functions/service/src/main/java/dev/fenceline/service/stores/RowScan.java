@@ -114,8 +114,12 @@ public final class RowScan {
                 .flatMap(List::stream)
                 .filter(row -> horizon == null || order.compare(row, horizon) <= 0)
                 .sorted(order)
-                .limit(maxRows)
                 .toList();
-        return new Chunk(merged, horizon == null && merged.size() < maxRows);
+        // Rows with one sort key stay together, since the next chunk starts after it.
+        int end = Math.min(maxRows, merged.size());
+        while (end < merged.size() && order.compare(merged.get(end - 1), merged.get(end)) == 0) {
+            end++;
+        }
+        return new Chunk(merged.subList(0, end), horizon == null && merged.size() < maxRows);
     }
 }

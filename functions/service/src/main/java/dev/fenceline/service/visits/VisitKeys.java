@@ -57,6 +57,8 @@ final class VisitKeys {
     /** Part of the stored format. */
     private static final int MAX_CONSUMER_SHARDS = 4;
 
+    private static final String BY_CONSUMER = "c";
+
     private VisitKeys() {}
 
     /** The first is the one by asset. */
@@ -76,6 +78,10 @@ final class VisitKeys {
                 .map(consumer -> new RowKey(
                         Table.VISITS, byConsumer(key.owner(), consumer, length, shard), sortOf(visit, hash, length)))
                 .toList();
+    }
+
+    static boolean isByConsumer(RowKey key) {
+        return key.partition().startsWith(BY_CONSUMER);
     }
 
     /** Where, by asset, an open visit is stored once it has ended. */
@@ -146,7 +152,7 @@ final class VisitKeys {
     }
 
     private static String byConsumer(String owner, String consumer, Length length, int shard) {
-        return RowKey.partitionOf("c" + length.letter + shard, owner, consumer);
+        return RowKey.partitionOf(BY_CONSUMER + length.letter + shard, owner, consumer);
     }
 
     private static String byFence(String owner, String fenceId, Length length) {

@@ -3,6 +3,7 @@ package dev.fenceline.service.visits;
 import dev.fenceline.engine.Visit;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.assets.AssetReader;
+import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.history.Receipt;
 import dev.fenceline.service.keys.Visibility;
@@ -46,13 +47,21 @@ public final class VisitLists {
     }
 
     private final RowStore rows;
+    private final Catalogues catalogues;
     private final AssetReader assets;
     private final Ledger ledger;
     private final ServiceClock clock;
     private final Duration retention;
 
-    public VisitLists(RowStore rows, AssetReader assets, Ledger ledger, ServiceClock clock, Duration retention) {
+    public VisitLists(
+            RowStore rows,
+            Catalogues catalogues,
+            AssetReader assets,
+            Ledger ledger,
+            ServiceClock clock,
+            Duration retention) {
         this.rows = rows;
+        this.catalogues = catalogues;
         this.assets = assets;
         this.ledger = ledger;
         this.clock = clock;
@@ -62,13 +71,18 @@ public final class VisitLists {
     /** By arrival. */
     public Page<Listed> page(Visibility visibility, Visits.Filter filter, Paging paging) {
         String owner = visibility.owner();
-        Predicate<Found> isShown = found -> isShown(found, visibility, filter);
+        VisitSelection selection = VisitSelection.of(visibility, filter, catalogues);
+        Predicate<Found> isShown = found -> isShown(found, selection);
         Page<Found> page = RowScan.page(
                         rows,
-                        VisitKeys.ranges(visibility, filter, VisitKeys.Length.ALL),
+                        selection.ranges(),
                         paging,
                         read -> read.stream()
-                                .filter(row -> !Visits.isRemovedForConsumer(row) && isShown.test(Found.of(row)))
+                                .filter(row -> !Visits.isRemovedForConsumer(row))
+                                .map(Found::of)
+                                .filter(found ->
+                                        isShown.test(found) && !selection.isSecondCopy(found.row, found.stored))
+                                .map(Found::row)
                                 .toList())
                 .map(Found::of);
         Map<String, Present> present = presentOf(owner, page.items());
@@ -140,12 +154,10 @@ public final class VisitLists {
         return true;
     }
 
-    private boolean isShown(Found found, Visibility visibility, Visits.Filter filter) {
+    private boolean isShown(Found found, VisitSelection selection) {
         return found.row.evictAtMillis() - found.stored.unlistedMillis() > clock.nowMillis()
                 && !found.stored.isRemoved()
-                && visibility.selects(found.stored.knownConsumers())
-                && (filter.assetId() == null || filter.assetId().equals(found.stored.assetId()))
-                && filter.selects(found.stored.visit());
+                && selection.selects(found.stored);
     }
 
     private Map<String, Present> presentOf(String owner, List<Found> visits) {

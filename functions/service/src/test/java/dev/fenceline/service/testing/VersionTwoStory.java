@@ -41,6 +41,7 @@ public final class VersionTwoStory {
         showsWhatWasStored();
         finishesWhatWasUnderWayAndPublishesNothingElse();
         latePingsLeaveAloneWhatTheyDoNotChange();
+        aConsumerHasTheVisitsThatAreKnownToBeItsOwn();
         aFenceThatWasDeletedIsLeftAtTheNextPing();
         aVisitThatChangesGainsItsLastPing();
         aBackdatedEditReplacesTheVisitsOfAnUnknownShape();
@@ -113,6 +114,19 @@ public final class VersionTwoStory {
         assertThat(visits("before-edit")).containsExactly("moved -170..-160");
         assertThat(api.items("/visits?asset_id=silent").get(0).hasNonNull("last_ping_at"))
                 .isFalse();
+    }
+
+    private void aConsumerHasTheVisitsThatAreKnownToBeItsOwn() {
+        List<String> inYard = api.column("/visits?fence_id=yard", "id");
+        assertThat(api.column("/visits?consumer=billing&limit=1", "id"))
+                .containsAll(inYard)
+                .doesNotHaveDuplicates()
+                .doesNotContainAnyElementsOf(api.column("/visits?asset_id=before-edit", "id"));
+
+        api.ok("PATCH", "/fences/yard", "{'consumers':['billing','newcomer']}");
+
+        assertThat(api.column("/visits?consumer=billing&fence_id=yard", "id")).isEqualTo(inYard);
+        assertThat(api.items("/visits?consumer=newcomer")).isEmpty();
     }
 
     private void aFenceThatWasDeletedIsLeftAtTheNextPing() {
