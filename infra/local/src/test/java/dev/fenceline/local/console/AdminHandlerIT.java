@@ -11,8 +11,10 @@ import dev.fenceline.aws.testing.InProcessFunction;
 import dev.fenceline.aws.testing.Pipeline;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.testing.Street;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -76,6 +78,28 @@ class AdminHandlerIT extends InBrowser {
         assertThat(field("Chosen ping").locator(".card")).containsText("Hof Süd");
         button("Totals for this day").click();
         assertThat(field("Totals")).containsText("Hof Süd");
+    }
+
+    @Test
+    void aCustomerFollowsALink() {
+        api("POST", "/fences", Street.door("'assets':['van'],'approach_seconds':300"));
+        String key = api(
+                        "POST",
+                        "/keys",
+                        "{'scope':'share','asset_id':'van','fence_id':'door','expires_at':'"
+                                + Instant.now().plusSeconds(3600) + "'}")
+                .get("key")
+                .asText();
+        long nowMillis = System.currentTimeMillis();
+        api("POST", "/locations", updates(Street.ping(-3100, nowMillis - 60_000), Street.ping(-2500, nowMillis)));
+        pipeline.drain();
+        awaitItems("/events?event_type=approach", 1);
+        page.navigate("/track#" + key);
+        assertThat(page.locator("h1")).hasText("Your driver is about 4 minutes away.");
+
+        api("POST", "/locations", updates(Street.ping(0, nowMillis + 100_000), Street.ping(1000, nowMillis + 200_000)));
+        pipeline.drain();
+        assertThat(page.locator("h1")).hasText("Your driver has arrived.");
     }
 
     private static void forward(HttpExchange exchange) throws IOException {

@@ -3,6 +3,7 @@ package dev.fenceline.local.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Locator;
 import dev.fenceline.local.cli.Main;
 import dev.fenceline.local.embedded.CommandProcess;
 import dev.fenceline.service.keys.Scope;
@@ -67,10 +68,21 @@ class DemoIT extends InBrowser {
 
         tab("Events").click();
         field("Type").selectOption("correction");
-        rows("Events").getByText("visit added").first().click();
+        rows("Events")
+                .filter(new Locator.FilterOptions().setHasText("van-3"))
+                .getByText("visit added")
+                .first()
+                .click();
         expectText("revealed a visit that had been missed");
         button("See the asset’s day").click();
         assertThat(field("Tunnel dock").locator(".corrected").first()).isVisible();
         assertThat(field("Chosen ping").locator(".card").first()).containsText("so the asset enters");
+    }
+
+    @Test
+    void theMendedFenceGetsTheVisitThatItMissed() throws Exception {
+        demo.awaitOutput("(correction +van-1 +Car wash +fence edits reveal a missed visit of \\d+ s)");
+
+        assertThat(demo.err()).contains("Car wash was drawn a block too far south");
     }
 }
