@@ -49,7 +49,10 @@ final class LedgerWiring {
         var ports = new Evaluator.Ports(
                 backend.assets(), assets, catalogues, backend.parking(), backend.telemetry(), backend.downtime());
         return new Evaluator(
-                ports, ledger, new Eraser(backend.rows(), ledger, deliveries.deliveries()), backend.settings());
+                ports,
+                ledger,
+                new Eraser(backend.rows(), ledger, deliveries.deliveries().eraser()),
+                backend.settings());
     }
 
     Dispatcher dispatcher(BooleanSupplier hasFailedBatches) {

@@ -1,7 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
@@ -11,10 +9,8 @@ import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.state.Memberships;
 import dev.fenceline.formats.fence.Routing;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -34,17 +30,12 @@ public final class FencesOverTime {
         void visit(long stamp, long effectiveFromMillis);
     }
 
-    private static final int MAX_HELD_DAYS = 3;
-
     private final Catalogue catalogue;
     private final Head head;
     private final String assetId;
     private final long mendsUntilStamp;
     private final long unjudgedMendsAfterStamp;
-    private @Nullable Map<Long, List<FormerRevisions>> olderDays;
-    private int olderDaysRead;
-    private final Map<RevisionCache.Days, FormerRevisions> olderMended = new HashMap<>(0);
-    private int olderMendedRead;
+    private final FormerLookup formers;
 
     /**
      * @param mendsUntilStamp later mends count as not yet saved
@@ -56,26 +47,27 @@ public final class FencesOverTime {
         this.assetId = assetId;
         this.mendsUntilStamp = mendsUntilStamp;
         this.unjudgedMendsAfterStamp = unjudgedMendsAfterStamp;
+        this.formers = new FormerLookup(catalogue, assetId, mendsUntilStamp, unjudgedMendsAfterStamp);
     }
 
     /** Whether the fences may differ between this time and a later one, though no further stamp is reached. */
     public boolean hasBackdatingAfter(long timeMillis) {
-        return timeMillis < head.lastEffectiveFromMillis();
+        return formers.hasBackdatingAfter(timeMillis);
     }
 
     /** How often it has had to go to the store for a day that lies too far back to be held. */
     public int olderDaysRead() {
-        return Math.max(olderDaysRead, olderMendedRead);
+        return formers.olderDaysRead();
     }
 
     public FenceLookup at(long stamp, long timeMillis) {
         FenceLookup present = catalogue.fences().index();
-        if (stamp >= head.stamp() && !needsMended(stamp, timeMillis)) {
+        if (stamp >= head.stamp() && !formers.needsMended(stamp, timeMillis)) {
             return present;
         }
         return new EarlierFences(
                 present,
-                () -> formerAt(stamp, timeMillis).stream()
+                () -> formers.at(stamp, timeMillis).stream()
                         .map(FormerRevisions::shapes)
                         .toList(),
                 fenceId -> {
@@ -144,7 +136,7 @@ public final class FencesOverTime {
     public void visitInstantsWithin(long stamp, long timeMillis, LonLat place, double meters, InstantVisitor visitor) {
         Set<String> ids = new HashSet<>();
         catalogue.fences().within(place, meters).forEach(fence -> ids.add(fence.id()));
-        for (FormerRevisions former : formerAt(stamp, timeMillis)) {
+        for (FormerRevisions former : formers.at(stamp, timeMillis)) {
             former.shapes().within(place, meters).forEach(fence -> ids.add(fence.id()));
         }
         visitInstantsOf(ids, stamp, timeMillis, each -> true, visitor);
@@ -153,13 +145,13 @@ public final class FencesOverTime {
     /** @param matters a fence is left out unless this holds for one of its revisions */
     private void visitInstantsOf(
             Set<String> ids, long stamp, long timeMillis, Predicate<Former> matters, InstantVisitor visitor) {
-        if (olderDays != null && olderDays.containsKey(stamp / RevisionCache.DAY)) {
+        if (formers.holdsOlderDay(stamp)) {
             // Only one older day is looked at, so its end stands for all that follows.
             visitor.visit((stamp / RevisionCache.DAY + 1) * RevisionCache.DAY, Revision.NOT_BACKDATED);
         }
-        if (!olderMended.isEmpty() && olderMended.containsKey(daysOf(stamp, timeMillis))) {
+        if (formers.holdsOlderMended(stamp, timeMillis)) {
             // The same goes for the backdated revisions of later days.
-            long endMillis = Stamps.millisOf(daysOf(stamp, timeMillis).endStamp());
+            long endMillis = Stamps.millisOf(formers.daysOf(stamp, timeMillis).endStamp());
             if (hasBackdatingAfter(endMillis - 1)) {
                 visitor.visit(stamp, endMillis);
             }
@@ -198,7 +190,7 @@ public final class FencesOverTime {
             ids.add(view.fenceId());
         }
         var point = new Envelope(place.lon(), place.lon(), place.lat(), place.lat());
-        for (FormerRevisions former : formerAt(stamp, timeMillis)) {
+        for (FormerRevisions former : formers.at(stamp, timeMillis)) {
             former.shapes().visit(point, fence -> {
                 ids.add(fence.id());
                 return true;
@@ -229,7 +221,7 @@ public final class FencesOverTime {
 
     private RevisionLine line(String fenceId, long stamp, long timeMillis) {
         NavigableMap<Long, Former> byStamp = new TreeMap<>();
-        for (FormerRevisions former : formerAt(stamp, timeMillis)) {
+        for (FormerRevisions former : formers.at(stamp, timeMillis)) {
             for (Former each : former.of(fenceId)) {
                 byStamp.merge(
                         each.revision().stamp(),
@@ -250,76 +242,5 @@ public final class FencesOverTime {
             isSuccessorHidden = isHidden(each.entry());
         }
         return new RevisionLine(line, stamp, timeMillis);
-    }
-
-    private boolean needsMended(long stamp, long timeMillis) {
-        return hasBackdatingAfter(timeMillis)
-                || Math.min(stamp, Math.min(mendsUntilStamp, unjudgedMendsAfterStamp)) < head.lastMendStamp();
-    }
-
-    private List<FormerRevisions> formerAt(long stamp, long timeMillis) {
-        List<FormerRevisions> found = new ArrayList<>(3);
-        if (head.version() == 0) {
-            return found;
-        }
-        RevisionCache cache = catalogue.formerRevisions();
-        if (needsMended(stamp, timeMillis)) {
-            addMended(stamp, timeMillis, found);
-        }
-        if (stamp < head.stamp()) {
-            List<FormerRevisions> day = olderDays == null ? null : olderDays.get(stamp / RevisionCache.DAY);
-            FormerRevisions recent = day != null ? null : cache.replacedAfter(stamp, head.stamp());
-            found.addAll(
-                    recent != null ? List.of(recent) : day != null ? day : readOlderDay(stamp / RevisionCache.DAY));
-        }
-        return found;
-    }
-
-    private void addMended(long stamp, long timeMillis, List<FormerRevisions> found) {
-        RevisionCache cache = catalogue.formerRevisions();
-        long unjudgedStamp = Math.min(head.stamp(), unjudgedMendsAfterStamp);
-        long afterStamp = firstStampBearingOn(stamp, timeMillis);
-        found.add(cache.allMendedAfter(unjudgedStamp, head.stamp()));
-        if (afterStamp < unjudgedStamp) {
-            FormerRevisions older = olderMended.isEmpty() ? null : olderMended.get(daysOf(stamp, timeMillis));
-            // Unless it is null, this adds to what has just been found.
-            if (older != null || cache.mendedAfter(afterStamp, head.stamp()) == null) {
-                found.add(older != null ? older : readOlderMended(daysOf(stamp, timeMillis)));
-            }
-        }
-    }
-
-    private FormerRevisions readOlderMended(RevisionCache.Days days) {
-        if (olderMended.size() == MAX_HELD_DAYS) {
-            olderMended.clear();
-        }
-        olderMended.put(days, catalogue.formerRevisions().mendedOn(days));
-        olderMendedRead++;
-        return requireNonNull(olderMended.get(days));
-    }
-
-    private long firstStampBearingOn(long stamp, long timeMillis) {
-        long followedStamp = Math.min(stamp, mendsUntilStamp);
-        return hasBackdatingAfter(timeMillis) ? Math.min(followedStamp, Stamps.firstIn(timeMillis)) : followedStamp;
-    }
-
-    private RevisionCache.Days daysOf(long stamp, long timeMillis) {
-        long seenStamp = Math.min(stamp, head.stamp());
-        long timeStamp = Stamps.firstIn(Math.min(timeMillis, head.lastEffectiveFromMillis()));
-        return new RevisionCache.Days(
-                firstStampBearingOn(seenStamp, timeMillis) / RevisionCache.DAY,
-                Math.min(seenStamp, mendsUntilStamp) / RevisionCache.DAY,
-                Math.max(seenStamp, timeStamp) / RevisionCache.DAY);
-    }
-
-    private List<FormerRevisions> readOlderDay(long dayNumber) {
-        if (olderDays == null || olderDays.size() == MAX_HELD_DAYS) {
-            olderDays = new HashMap<>();
-        }
-        RevisionCache cache = catalogue.formerRevisions();
-        List<FormerRevisions> day = List.of(cache.sharedOn(dayNumber), cache.namingOn(dayNumber, assetId));
-        olderDays.put(dayNumber, day);
-        olderDaysRead++;
-        return day;
     }
 }

@@ -1,16 +1,11 @@
 package dev.fenceline.service.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.service.history.Erasure;
-import dev.fenceline.service.history.StoredEvent;
-import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
-import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.ServiceClock;
@@ -19,13 +14,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,14 +34,6 @@ public final class Deliveries {
     /** However short the history, a delivery outlives its message in the queue, and a failed one can be replayed. */
     private static final long MIN_RETENTION_MILLIS = Duration.ofDays(15).toMillis();
 
-    private static final int ERASED_AT_ONCE = 500;
-
-    /** The search for the deliveries of events goes a few events at a time, and stops at the first of two bounds. */
-    private static final int EVENTS_SEARCHED_AT_ONCE = 32;
-
-    private static final int MAX_SEARCHES = 8;
-    private static final int MAX_FOUND = 2_000;
-    private static final int ROWS_PER_SEARCH = 250;
     private static final int MAX_FAILURES_COUNTED = 5_000;
 
     /** A spare row of the index would be noticed in a count up to this, so each is checked against its delivery. */
@@ -89,6 +74,10 @@ public final class Deliveries {
         this.lines = lines;
         this.clock = clock;
         this.historyRetention = historyRetention;
+    }
+
+    public DeliveryEraser eraser() {
+        return new DeliveryEraser(rows, lines, this);
     }
 
     public Optional<Stored> find(String owner, String id) {
@@ -217,71 +206,6 @@ public final class Deliveries {
         return unindexed.size();
     }
 
-    /** Erases the deliveries of one asset's events, to any subscription. Call it before the history forgets them. */
-    public void eraseOf(List<StoredEvent> events) {
-        for (int done = 0; done < events.size(); ) {
-            done += eraseOfFirst(events.subList(done, events.size()));
-        }
-    }
-
-    /** As {@link #eraseOf}, for as many of one asset's events as take a few calls of the store. Returns how many. */
-    public int eraseOfFirst(List<StoredEvent> events) {
-        Map<String, Delivery> found = new LinkedHashMap<>();
-        int done = 0;
-        for (int searches = 0; done < events.size() && searches < MAX_SEARCHES && found.size() < MAX_FOUND; ) {
-            List<StoredEvent> some = events.subList(done, Math.min(done + EVENTS_SEARCHED_AT_ONCE, events.size()));
-            AssetKey asset = some.get(0).key();
-            List<RowRange> ranges = some.stream()
-                    .flatMap(event -> DeliveryKeys.around(event).stream())
-                    .toList();
-            searches += RowScan.forEach(rows, ranges, ROWS_PER_SEARCH, row -> {
-                Delivery delivery = decode(asset.owner(), row).delivery;
-                if (delivery.event().key().equals(asset)) {
-                    found.put(delivery.id(), delivery);
-                }
-            });
-            done += some.size();
-        }
-        erase(List.copyOf(found.values()));
-        return done;
-    }
-
-    /**
-     * Erases some of the covered deliveries whose events the history may have forgotten. {@link #eraseOf} finds the rest.
-     *
-     * @param after null at first, and then what the last call returned
-     * @return null if none is left
-     */
-    public @Nullable String eraseSome(AssetKey asset, Erasure erasure, @Nullable String after) {
-        List<String> ids =
-                rows.range(DeliveryKeys.byAssetUpTo(asset, erasure.sequence(), after), ERASED_AT_ONCE).stream()
-                        .map(RowScan::position)
-                        .toList();
-        Map<Boolean, List<Delivery>> byCovered = findAll(asset.owner(), ids).stream()
-                .map(Stored::delivery)
-                .collect(Collectors.partitioningBy(
-                        each -> erasure.covers(each.event().transition())));
-        erase(requireNonNull(byCovered.get(true)));
-        List<String> spared =
-                requireNonNull(byCovered.get(false)).stream().map(Delivery::id).toList();
-        rows.writeAll(ids.stream()
-                .filter(id -> !spared.contains(id))
-                .map(id -> RowWrite.delete(DeliveryKeys.byAsset(asset, id)))
-                .toList());
-        return ids.size() < ERASED_AT_ONCE ? null : ids.get(ids.size() - 1);
-    }
-
-    /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */
-    private void erase(List<Delivery> deliveries) {
-        lines.withdraw(deliveries.stream().filter(Delivery::isPending).toList());
-        delete(deliveries, each -> DeliveryKeys.failure(each.owner(), each.id()));
-        delete(deliveries, each -> DeliveryKeys.delivery(each.owner(), each.id()));
-    }
-
-    private void delete(List<Delivery> deliveries, Function<Delivery, RowKey> key) {
-        rows.writeAll(deliveries.stream().map(key).map(RowWrite::delete).toList());
-    }
-
     private void unindexIfErased(Delivery delivery) {
         if (rows.get(DeliveryKeys.delivery(delivery.owner(), delivery.id())).isEmpty()) {
             rows.writeAll(List.of(
@@ -322,7 +246,7 @@ public final class Deliveries {
         return ids.stream().map(found::get).filter(Objects::nonNull).toList();
     }
 
-    private static Stored decode(String owner, Row row) {
+    static Stored decode(String owner, Row row) {
         return new Stored(
                 DeliveryFormat.fromBytes(owner, row.key().sort(), row.value()), row.version(), row.evictAtMillis());
     }

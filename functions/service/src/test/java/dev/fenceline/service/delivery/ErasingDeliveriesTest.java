@@ -35,9 +35,9 @@ class ErasingDeliveriesTest {
         test.pass(Duration.ofMinutes(1), Duration.ofSeconds(1));
         test.admin.ok("DELETE", "/subscriptions/deleted", "");
 
-        rig.deliveries().eraseOf(events("bus", 3));
+        rig.deliveries().eraser().eraseOf(events("bus", 3));
         assertThat(rig.listed(OWNER, null)).hasSize(12);
-        rig.deliveries().eraseOf(events);
+        rig.deliveries().eraser().eraseOf(events);
 
         assertThat(rig.listed(OWNER, null)).isEmpty();
         assertThat(test.memory.rows.values(Table.DELIVERIES))
@@ -54,7 +54,7 @@ class ErasingDeliveriesTest {
         test.webhooks.clear();
         test.subscriber = url -> Answer.status(200);
 
-        rig.deliveries().eraseOf(events("van", 2));
+        rig.deliveries().eraser().eraseOf(events("van", 2));
         test.drain();
 
         assertThat(test.webhooks.stream().map(sent -> sent.event().sequence())).containsExactly(3L);
@@ -75,7 +75,7 @@ class ErasingDeliveriesTest {
         int pieces = 0;
         String after = null;
         do {
-            after = rig.deliveries().eraseSome(VAN, erasure, after);
+            after = rig.deliveries().eraser().eraseSome(VAN, erasure, after);
             pieces++;
         } while (after != null);
 
@@ -94,7 +94,7 @@ class ErasingDeliveriesTest {
         rig.subscribe(OWNER, "sub");
         rig.dispatch(events("van", 1));
         test.subscriber = url -> {
-            rig.deliveries().eraseOf(events("van", 1));
+            rig.deliveries().eraser().eraseOf(events("van", 1));
             return Answer.status(status);
         };
 
@@ -111,7 +111,7 @@ class ErasingDeliveriesTest {
         test.drain();
         test.admin.ok("POST", "/deliveries/" + rig.listed(OWNER, null).get(0).id() + "/replay", "");
 
-        rig.deliveries().eraseOf(events("van", 1));
+        rig.deliveries().eraser().eraseOf(events("van", 1));
         test.drain();
 
         assertThat(test.webhooks).hasSize(1);

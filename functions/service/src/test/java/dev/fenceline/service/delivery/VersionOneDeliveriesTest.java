@@ -103,13 +103,14 @@ class VersionOneDeliveriesTest {
     @Test
     void theyAreErasedByTheirEventsAndNotByAnotherAssets() {
         rig.deliveries()
+                .eraser()
                 .eraseOf(events().stream()
                         .map(each -> new StoredEvent(
                                 new AssetKey(OWNER, "bus"), each.transition(), each.fence(), each.asset(), true))
                         .toList());
         assertThat(rig.listed(OWNER, null)).hasSize(3);
 
-        rig.deliveries().eraseOf(events());
+        rig.deliveries().eraser().eraseOf(events());
 
         assertThat(test.memory.rows.values(Table.DELIVERIES)).isEmpty();
     }

@@ -56,7 +56,7 @@ public final class LedgerWriter {
     /** Call once all rows and deliveries of the outboxes have been written, by this try or an earlier one. */
     void deleteErased(List<Outbox> outboxes) {
         for (Outbox outbox : outboxes.stream().filter(erasedAmong(outboxes)).toList()) {
-            deliveries.eraseOf(outbox.published());
+            deliveries.eraser().eraseOf(outbox.published());
             rows.writeAll(ledger.writesFor(outbox).stream()
                     .map(RowWrite::key)
                     .distinct()

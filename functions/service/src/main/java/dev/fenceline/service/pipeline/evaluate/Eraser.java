@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.assets.Erasing;
-import dev.fenceline.service.delivery.Deliveries;
+import dev.fenceline.service.delivery.DeliveryEraser;
 import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
@@ -26,9 +26,9 @@ public final class Eraser {
 
     private final RowStore rows;
     private final Ledger ledger;
-    private final Deliveries deliveries;
+    private final DeliveryEraser deliveries;
 
-    public Eraser(RowStore rows, Ledger ledger, Deliveries deliveries) {
+    public Eraser(RowStore rows, Ledger ledger, DeliveryEraser deliveries) {
         this.rows = rows;
         this.ledger = ledger;
         this.deliveries = deliveries;

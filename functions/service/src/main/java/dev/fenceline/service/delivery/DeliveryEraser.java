@@ -1,0 +1,105 @@
+package dev.fenceline.service.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.stores.RowScan;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Erases the deliveries of an asset that is being erased, a bounded part at a time. */
+public final class DeliveryEraser {
+    private static final int ERASED_AT_ONCE = 500;
+
+    /** The search for the deliveries of events goes a few events at a time, and stops at the first of two bounds. */
+    private static final int EVENTS_SEARCHED_AT_ONCE = 32;
+
+    private static final int MAX_SEARCHES = 8;
+    private static final int MAX_FOUND = 2_000;
+    private static final int ROWS_PER_SEARCH = 250;
+
+    private final RowStore rows;
+    private final WaitingLines lines;
+    private final Deliveries stored;
+
+    DeliveryEraser(RowStore rows, WaitingLines lines, Deliveries stored) {
+        this.rows = rows;
+        this.lines = lines;
+        this.stored = stored;
+    }
+
+    /** Erases the deliveries of one asset's events, to any subscription. Call it before the history forgets them. */
+    public void eraseOf(List<StoredEvent> events) {
+        for (int done = 0; done < events.size(); ) {
+            done += eraseOfFirst(events.subList(done, events.size()));
+        }
+    }
+
+    /** As {@link #eraseOf}, for as many of one asset's events as take a few calls of the store. Returns how many. */
+    public int eraseOfFirst(List<StoredEvent> events) {
+        Map<String, Delivery> found = new LinkedHashMap<>();
+        int done = 0;
+        for (int searches = 0; done < events.size() && searches < MAX_SEARCHES && found.size() < MAX_FOUND; ) {
+            List<StoredEvent> some = events.subList(done, Math.min(done + EVENTS_SEARCHED_AT_ONCE, events.size()));
+            AssetKey asset = some.get(0).key();
+            List<RowRange> ranges = some.stream()
+                    .flatMap(event -> DeliveryKeys.around(event).stream())
+                    .toList();
+            searches += RowScan.forEach(rows, ranges, ROWS_PER_SEARCH, row -> {
+                Delivery delivery = Deliveries.decode(asset.owner(), row).delivery();
+                if (delivery.event().key().equals(asset)) {
+                    found.put(delivery.id(), delivery);
+                }
+            });
+            done += some.size();
+        }
+        erase(List.copyOf(found.values()));
+        return done;
+    }
+
+    /**
+     * Erases some of the covered deliveries whose events the history may have forgotten. {@link #eraseOf} finds the rest.
+     *
+     * @param after null at first, and then what the last call returned
+     * @return null if none is left
+     */
+    public @Nullable String eraseSome(AssetKey asset, Erasure erasure, @Nullable String after) {
+        List<String> ids =
+                rows.range(DeliveryKeys.byAssetUpTo(asset, erasure.sequence(), after), ERASED_AT_ONCE).stream()
+                        .map(RowScan::position)
+                        .toList();
+        Map<Boolean, List<Delivery>> byCovered = stored.findAll(asset.owner(), ids).stream()
+                .map(Deliveries.Stored::delivery)
+                .collect(Collectors.partitioningBy(
+                        each -> erasure.covers(each.event().transition())));
+        erase(requireNonNull(byCovered.get(true)));
+        List<String> spared =
+                requireNonNull(byCovered.get(false)).stream().map(Delivery::id).toList();
+        rows.writeAll(ids.stream()
+                .filter(id -> !spared.contains(id))
+                .map(id -> RowWrite.delete(DeliveryKeys.byAsset(asset, id)))
+                .toList());
+        return ids.size() < ERASED_AT_ONCE ? null : ids.get(ids.size() - 1);
+    }
+
+    /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */
+    private void erase(List<Delivery> deliveries) {
+        lines.withdraw(deliveries.stream().filter(Delivery::isPending).toList());
+        delete(deliveries, each -> DeliveryKeys.failure(each.owner(), each.id()));
+        delete(deliveries, each -> DeliveryKeys.delivery(each.owner(), each.id()));
+    }
+
+    private void delete(List<Delivery> deliveries, Function<Delivery, RowKey> key) {
+        rows.writeAll(deliveries.stream().map(key).map(RowWrite::delete).toList());
+    }
+}
