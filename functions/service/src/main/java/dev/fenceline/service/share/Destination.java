@@ -47,6 +47,13 @@ record Destination(List<FenceEntry> revisions, long endMillis, long remadeMillis
                 revisions.subList(0, kept), Math.min(endMillis, instantMillis), Math.min(remadeMillis, instantMillis));
     }
 
+    /** Before its end. */
+    boolean hasInactiveTimeAfter(long timeMillis) {
+        return revisions.stream()
+                .map(entry -> entry.rules().schedule())
+                .anyMatch(schedule -> schedule.hours() != null || schedule.fromMillis() > timeMillis);
+    }
+
     boolean hasEnded() {
         return endMillis != NEVER;
     }

@@ -150,6 +150,16 @@ public final class ShareLinks {
     /** The asset is read first, so that all else is at least as new as the place that is shown. */
     private Look look(AssetKey key, String fenceId, Set<String> tags, LinkProgress stored) {
         TrackedAsset asset = sources.assets.get(key);
+        Look look = lookAt(key, asset, fenceId, tags, stored);
+        ShareStatus status = look.progress.status();
+        // Unless it is live, nothing tells whether a later revision, which may be another customer's, came before the
+        // end.
+        return status == ShareStatus.ON_THE_WAY || asset.standing().isLive()
+                ? look
+                : Look.over(stored, status, stored.revision());
+    }
+
+    private Look lookAt(AssetKey key, TrackedAsset asset, String fenceId, Set<String> tags, LinkProgress stored) {
         long nowMillis = clock.nowMillis();
         boolean areVisitsKnown = sources.ledger.tracks().areKept()
                 || (asset.unsent().isEmpty()
@@ -187,7 +197,10 @@ public final class ShareLinks {
         if (destination.hasEnded()) {
             return Look.over(stored, ShareStatus.ENDED, lastRevision);
         }
-        boolean isWorthNoting = found.fixes() >= FIXES_PER_NOTE || revisionThen != stored.revision();
+        // A stay outside the active time makes no visit, so only the track shows one that comes in late pings.
+        boolean isWorthNoting = found.isCutShort()
+                || (!destination.hasInactiveTimeAfter(stored.checkedUntilMillis())
+                        && (found.fixes() >= FIXES_PER_NOTE || revisionThen != stored.revision()));
         Set<String> tagsThen = revisionThen == lastRevision ? tags : stored.tags();
         return new Look(
                 isWorthNoting ? stored.checkedUntil(found.timeMillis(), revisionThen, tagsThen) : stored,

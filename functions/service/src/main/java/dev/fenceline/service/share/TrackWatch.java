@@ -11,9 +11,11 @@ import dev.fenceline.service.assets.TrackedAsset;
 import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.catalogue.FenceEntry;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.timeline.InForce;
 import dev.fenceline.service.tracks.TrackJudging;
 import dev.fenceline.service.tracks.TrackReader;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -60,7 +62,8 @@ record TrackWatch(Judge judge, AssetKey key, TrackedAsset asset, TrackReader tra
             Profile profile = each.timeline()
                     .profileAt(fix.timeMillis(), each.before().extras().profile());
             if (state.fencesStayedIn().isEmpty()) {
-                if (!entry.rules().appliesTo(key.asset(), profile.tags())) {
+                if (!entry.rules().appliesTo(key.asset(), profile.tags())
+                        || wasUntagged(each.timeline().inForce(), outsideMillis, fix.timeMillis(), destination)) {
                     return new Finding(ShareStatus.ENDED, fix.timeMillis(), fixes);
                 }
                 state = ofBelievedFixes.ping("", state, fix, fences).state();
@@ -70,7 +73,19 @@ record TrackWatch(Judge judge, AssetKey key, TrackedAsset asset, TrackReader tra
             }
             outsideMillis = state.isPending(entry.id()) ? outsideMillis : fix.timeMillis();
         }
-        return new Finding(ShareStatus.ON_THE_WAY, outsideMillis, fixes);
+        boolean hasEnded = fixes < MAX_FIXES
+                && wasUntagged(asset.inForce(), outsideMillis, destination.endMillis() - 1, destination);
+        return new Finding(hasEnded ? ShareStatus.ENDED : ShareStatus.ON_THE_WAY, outsideMillis, fixes);
+    }
+
+    /** Whether a change of the profile within a time took the asset out of the fence's choice, if only between two fixes. */
+    private boolean wasUntagged(InForce inForce, long fromMillis, long untilMillis, Destination destination) {
+        return inForce.ahead().profiles().stream()
+                .filter(edit -> edit.instantMillis() >= fromMillis && edit.instantMillis() <= untilMillis)
+                .anyMatch(edit -> !destination
+                        .at(savedTimeOf(edit.instantMillis()))
+                        .rules()
+                        .appliesTo(key.asset(), Set.copyOf(edit.profile().tags())));
     }
 
     /** The time by which to pick a revision for a time of the track. Made-up times tell nothing, so they get the last. */

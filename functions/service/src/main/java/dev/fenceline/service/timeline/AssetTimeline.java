@@ -200,7 +200,14 @@ public final class AssetTimeline implements Timeline {
     public Label labelOf(Transition transition, long aboutMillis) {
         Label label = labelAt(transition.fenceId(), aboutMillis);
         Visit visit = transition.visit();
-        return visit == null || visit.arrivalMillis() == aboutMillis ? label : label.withConsumers(consumersOf(visit));
+        if (visit == null || visit.arrivalMillis() == aboutMillis) {
+            return label;
+        }
+        // A fence that has changed hands tells its former customer nothing of the next one.
+        Routing atArrival = labelAt(visit.fenceId(), visit.arrivalMillis()).fence();
+        return label.lists(atArrival.consumers())
+                ? label.forConsumers(atArrival.consumers(), visit.fenceId())
+                : new Label(atArrival, label.asset());
     }
 
     /** All that concerns a visit goes to the consumers that its fence had at its arrival. */

@@ -6,13 +6,24 @@ import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.fence.Routing;
 import dev.fenceline.service.profiles.ProfileFormat;
 import java.util.List;
+import java.util.Set;
 
 /** What an event says of its fence and its asset, and what subscriptions select it by. */
 public record Label(Routing fence, AssetProfile asset) {
-    public Label withConsumers(List<String> consumers) {
-        return consumers.equals(fence.consumers())
-                ? this
-                : new Label(new Routing(fence.name(), consumers, fence.eventData()), asset);
+    /** For other consumers. If the fence did not list them all, its name and data are not theirs to see. */
+    public Label forConsumers(List<String> consumers, String fenceId) {
+        if (consumers.equals(fence.consumers())) {
+            return this;
+        }
+        return new Label(
+                lists(consumers)
+                        ? new Routing(fence.name(), consumers, fence.eventData())
+                        : new Routing(fenceId, consumers),
+                asset);
+    }
+
+    boolean lists(List<String> consumers) {
+        return Set.copyOf(fence.consumers()).containsAll(consumers);
     }
 
     void write(Packer out) {

@@ -289,4 +289,49 @@ class ShareLinksTest {
         assertThatThrownBy(() -> test.service.keys().create("default", request))
                 .hasMessageContaining("running service");
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTagThatWasTakenAwayBetweenTwoFixesEndsIt(boolean drivesOn) {
+        api.ok("PATCH", "/assets/van", "{'tags':['north']}");
+        ApiClient link = order("'asset_tags':['north']");
+        for (String tag : List.of("south", "north")) {
+            pass(5);
+            api.ok("PATCH", "/assets/van", "{'tags':['" + tag + "']}");
+            test.drain();
+        }
+        if (drivesOn) {
+            street.drive(-3800, -3600);
+        }
+
+        assertThat(status(link)).isEqualTo("ended");
+    }
+
+    @Test
+    void aStayBeforeTheActiveTimeCountsThoughItsPingsComeLate() {
+        ApiClient link = order(ORDER + ",'active_from':" + in(72_000));
+        pass(800);
+        long stayMillis = nowMillis() - 400_000;
+        street.drive(4000, 30_000);
+        assertThat(status(link)).isEqualTo("on_the_way");
+
+        street.report(0, stayMillis);
+        test.settle();
+
+        assertThat(status(link)).isEqualTo("arrived");
+    }
+
+    @Test
+    void aRemovedAssetsLinkShowsNoLaterCustomersFence() {
+        ApiClient link = order(ORDER);
+        street.drive(-3800, 1000);
+        pass(5);
+        api.ok("PATCH", "/fences/door", "{'properties':{'name':'Somebody else'}}");
+        pass(5);
+        api.ok("DELETE", "/assets/van", "");
+        test.drain();
+
+        assertThat(status(link)).isEqualTo("arrived");
+        assertThat(link.get("/share").at("/fence/properties/name").asText()).isEqualTo("Door");
+    }
 }

@@ -17,7 +17,9 @@ public record Piece(AssetState state, InForce inForce, Past past, List<StoredEve
         List<StoredEvent> events = new ArrayList<>();
         for (Amends.Change change : amends.changes()) {
             Label then = timeline.labelOf(change.transition(), change.aboutMillis());
-            Label label = change.consumers() == null ? then : then.withConsumers(change.consumers());
+            Label label = change.consumers() == null
+                    ? then
+                    : then.forConsumers(change.consumers(), change.transition().fenceId());
             events.add(new StoredEvent(key, change.transition(), label.fence(), label.asset()));
         }
         return events;

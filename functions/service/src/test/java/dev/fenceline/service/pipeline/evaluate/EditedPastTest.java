@@ -116,16 +116,14 @@ class EditedPastTest extends LiveFixture {
         drive(IN, 30);
 
         assertThat(events()).containsExactly("enter 10", "exit 20", "correction 10-20>5-20", "enter 30");
-        assertThat(api.column("/events?event_type=correction", "occurred_at")).hasSize(1);
+
         assertThat(api.items("/events").stream()
                         .map(event -> event.get("event_type").asText() + " "
                                 + event.at("/consumers/0").asText()))
                 .containsExactlyInAnyOrder("enter acme", "exit acme", "correction acme", "enter bolt");
-        assertThat(api.items("/events?event_type=correction")
-                        .get(0)
-                        .at("/data/fence/job")
-                        .asText())
-                .isEqualTo("A");
+        assertThat(api.items("/events?consumer=acme"))
+                .extracting(event -> event.at("/data/fence/job").asText())
+                .containsExactly("A", "A", "A");
     }
 
     @Test

@@ -157,4 +157,19 @@ class MendingTest extends LiveFixture {
 
         assertThat(api.column("/visits?fence_id=hall", "ended_by")).containsExactly("open");
     }
+
+    @Test
+    void aRestoreTellsOneCustomerNothingOfAnother() {
+        api.ok("PATCH", "/fences/depot", "{'name':'Acme yard'}");
+        editAt(50, "PUT", "/fences/depot", movedDepot(BOLT));
+        drive(OUT, 55);
+        drive(10.06, 56);
+        drive(OUT, 57);
+
+        editAt(60, "POST", "/fences/restore", "{'to':" + millisAt(50) + "}");
+
+        assertThat(visits()).containsExactly("0-20");
+        assertThat(api.column("/events?consumer=bolt", "event_type")).contains("correction");
+        assertThat(api.items("/events?consumer=bolt").toString()).doesNotContain("Acme yard", "\"A\"");
+    }
 }
