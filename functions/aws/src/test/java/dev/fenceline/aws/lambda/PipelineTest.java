@@ -100,6 +100,26 @@ class PipelineTest extends FaultyFlow {
     }
 
     @Test
+    void anErasedDeliveryHandsItsTurnToOneThatCameAfterTheErasure() {
+        saveFence("yard", 0, "");
+        saveFence("dock", NEXT_DOOR, "");
+        subscriber.answer(event -> 500);
+        visit("bus", 0);
+        runUntil(() -> items("/deliveries?status=pending").size() == 1 && queueIsEmpty());
+        call("DELETE", "/assets/bus?erase=true", "");
+        visit("bus", NEXT_DOOR);
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
+        JsonNode erasure = Events.batch(pipeline.pings.take());
+        runUntil(() -> items("/deliveries?status=pending").size() == 2 && queueIsEmpty());
+        subscriber.answer(event -> 200);
+
+        pipeline.function("Evaluate").invoke(erasure);
+
+        assertThat(awaitWebhooks(1)).containsExactly("enter bus dock");
+    }
+
+    @Test
     void dispatchIgnoresWhatItsFilterShouldHaveKeptAway() {
         ObjectNode eviction = Json.MAPPER.createObjectNode().put("eventName", "REMOVE");
         eviction.putObject("dynamodb").put("SequenceNumber", "1");

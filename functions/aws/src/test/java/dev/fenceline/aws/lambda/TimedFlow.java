@@ -26,7 +26,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 /** The flows that wait for the clock, which only handlers in this JVM can skip. */
 abstract class TimedFlow extends WholeFlow {
     /** Too near the first plot for any move to be a jump. */
-    private static final int NEXT_DOOR = 1;
+    static final int NEXT_DOOR = 1;
 
     /** The second retry is too far off to wait in the queue. */
     @Override
@@ -257,7 +257,7 @@ abstract class TimedFlow extends WholeFlow {
         assertThat(awaitWebhooks(3)).containsExactly("enter bus yard", "exit bus yard", "enter bus yard");
     }
 
-    private boolean queueIsEmpty() {
+    boolean queueIsEmpty() {
         Map<String, String> counts = stack.emulator()
                 .clients()
                 .sqs()

@@ -70,6 +70,8 @@ final class Jazzer {
                         "--keep_going=" + (SECONDS == 0 ? 1 : 20),
                         "-max_len=2048",
                         "-timeout=60",
+                        // The heap is the bound. This measure starts from the peak of the JVM that launches it.
+                        "-rss_limit_mb=0",
                         "-seed=" + (SECONDS == 0 ? 1 : 0),
                         SECONDS == 0 ? "-runs=" + SHORT_RUNS : "-max_total_time=" + SECONDS,
                         corpus.toString()))
