@@ -145,7 +145,7 @@ final class LedgerSimulation {
             // Some come so soon after another that its correction is half done.
             for (int burst = RandomTrip.pick(script, 1, 1, 2, 3); burst > 0; burst--) {
                 plan.accept(atMillis + EDIT_OFFSET_MILLIS, () -> editor.edit(ORDINARY));
-                atMillis += 1000L * RandomTrip.pick(script, 0, 1, 2, 12);
+                atMillis += 1000L * RandomTrip.pick(script, 1, 1, 2, 12);
             }
         }
         plan.accept(

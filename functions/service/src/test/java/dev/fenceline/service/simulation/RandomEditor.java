@@ -36,14 +36,17 @@ final class RandomEditor {
 
     /** The assets must be live, and their pings from before this second, so that it is each edit's instant. */
     void edit(List<String> assets) {
+        // Of two edits in one second, the later holds a millisecond on if a tick came between, which the model cannot
+        // know.
+        if (secondMillis() == lastEditMillis) {
+            return;
+        }
+        lastEditMillis = secondMillis();
+
         String fenceId = "f" + script.nextInt(5);
         Long fromMillis = script.nextInt(3) == 0 ? earlierSecondMillis() : null;
         int kind = script.nextInt(10);
-        // A retag holds a millisecond after an edit of its second that has changed a visit, which the model cannot
-        // know.
-        boolean isFirstOfItsSecond = secondMillis() > lastEditMillis;
-        lastEditMillis = secondMillis();
-        if (kind < 2 && isFirstOfItsSecond) {
+        if (kind < 2) {
             retag(assets.get(script.nextInt(assets.size())));
         } else if (kind < 4) {
             restore(script.nextBoolean() && past.fenceIds().contains(fenceId) ? fenceId : null);

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.local.embedded.CommandProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -50,9 +52,13 @@ class ReadmeIT {
             assertThat(webhooks)
                     .extracting(event -> event.get("event_type").asText())
                     .containsExactly("enter", "exit");
-            assertThat(webhooks.get(1))
-                    .isEqualTo(Json.MAPPER.readTree(
-                            Markdown.blocks("README.md", SECTION, "json").get(0)));
+            JsonNode shown = Json.MAPPER.readTree(
+                    Markdown.blocks("README.md", SECTION, "json").get(0));
+            var received = (ObjectNode) webhooks.get(1);
+            assertThat(Instant.parse(received.replace("published_at", shown.get("published_at"))
+                            .asText()))
+                    .isBefore(Instant.now());
+            assertThat((JsonNode) received).isEqualTo(shown);
         }
     }
 

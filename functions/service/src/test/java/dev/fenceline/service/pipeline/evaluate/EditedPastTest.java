@@ -164,4 +164,17 @@ class EditedPastTest extends LiveFixture {
 
         assertThat(visits()).containsExactly("10-31");
     }
+
+    @Test
+    void anEditThatIsReplacedWithinItsSecondDoesNothing() {
+        startLive("");
+        drive(OUT, 0);
+        waitUntil(60);
+        api.ok("PUT", "/fences/depot", movedDepot(""));
+        test.memory.clock.advance(Duration.ofMillis(500));
+        api.ok("DELETE", "/fences/depot", "");
+        waitUntil(70);
+
+        assertThat(events()).isEmpty();
+    }
 }
