@@ -167,7 +167,11 @@ final class RevisionArchive {
                 long firstStamp = Math.min(before.revision().firstStampConcerned(), after.firstStampConcerned());
                 file.accept(keys.mended(edit.stamp() - firstStamp, after.mendsThePast()), before);
             }
-            change.prolonged().forEach(entry -> file.accept(keys.mended(edit.stamp(), true), entry));
+            // An asset that has yet to meet a restore needs what that undid, or the prolonged would seem to be in
+            // force.
+            Stream.concat(change.prolonged().stream(), change.undone().stream())
+                    .distinct()
+                    .forEach(entry -> file.accept(keys.mended(edit.stamp(), true), entry));
         }
         dropped.stream()
                 .filter(tombstone -> tombstone.revision().mendsThePast())

@@ -80,6 +80,12 @@ class FaultSimulationTest {
         }
     }
 
+    /** In this seed, an asset is late to meet a restore that undoes a deletion. */
+    @Test
+    void aRestoreThatIsMetLateGivesNoVisitToAnotherCustomer() {
+        assertThat(checkLedger(7465, Chaos.seeded(7465), Sabotage.NONE)).containsKey("correction");
+    }
+
     @Test
     void eachTimerWithNoPingFiresExactlyOnce() {
         for (long seed = 0; seed < Integer.getInteger("simulation.seeds", 300); seed++) {
