@@ -45,10 +45,12 @@ record VisitSelection(Visibility visibility, Visits.Filter filter, Map<String, L
 
     boolean selects(StoredVisit stored) {
         Visit visit = stored.visit();
-        return (visibility.selects(stored.knownConsumers())
-                        || (stored.consumers() == null
-                                && visit.arrivalMillis()
-                                        >= convertedFences.getOrDefault(visit.fenceId(), Long.MAX_VALUE)))
+        Long listedFromMillis = convertedFences.get(visit.fenceId());
+        boolean isConsumers = listedFromMillis == null
+                ? visibility.selects(stored.knownConsumers())
+                : visit.arrivalMillis() >= listedFromMillis
+                        && (stored.consumers() == null || visibility.selects(stored.knownConsumers()));
+        return isConsumers
                 && (filter.assetId() == null || filter.assetId().equals(stored.assetId()))
                 && filter.selects(visit);
     }

@@ -152,6 +152,7 @@ public final class VersionTwoStory {
         settle();
 
         assertThat(visits("before-edit")).containsExactly("moved -155..-140");
+        assertThat(api.items("/visits?consumer=billing&asset_id=before-edit")).isEmpty();
         assertThat(newEvents()).containsOnly("before-edit correction moved fence_changed");
         SubscribersCopy.assertAgrees(api);
     }
