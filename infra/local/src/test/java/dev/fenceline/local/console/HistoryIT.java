@@ -9,6 +9,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Route;
 import dev.fenceline.service.keys.Scope;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
@@ -165,6 +166,32 @@ class HistoryIT extends OnEmbeddedServer {
         rows("Events").first().click();
         expectText("at an edit, from the last known place.");
         expectText("Yard, since deleted");
+    }
+
+    /** The outline asks for an animation frame, and the move draws it before then. A script error fails the test. */
+    @Test
+    void anOutlineCanBeDrawnMovedAndRemovedWithinOneFrame() {
+        save(fence("yard", 0, ""));
+        open("fences");
+
+        Object canvases = page.evaluate("""
+                async (feature) => {
+                  const { Stage } = await import('/console/map/stage.js');
+                  const { drawOutlines, OUTLINES } = await import('/console/map/outlines.js');
+                  const element = document.getElementById('map').cloneNode();
+                  document.getElementById('map').replaceWith(element);
+                  const stage = new Stage();
+                  const count = () => element.querySelectorAll('.leaflet-fences-pane canvas').length;
+                  const view = new AbortController();
+                  drawOutlines(stage, view.signal, [{ fence: JSON.parse(feature), style: OUTLINES.usual, text: 'Yard' }]);
+                  stage.moveTo({ zoom: 14, lat: 50, lng: 10 });
+                  const whileOpen = count();
+                  view.abort();
+                  await new Promise(requestAnimationFrame);
+                  return [whileOpen, count()];
+                }""", get("/fences/yard").toString());
+
+        assertThat(canvases).isEqualTo(List.of(1, 0));
     }
 
     private void openDay() {

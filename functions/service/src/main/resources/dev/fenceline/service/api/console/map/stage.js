@@ -15,6 +15,16 @@ const PANES_BOTTOM_UP = ['fences', 'bands', 'pins', 'track', 'pings', 'assets', 
 // Markers are labels or drag handles here, and the keyboard has no use for either.
 L.Marker.mergeOptions({ keyboard: false });
 
+// When the map moves, Leaflet redraws a canvas at once and forgets the frame that it had asked for. Removing the canvas
+// then cannot cancel that frame, which would draw on nothing.
+const redraw = L.Canvas.prototype._redraw;
+L.Canvas.include({
+  _redraw() {
+    L.Util.cancelAnimFrame(this._redrawRequest);
+    redraw.call(this);
+  },
+});
+
 export class Stage {
   #tiles = null;
   #addTiles = document.getElementById('add-tiles');
