@@ -35,6 +35,7 @@ final class Database implements AutoCloseable {
 
     private final GroupCommit writer;
     private final WriteAheadLog log;
+    private final DiskSync.Disk device;
     private final DiskSync disk;
 
     /** The last to be given back is taken first, since its cache is the most likely to be still good. */
@@ -48,7 +49,8 @@ final class Database implements AutoCloseable {
         try {
             Sql writing = openWriter(file);
             log = new WriteAheadLog(file, reads.writeLock());
-            disk = new DiskSync(adjustDisk.apply(log::sync));
+            device = adjustDisk.apply(log::sync);
+            disk = new DiskSync(device);
             writer = new GroupCommit(writing, log, disk);
             for (int i = 0; i < READERS; i++) {
                 readers.add(new Sql(file));
@@ -117,7 +119,7 @@ final class Database implements AutoCloseable {
     /** What it returns waits until all that could be read by now is on disk. */
     Runnable markForDisk() {
         CompletableFuture<Void> onDisk = disk.whenOnDisk();
-        return () -> awaitDisk(onDisk);
+        return device.watch(() -> awaitDisk(onDisk));
     }
 
     private static void awaitDisk(CompletableFuture<Void> onDisk) {

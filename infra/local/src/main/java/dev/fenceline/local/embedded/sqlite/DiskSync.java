@@ -12,6 +12,11 @@ final class DiskSync implements AutoCloseable {
     interface Disk {
         /** Returns once all that was written before the call is on disk. */
         void sync() throws IOException;
+
+        /** Is given each wait for the disk as it is marked, so that a simulation can lose all that nobody waited for. */
+        default Runnable watch(Runnable wait) {
+            return wait;
+        }
     }
 
     private final Disk disk;

@@ -65,6 +65,15 @@ final class Worker {
         wakeUps.release();
     }
 
+    /** With {@link #takeWakeUp}, for a simulation that takes the place of the thread. */
+    Step step() {
+        return step;
+    }
+
+    boolean takeWakeUp() {
+        return wakeUps.drainPermits() > 0;
+    }
+
     /** Lets the current step end. */
     void stop() throws InterruptedException {
         stopping = true;

@@ -69,15 +69,20 @@ public final class Workers implements AutoCloseable {
     private final LogConsumer evaluation;
     private final LogConsumer dispatch;
     private final List<Worker> workers = new ArrayList<>();
-    private final ExecutorService senders = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "sender");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService senders;
     private boolean started;
 
     public Workers(SqliteStore store, Service service, WebhookClient client) {
+        this(store, service, client, Executors.newCachedThreadPool(task -> {
+            var thread = new Thread(task, "sender");
+            thread.setDaemon(true);
+            return thread;
+        }));
+    }
+
+    Workers(SqliteStore store, Service service, WebhookClient client, ExecutorService senders) {
         this.store = store;
+        this.senders = senders;
         clock = store.backend().clock();
         telemetry = store.backend().telemetry();
         evaluation =
@@ -136,6 +141,10 @@ public final class Workers implements AutoCloseable {
                 .mapToLong(standing -> standing.waitMillis(nowMillis))
                 .max()
                 .orElse(0);
+    }
+
+    List<Worker> all() {
+        return workers;
     }
 
     LogConsumer consumer(Stage stage) {
