@@ -103,7 +103,7 @@ public final class FeedWriter {
             }
         });
 
-        rows.writeAll(seals);
+        rows.applyAll(seals);
         List<Boolean> made = rows.writeAll(appends.stream().map(Append::write).toList());
         for (int i = 0; i < appends.size(); i++) {
             if (made.get(i)) {

@@ -21,6 +21,11 @@ public interface RowStore {
     /** Applies writes to distinct keys, each on its own and in any order, and tells by position whether its condition held. */
     List<Boolean> writeAll(List<RowWrite> writes);
 
+    /** As {@link #writeAll}, for a caller that does not ask which conditions held. A store may then test them later. */
+    default void applyAll(List<RowWrite> writes) {
+        writeAll(writes);
+    }
+
     /** Asks a store that keeps deleted rows in its own files to overwrite them soon. Called after an erasure. */
     default void overwriteDeleted() {}
 

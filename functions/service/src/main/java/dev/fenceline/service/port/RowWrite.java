@@ -41,4 +41,14 @@ public record RowWrite(RowKey key, @Nullable Row row, Condition condition, long 
     public static RowWrite deleteUnlessNewer(RowKey key, long version) {
         return new RowWrite(key, null, Condition.NOT_NEWER, version);
     }
+
+    /** @param storedVersion null if there is no such row */
+    public boolean holdsOver(@Nullable Long storedVersion) {
+        return switch (condition) {
+            case ALWAYS -> true;
+            case ABSENT -> storedVersion == null;
+            case VERSION_IS -> storedVersion != null && storedVersion == version;
+            case NOT_NEWER -> storedVersion == null || storedVersion <= version;
+        };
+    }
 }

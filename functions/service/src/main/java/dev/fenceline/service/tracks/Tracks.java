@@ -55,7 +55,7 @@ public final class Tracks {
     }
 
     public void write(Collection<RowWrite> writes) {
-        rows.writeAll(List.copyOf(writes));
+        rows.applyAll(List.copyOf(writes));
     }
 
     /** Deletes the erased rows of a page of a track. Returns where the next page starts, if there is one. */

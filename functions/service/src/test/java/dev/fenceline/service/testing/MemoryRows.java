@@ -71,12 +71,7 @@ public final class MemoryRows implements RowStore {
         NavigableMap<String, Row> rows =
                 partition(write.key().table(), write.key().partition());
         Row stored = rows.get(write.key().sort());
-        boolean holds = switch (write.condition()) {
-            case ALWAYS -> true;
-            case ABSENT -> stored == null;
-            case VERSION_IS -> stored != null && stored.version() == write.version();
-            case NOT_NEWER -> stored == null || stored.version() <= write.version();
-        };
+        boolean holds = write.holdsOver(stored == null ? null : stored.version());
         if (holds) {
             rows.compute(write.key().sort(), (sort, old) -> write.row());
         }

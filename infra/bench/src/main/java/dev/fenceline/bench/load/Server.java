@@ -70,9 +70,12 @@ public final class Server implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow();
     }
 
-    /** The pages of all tables and indexes, but for the two logs, whose rows are only passing through. */
-    public long storedBytes() throws IOException {
-        return queryNumber("SELECT sum(pgsize) FROM dbstat WHERE name NOT IN ('stream', 'outboxes')");
+    /** The pages of all tables and indexes, once the logs and journals, whose rows are only passing through, are empty. */
+    public long storedBytes() throws IOException, InterruptedException {
+        while (queryNumber("SELECT (SELECT count(*) FROM stream) + (SELECT count(*) FROM outboxes)") > 0) {
+            Thread.sleep(500);
+        }
+        return queryNumber("SELECT sum(pgsize) FROM dbstat");
     }
 
     public long queryNumber(String query) throws IOException {

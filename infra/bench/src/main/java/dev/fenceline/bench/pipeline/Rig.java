@@ -67,7 +67,7 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    long storedBytes() throws IOException {
+    long storedBytes() throws IOException, InterruptedException {
         return server.storedBytes();
     }
 

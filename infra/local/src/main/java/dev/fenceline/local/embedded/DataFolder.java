@@ -4,19 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.formats.value.Problem;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
+import dev.fenceline.local.embedded.workers.RedriveRequests;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.settings.Settings;
+import java.io.Closeable;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A data folder, opened for an operator's command. It may be in use by {@code serve}, which sees changes within a second or two. */
 public final class DataFolder implements AutoCloseable {
+    private static final long POLL_MILLIS = 100;
+
+    private final Path folder;
     private final SqliteStore store;
 
     private DataFolder(Path folder) {
+        this.folder = folder;
         var log = new JsonLog(new PrintWriter(System.err, true, UTF_8), ServiceClock.SYSTEM);
         store = new SqliteStore(FolderFiles.prepare(folder), log, ServiceClock.SYSTEM, environmentSettings());
     }
@@ -44,8 +53,26 @@ public final class DataFolder implements AutoCloseable {
         return new Service(store.backend(), null).keys();
     }
 
+    /** A running server does the work, and otherwise this process does. */
     public Redrive.Result redrive() {
-        return new Service(store.backend(), null).redrive().run();
+        var requests = new RedriveRequests(store.backend().blobs());
+        String id = requests.ask();
+        Optional<Redrive.Result> answer = Optional.empty();
+        for (; answer.isEmpty(); answer = requests.takeAnswer(id)) {
+            try (Closeable lock = FolderFiles.lockIfFree(folder)) {
+                if (lock == null) {
+                    Thread.sleep(POLL_MILLIS);
+                } else {
+                    requests.answerAll(new Service(store.backend(), null).redrive());
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("The wait for the server was interrupted.", e);
+            }
+        }
+        return answer.get();
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a data folder. They hold positions and webhook secrets, so only their user may read them. */
 final class FolderFiles {
@@ -50,13 +51,21 @@ final class FolderFiles {
 
     /** Keeps a second server out of a prepared folder, until this is closed or the process ends in any way. */
     static Closeable lock(Path folder) throws IOException {
+        Closeable lock = lockIfFree(folder);
+        if (lock != null) {
+            return lock;
+        }
+        throw new IOException("Another Fenceline is already serving " + folder
+                + ", or migrating it. Stop it, or choose another folder with --data.");
+    }
+
+    static @Nullable Closeable lockIfFree(Path folder) throws IOException {
         FileChannel channel = FileChannel.open(privateFile(lockFile(folder)), StandardOpenOption.WRITE);
         if (tryLock(channel, false)) {
             return channel;
         }
         channel.close();
-        throw new IOException("Another Fenceline is already serving " + folder
-                + ", or migrating it. Stop it, or choose another folder with --data.");
+        return null;
     }
 
     /** As {@link #lock}, for a folder that must not change and may be read-only. One without a lock file has no server. */

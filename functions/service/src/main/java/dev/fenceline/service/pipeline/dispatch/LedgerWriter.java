@@ -40,11 +40,11 @@ public final class LedgerWriter {
                 ledger.writesFor(outbox).forEach(write -> writes.put(write.key(), write));
             }
             if (writes.size() >= MAX_WRITES_AT_ONCE) {
-                rows.writeAll(List.copyOf(writes.values()));
+                rows.applyAll(List.copyOf(writes.values()));
                 writes.clear();
             }
         }
-        rows.writeAll(List.copyOf(writes.values()));
+        rows.applyAll(List.copyOf(writes.values()));
         return outboxes.stream().filter(isErased.negate()).toList();
     }
 
@@ -57,7 +57,7 @@ public final class LedgerWriter {
     void deleteErased(List<Outbox> outboxes) {
         for (Outbox outbox : outboxes.stream().filter(erasedAmong(outboxes)).toList()) {
             deliveries.eraser().eraseOf(outbox.published());
-            rows.writeAll(ledger.writesFor(outbox).stream()
+            rows.applyAll(ledger.writesFor(outbox).stream()
                     .map(RowWrite::key)
                     .distinct()
                     .map(key -> RowWrite.deleteUnlessNewer(key, outbox.assetVersion()))

@@ -95,19 +95,27 @@ final class Database implements AutoCloseable {
 
     /** Returns once the work is on disk, unless {@link #stopWaitingForDisk}. It is atomic, and may be run more than once. */
     <T> T write(Sql.Work<T> work) {
-        T result;
-        try {
-            result = writer.submit(work).join();
-        } catch (CompletionException e) {
-            throw unavailable(requireNonNullElse(e.getCause(), e));
-        }
-        if (writesWaitForDisk) {
-            markForDisk().run();
-        }
+        T result = commit(work);
+        awaitDiskUnlessAhead();
         return result;
     }
 
-    /** As {@link #write}, for a caller that does not wait. The result comes on the writing thread, once it is committed. */
+    /** As {@link #write}, but returns once the work is committed. */
+    <T> T commit(Sql.Work<T> work) {
+        try {
+            return writer.commitOrSubmit(work).join();
+        } catch (CompletionException e) {
+            throw unavailable(requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    void awaitDiskUnlessAhead() {
+        if (writesWaitForDisk) {
+            markForDisk().run();
+        }
+    }
+
+    /** As {@link #write}, for a caller that does not wait. The result comes on the thread that commits it. */
     <T> CompletableFuture<T> writeSoon(Sql.Work<T> work) {
         return writer.submit(work);
     }

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings commits to disk on a thread of its own, so that the next commit need not wait for that. The log is read back
+ * Brings commits to disk on a thread of its own, as soon as anybody waits for that, and otherwise within a second. The log is read back
  * in order after a power cut, so what is lost then is always the last commits. Thread-safe.
  */
 final class DiskSync implements AutoCloseable {
@@ -19,12 +19,15 @@ final class DiskSync implements AutoCloseable {
         }
     }
 
+    private static final long LONGEST_WAIT_MILLIS = 1_000;
+
     private final Disk disk;
     private final Thread thread = new Thread(this::syncUntilClosed, "sqlite-sync");
     private CompletableFuture<Void> latest = CompletableFuture.completedFuture(null);
     private CompletableFuture<Void> next = new CompletableFuture<>();
     private boolean isCommitting;
     private boolean hasNews;
+    private boolean isAwaited;
     private boolean isClosed;
 
     DiskSync(Disk disk) {
@@ -41,20 +44,20 @@ final class DiskSync implements AutoCloseable {
     /** Call also if it failed. */
     synchronized void commitEnded() {
         isCommitting = false;
-        noteNews();
+        hasNews = true;
     }
 
     /** Completes once every commit that anybody can have seen by now is on disk. */
     synchronized CompletableFuture<Void> whenOnDisk() {
-        if (isCommitting) {
-            noteNews();
+        hasNews |= isCommitting;
+        if (!hasNews) {
+            return latest;
         }
-        return hasNews ? next : latest;
-    }
-
-    private void noteNews() {
-        hasNews = true;
-        notifyAll();
+        if (!isAwaited) {
+            isAwaited = true;
+            notifyAll();
+        }
+        return next;
     }
 
     /** After a failure the system may have dropped the unwritten pages, so no later success can be believed. */
@@ -76,9 +79,9 @@ final class DiskSync implements AutoCloseable {
 
     /** Null once it is closed, and all is on disk. */
     private synchronized @Nullable CompletableFuture<Void> awaitNews() {
-        while (!hasNews && !isClosed) {
+        for (boolean hasWaited = false; !isClosed && !isAwaited && !(hasWaited && hasNews); hasWaited = true) {
             try {
-                wait();
+                wait(LONGEST_WAIT_MILLIS);
             } catch (InterruptedException e) {
                 throw new IllegalStateException("The syncing thread was interrupted.", e);
             }
@@ -87,6 +90,7 @@ final class DiskSync implements AutoCloseable {
             return null;
         }
         hasNews = false;
+        isAwaited = false;
         latest = next;
         next = new CompletableFuture<>();
         return latest;

@@ -19,10 +19,12 @@ public final class Eviction {
     private record Seen(RowKey key, long evictAtMillis) {}
 
     private final Database database;
+    private final JournaledRows journaled;
     private final ServiceClock clock;
     private RowKey position = START;
 
-    Eviction(Database database, ServiceClock clock) {
+    Eviction(Database database, JournaledRows journaled, ServiceClock clock) {
+        this.journaled = journaled;
         this.database = database;
         this.clock = clock;
     }
@@ -30,6 +32,9 @@ public final class Eviction {
     /** Takes a short step. Returns false if that ended a walk, so that the next step starts another. */
     public boolean step() {
         long nowMillis = clock.nowMillis();
+        if (position.equals(START)) {
+            journaled.file();
+        }
         Table table = position.table();
         List<Seen> rows = database.read(sql -> sql.list(
                 "SELECT part, sort, evict_at FROM " + Schema.nameOf(table)
@@ -39,7 +44,13 @@ public final class Eviction {
                 position.partition(),
                 PackedSort.pack(position.sort()),
                 ROWS_AT_ONCE));
-        evict(rows.stream().filter(row -> row.evictAtMillis <= nowMillis).toList(), nowMillis);
+        List<RowKey> due = rows.stream()
+                .filter(row -> row.evictAtMillis <= nowMillis)
+                .map(Seen::key)
+                .toList();
+        if (!due.isEmpty()) {
+            journaled.evict(due, nowMillis);
+        }
         int nextTable = TABLES.indexOf(table) + 1;
         if (rows.size() == ROWS_AT_ONCE) {
             position = rows.get(rows.size() - 1).key;
@@ -50,17 +61,6 @@ public final class Eviction {
             return false;
         }
         return true;
-    }
-
-    private void evict(List<Seen> due, long nowMillis) {
-        if (!due.isEmpty()) {
-            database.write(sql -> {
-                for (Seen row : due) {
-                    SqliteRows.evict(sql, row.key, nowMillis);
-                }
-                return due.size();
-            });
-        }
     }
 
     private int evictAssets(long nowMillis) {

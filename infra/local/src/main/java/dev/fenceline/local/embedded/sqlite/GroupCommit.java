@@ -1,15 +1,17 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import dev.fenceline.formats.value.Faults;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** The one writing thread. The writes that arrive during a commit share the next transaction. */
+/** The one writing connection. The writes that arrive during a commit share the next transaction, on a thread of its own. */
 final class GroupCommit implements AutoCloseable {
     private record Job<T>(Sql.Work<T> work, CompletableFuture<T> result) {
         /** Returns what to do once the work has been committed. */
@@ -24,6 +26,7 @@ final class GroupCommit implements AutoCloseable {
     private final DiskSync disk;
     private final Lock connection = new ReentrantLock(true);
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
+    private final Semaphore wakeUps = new Semaphore(0);
     private final BlockingQueue<Job<?>> riders = new LinkedBlockingQueue<>();
     private final Thread thread = new Thread(this::commitUntilClosed, "sqlite-writer");
     private boolean closed;
@@ -37,7 +40,30 @@ final class GroupCommit implements AutoCloseable {
     }
 
     /** The future completes once the work is committed. Work may be run again after a rollback, so it must change only the database. */
-    synchronized <T> CompletableFuture<T> submit(Sql.Work<T> work) {
+    <T> CompletableFuture<T> submit(Sql.Work<T> work) {
+        CompletableFuture<T> result = enqueue(work);
+        wakeUps.release();
+        return result;
+    }
+
+    /** As {@link #submit}, for a caller that will wait. If nobody is writing, it commits at once, which spares two switches of thread. */
+    <T> CompletableFuture<T> commitOrSubmit(Sql.Work<T> work) {
+        if (!connection.tryLock()) {
+            return submit(work);
+        }
+        try {
+            CompletableFuture<T> result = enqueue(work);
+            commitWaiting();
+            return result;
+        } catch (RuntimeException | Error failure) {
+            Faults.reportAsUncaught(failure);
+            throw failure;
+        } finally {
+            connection.unlock();
+        }
+    }
+
+    private synchronized <T> CompletableFuture<T> enqueue(Sql.Work<T> work) {
         if (closed) {
             return CompletableFuture.failedFuture(new SQLException("The database is closed."));
         }
@@ -64,11 +90,14 @@ final class GroupCommit implements AutoCloseable {
     private void commitUntilClosed() {
         try {
             while (true) {
-                commitWith(List.of(waiting.take()));
+                wakeUps.acquire();
+                wakeUps.drainPermits();
+                commitWaiting();
             }
         } catch (InterruptedException closing) {
             requireClosed(closing);
-            commitWith(List.of());
+            riders.drainTo(waiting);
+            commitWaiting();
         }
     }
 
@@ -78,12 +107,14 @@ final class GroupCommit implements AutoCloseable {
         }
     }
 
-    /** A failure that no job is told of ends the thread, since their callers would otherwise wait for ever. */
-    private void commitWith(List<Job<?>> taken) {
+    /** A failure that no job is told of is fatal, since their callers would otherwise wait for ever. */
+    private void commitWaiting() {
         connection.lock();
         try {
-            commitGroup(taken);
-            keepLogShort();
+            if (!waiting.isEmpty()) {
+                commitGroup();
+                keepLogShort();
+            }
         } finally {
             connection.unlock();
         }
@@ -97,10 +128,10 @@ final class GroupCommit implements AutoCloseable {
         }
     }
 
-    private void commitGroup(List<Job<?>> taken) {
+    private void commitGroup() {
         List<Job<?>> group = new ArrayList<>();
         riders.drainTo(group);
-        group.addAll(taken);
+
         waiting.drainTo(group);
         try {
             commit(group);

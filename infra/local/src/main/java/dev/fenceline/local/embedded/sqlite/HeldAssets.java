@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.fenceline.local.embedded.sqlite.SqliteAssets.Way;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import java.util.ArrayList;
@@ -15,9 +16,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds recently written assets in memory, and puts off saving a write that has no outbox and moves neither of the
- * item's times. That is safe because the stream keeps a record until {@link #save} has run after it: a crash takes an
- * asset back over uneventful writes only, and the evaluator makes them again. Only one process may write. Thread-safe.
+ * Holds recently written assets in memory, and puts off saving a write that moves neither of the item's times. One with
+ * an outbox goes into a journal meanwhile. For the others, the stream keeps a record until {@link #save} has run after
+ * it: a crash takes an asset back over uneventful writes only, and the evaluator makes them again. Only one process may write. Thread-safe.
  */
 public final class HeldAssets implements AssetStore {
     /** Keeps a transaction short, since every other write waits for it. */
@@ -33,6 +34,7 @@ public final class HeldAssets implements AssetStore {
     /** An item here hides that in {@link #saved}, which must be brought up to date before it is taken out. */
     private final Map<AssetKey, Item> unsaved = new ConcurrentHashMap<>();
 
+    private final Object saving = new Object();
     private long unsavedBytes;
     private volatile Predicate<String> mayWake = owner -> true;
 
@@ -73,20 +75,23 @@ public final class HeldAssets implements AssetStore {
             Item item = write.item();
             Item before = held(item.key());
             boolean isStale = before != null && before.version() != item.version() - 1;
-            if (!isStale && before != null && mayWait(before, write)) {
-                // Encoded, several times as many fit.
-                Item kept = unsavedBytes < maxUnsavedBytes / 4 ? item : item.encoded();
-                unsavedBytes += bytesOf(kept) - bytesOf(unsaved.put(item.key(), kept));
+            boolean mayWait = before != null && mayWait(before, item);
+            if (!isStale && mayWait && write.outbox() == null) {
+                holdUnsaved(item);
             } else if (!isStale) {
                 places.add(results.size());
-                changes.add(new SqliteAssets.Change(write, before != null));
+                changes.add(new SqliteAssets.Change(
+                        write, mayWait ? Way.JOURNALED : before != null ? Way.OVER_EARLIER : Way.OVER_PREVIOUS));
             }
             results.add(isStale ? WriteResult.CONFLICT : WriteResult.WRITTEN);
         }
         List<Boolean> written = stored.write(changes);
         for (int i = 0; i < written.size(); i++) {
-            if (written.get(i)) {
-                noteSaved(changes.get(i).write().item());
+            Item item = changes.get(i).write().item();
+            if (changes.get(i).way() == Way.JOURNALED) {
+                holdUnsaved(item);
+            } else if (written.get(i)) {
+                noteSaved(item);
             } else {
                 results.set(places.get(i), WriteResult.CONFLICT);
             }
@@ -96,6 +101,19 @@ public final class HeldAssets implements AssetStore {
 
     /** Once it returns, every write that had returned before the call is in the database. */
     public void save() {
+        synchronized (saving) {
+            long lastJournaledId = lastJournaledId();
+            saveUnsaved();
+            stored.journal().dropThrough(lastJournaledId);
+        }
+    }
+
+    /** With no write under way, every item in the journal is among the unsaved, or has been replaced. */
+    private synchronized long lastJournaledId() {
+        return stored.journal().lastId();
+    }
+
+    private void saveUnsaved() {
         List<AssetKey> keys = new ArrayList<>(unsaved.keySet());
         keys.sort(comparing(AssetKey::owner).thenComparing(AssetKey::asset));
         for (int from = 0; from < keys.size(); from += SAVES_AT_ONCE) {
@@ -135,10 +153,14 @@ public final class HeldAssets implements AssetStore {
         return item != null ? item : saved.getIfPresent(key);
     }
 
-    private boolean mayWait(Item before, Write write) {
-        Item item = write.item();
-        return write.outbox() == null
-                && item.wakeAtMillis() == before.wakeAtMillis()
+    private void holdUnsaved(Item item) {
+        // Encoded, several times as many fit.
+        Item kept = unsavedBytes < maxUnsavedBytes / 4 ? item : item.encoded();
+        unsavedBytes += bytesOf(kept) - bytesOf(unsaved.put(item.key(), kept));
+    }
+
+    private boolean mayWait(Item before, Item item) {
+        return item.wakeAtMillis() == before.wakeAtMillis()
                 && item.evictAtMillis() == NEVER
                 && (unsavedBytes < maxUnsavedBytes
                         || (unsaved.containsKey(item.key()) && unsavedBytes < maxUnsavedBytes * 5 / 4));

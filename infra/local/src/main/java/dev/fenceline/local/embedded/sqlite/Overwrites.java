@@ -13,13 +13,16 @@ public final class Overwrites {
 
     private final Database database;
     private final UnusedSpace unusedSpace;
+    private final Runnable emptyJournals;
 
     /** The newest request of each of the last rounds, oldest first. */
     private final Deque<Long> newestIds = new ArrayDeque<>(Collections.nCopies(ROUNDS_OF_PATIENCE, 0L));
 
     private long overwrittenWhileStuckId;
 
-    Overwrites(Database database, UnusedSpace unusedSpace) {
+    /** @param emptyJournals moves all that the journals hold into the tables */
+    Overwrites(Database database, UnusedSpace unusedSpace, Runnable emptyJournals) {
+        this.emptyJournals = emptyJournals;
         this.database = database;
         this.unusedSpace = unusedSpace;
     }
@@ -51,6 +54,7 @@ public final class Overwrites {
         if (readyId == 0 && stuckId <= overwrittenWhileStuckId) {
             return;
         }
+        emptyJournals.run();
         try {
             if (unusedSpace.overwrite()) {
                 overwrittenWhileStuckId = stuckId;

@@ -48,6 +48,7 @@ final class Schema {
                 upgradeVersionOne(writer, lastWrittenMillis);
             } else if (version == 2) {
                 createRowTable(writer, Table.AUDIT);
+                writer.script(script("journals.sql"));
             }
             return writer.update("PRAGMA user_version = " + VERSION);
         });
@@ -81,7 +82,7 @@ final class Schema {
     }
 
     private static void createTables(Sql sql) throws SQLException {
-        sql.script(script("schema.sql") + script("queue.sql"));
+        sql.script(script("schema.sql") + script("queue.sql") + script("journals.sql"));
         for (Table table : Table.values()) {
             createRowTable(sql, table);
         }
@@ -102,13 +103,13 @@ final class Schema {
         });
         sql.update(
                 "INSERT INTO large_values SELECT rowid, value FROM documents WHERE length(value) > ?",
-                SqliteRows.MAX_INLINE_BYTES);
+                RowTables.MAX_INLINE_BYTES);
         for (Table table : Table.values()) {
             sql.update(
                     "INSERT INTO " + nameOf(table)
                             + " SELECT part, packed(sort), version, evict_at, iif(length(value) > ?, rowid, value)"
                             + " FROM documents WHERE kind = ? ORDER BY part, sort",
-                    SqliteRows.MAX_INLINE_BYTES,
+                    RowTables.MAX_INLINE_BYTES,
                     table.name());
         }
         sql.script(script("copy-version-1.sql"));

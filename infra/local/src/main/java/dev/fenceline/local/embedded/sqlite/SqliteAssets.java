@@ -1,6 +1,8 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.AssetStore.Item;
 import dev.fenceline.service.port.AssetStore.Write;
 import java.sql.SQLException;
@@ -16,20 +18,46 @@ import java.util.function.Predicate;
 final class SqliteAssets {
     private static final int DUE_PAGE_ASSETS = 1_000;
 
-    /** @param isChecked whether the version is known to follow the last write's, which may not have been saved */
-    record Change(Write write, boolean isChecked) {}
+    enum Way {
+        /** Into its row, if that has the version before. */
+        OVER_PREVIOUS,
+        /** Into its row. The version is known to follow the last write's, which may not have been saved. */
+        OVER_EARLIER,
+        /** The same, but into the journal, for an item whose times are those of its row. */
+        JOURNALED
+    }
+
+    record Change(Write write, Way way) {}
 
     private record Due(long wakeAtMillis, AssetKey key) {}
 
     private final Database database;
     private final SqliteLog outboxes;
+    private final Journal journal;
+    private boolean isRecovered;
 
     SqliteAssets(Database database, SqliteLog outboxes) {
         this.database = database;
         this.outboxes = outboxes;
+        journal = new Journal(database, "asset_journal");
+    }
+
+    /** Saving an item leaves its copies there, and they do no harm. */
+    Journal journal() {
+        recover();
+        return journal;
+    }
+
+    /** Saves what an earlier process left in the journal. Not before the first use, so that a full disk cannot prevent a start. */
+    private synchronized void recover() {
+        if (!isRecovered) {
+            journal.forEach(packed -> saveStates(unpack(packed)));
+            isRecovered = true;
+        }
     }
 
     List<Item> read(Collection<AssetKey> keys) {
+        recover();
         return database.read(sql -> {
             List<Item> found = new ArrayList<>();
             for (AssetKey key : keys) {
@@ -49,12 +77,22 @@ final class SqliteAssets {
         if (changes.isEmpty()) {
             return List.of();
         }
+        recover();
+        List<Item> journaled = changes.stream()
+                .filter(change -> change.way == Way.JOURNALED)
+                .map(change -> change.write.item())
+                .toList();
+        byte[] packed = pack(journaled);
         return database.write(sql -> {
+            if (!journaled.isEmpty()) {
+                journal.append(sql, packed);
+            }
             List<Boolean> outcomes = new ArrayList<>();
             Map<String, List<byte[]>> published = new LinkedHashMap<>();
             for (Change change : changes) {
                 Item item = change.write.item();
-                boolean written = put(sql, item, change.isChecked ? 1 : item.version() - 1);
+                boolean written = change.way == Way.JOURNALED
+                        || put(sql, item, change.way == Way.OVER_EARLIER ? 1 : item.version() - 1);
                 outcomes.add(written);
                 byte[] outbox = change.write.outbox();
                 if (written && outbox != null) {
@@ -76,6 +114,31 @@ final class SqliteAssets {
             }
             return items.size();
         });
+    }
+
+    /** Part of the stored format. */
+    private static byte[] pack(List<Item> items) {
+        return Binary.encode(
+                1024 * items.size(),
+                out -> out.list(items, (to, item) -> {
+                    to.text(item.key().owner());
+                    to.text(item.key().asset());
+                    to.count(item.version());
+                    to.block(item.state());
+                    to.count(item.wakeAtMillis());
+                }));
+    }
+
+    private static List<Item> unpack(byte[] packed) {
+        return Binary.decode(
+                "the journal of assets",
+                packed,
+                in -> in.list(from -> new Item(
+                        new AssetKey(from.text(), from.text()),
+                        from.count(),
+                        from.block(),
+                        from.count(),
+                        AssetStore.NEVER)));
     }
 
     private static boolean put(Sql sql, Item item, long lowestVersion) throws SQLException {

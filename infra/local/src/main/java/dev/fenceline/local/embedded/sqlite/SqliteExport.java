@@ -35,18 +35,20 @@ public final class SqliteExport {
     public SqliteExport(SqliteStore store) {
         this.store = store;
         this.database = store.database();
+        store.assets().save();
+        store.journaledRows().file();
     }
 
     public Listing<Row> rows(Table table) {
         String query =
-                SqliteRows.selectFrom(table, "part, sort") + " WHERE (part, sort) > (?, ?) ORDER BY part, sort LIMIT ?";
+                RowTables.selectFrom(table, "part, sort") + " WHERE (part, sort) > (?, ?) ORDER BY part, sort LIMIT ?";
         return new Listing<>(
                 count(Schema.nameOf(table)),
                 after -> database.read(sql -> sql.list(
                         query,
                         row -> {
                             var key = new RowKey(table, row.getString("part"), PackedSort.unpack(row.getBytes("sort")));
-                            return new Keyed<>(List.of(key.partition(), key.sort()), SqliteRows.decode(key, row));
+                            return new Keyed<>(List.of(key.partition(), key.sort()), RowTables.decode(key, row));
                         },
                         text(after, 0),
                         PackedSort.pack(text(after, 1)),

@@ -17,12 +17,16 @@ import java.util.function.UnaryOperator;
 
 /** The five ports on one SQLite file, and the consuming ends that the workers need. Other processes may open it too. */
 public final class SqliteStore implements AutoCloseable {
+    /** More would gain little, and make the collector's pauses and a start after a crash longer. */
+    private static final long MAX_PENDING_ROW_BYTES = 96L << 20;
+
     private final Database database;
     private final UnusedSpace unusedSpace;
     private final SqliteLog stream;
     private final SqliteLog outboxes;
     private final SqliteStream records;
     private final HeldAssets assets;
+    private final JournaledRows journaledRows;
     private final SqliteQueue queue;
     private final Overwrites overwrites;
     private final Eviction eviction;
@@ -47,13 +51,19 @@ public final class SqliteStore implements AutoCloseable {
         assets = new HeldAssets(
                 new SqliteAssets(database, outboxes), Runtime.getRuntime().maxMemory() / 8);
         queue = new SqliteQueue(database, clock);
-        overwrites = new Overwrites(database, unusedSpace);
-        eviction = new Eviction(database, clock);
+        var tables = new RowTables(database);
+        journaledRows = new JournaledRows(
+                database, tables, Math.min(Runtime.getRuntime().maxMemory() / 12, MAX_PENDING_ROW_BYTES));
+        overwrites = new Overwrites(database, unusedSpace, () -> {
+            assets.save();
+            journaledRows.file();
+        });
+        eviction = new Eviction(database, journaledRows, clock);
         uptime = new Uptime(database, clock);
         backend = new Backend(
                 records,
                 assets,
-                new SqliteRows(database, assets, overwrites),
+                new SqliteRows(tables, journaledRows, assets, overwrites),
                 new SqliteBlobs(database),
                 queue,
                 telemetry,
@@ -98,6 +108,10 @@ public final class SqliteStore implements AutoCloseable {
 
     public HeldAssets assets() {
         return assets;
+    }
+
+    public JournaledRows journaledRows() {
+        return journaledRows;
     }
 
     public SqliteQueue queue() {

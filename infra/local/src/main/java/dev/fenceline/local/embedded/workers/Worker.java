@@ -2,10 +2,8 @@ package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Telemetry;
-import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /** A thread that repeats one step, and between steps sleeps until it is woken or its time has come. A failure that may pass does not end it, but a class that failed to load stays broken until a restart. */
 final class Worker {
@@ -24,7 +22,7 @@ final class Worker {
     }
 
     private final Step step;
-    private final Duration beat;
+
     private final ServiceClock clock;
     private final Telemetry telemetry;
     private final Thread thread;
@@ -35,12 +33,7 @@ final class Worker {
     private volatile long busySinceMillis = Long.MAX_VALUE;
 
     Worker(String name, ServiceClock clock, Telemetry telemetry, Step step) {
-        this(name, clock, telemetry, step, Duration.ZERO);
-    }
 
-    /** @param beat after a step that leaves nothing to do, the next begins no sooner than this after its start, so that work gathers */
-    Worker(String name, ServiceClock clock, Telemetry telemetry, Step step, Duration beat) {
-        this.beat = beat;
         this.step = step;
         this.clock = clock;
         this.telemetry = telemetry;
@@ -84,11 +77,9 @@ final class Worker {
     private void repeat() {
         try {
             while (!stopping) {
-                long startNanos = System.nanoTime();
+
                 long sleepMillis = stepOrPause();
-                if (sleepMillis > 0) {
-                    LockSupport.parkNanos(startNanos + beat.toNanos() - System.nanoTime());
-                }
+
                 if (wakeUps.tryAcquire(sleepMillis, TimeUnit.MILLISECONDS)) {
                     wakeUps.drainPermits();
                 }

@@ -10,6 +10,7 @@ import dev.fenceline.service.delivery.BacklogSweeper;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
+import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.StreamPosition;
@@ -38,10 +39,7 @@ public final class Workers implements AutoCloseable {
     /** How often assets are saved and the logs trimmed. A crash has this much of the work done again. */
     private static final Duration TRIM_INTERVAL = Duration.ofSeconds(10);
 
-    /** A turn costs a few commits however little it holds, so under load work gathers for this long. */
-    private static final Duration EVALUATE_BEAT = Duration.ofMillis(5);
-
-    private static final Duration DISPATCH_BEAT = Duration.ofMillis(10);
+    private static final Duration FILING_CHECK_INTERVAL = Duration.ofMillis(200);
 
     private static final Duration OVERWRITE_INTERVAL = Duration.ofSeconds(10);
     private static final Duration EVICTION_INTERVAL = Duration.ofHours(6);
@@ -92,11 +90,15 @@ public final class Workers implements AutoCloseable {
         var scheduler = new SendScheduler(store.queue(), service.sender(client)::send, senders, clock, telemetry);
 
         add("sweep", new Sweep(store, service.sweeper(), evaluation));
-        store.stream().onAppend(add("evaluate", evaluation, EVALUATE_BEAT)::wake);
-        store.outboxes().onAppend(add("dispatch", dispatch, DISPATCH_BEAT)::wake);
+        store.stream().onAppend(add("evaluate", evaluation)::wake);
+        store.outboxes().onAppend(add("dispatch", dispatch)::wake);
         scheduler.onNews(add("send", scheduler)::wake);
         BacklogSweeper retries = service.backlogSweeper();
         repeat("retries", Sweep.INTERVAL, () -> retries.sweep(Sweep.INTERVAL));
+        repeat("file", FILING_CHECK_INTERVAL, store.journaledRows()::fileIfHalfFull);
+        var redrives = new RedriveRequests(store.backend().blobs());
+        Redrive redrive = service.redrive();
+        repeat("redrive", Duration.ofMillis(OTHER_PROCESS_POLL_MILLIS), () -> redrives.answerAll(redrive));
         repeat("trim", TRIM_INTERVAL, this::trim);
         repeat("overwrite", OVERWRITE_INTERVAL, store.overwrites()::carryOut);
         repeat("uptime", Duration.ofMillis(Uptime.BEAT_MILLIS), store.uptime()::beat);
@@ -152,7 +154,7 @@ public final class Workers implements AutoCloseable {
     }
 
     void trim() {
-        dispatch.trim(() -> {});
+        dispatch.trim(store.journaledRows()::file);
         evaluation.trim(store.assets()::save);
     }
 
@@ -175,11 +177,8 @@ public final class Workers implements AutoCloseable {
     }
 
     private Worker add(String name, Worker.Step step) {
-        return add(name, step, Duration.ZERO);
-    }
 
-    private Worker add(String name, Worker.Step step, Duration beat) {
-        var worker = new Worker(name, clock, telemetry, step, beat);
+        var worker = new Worker(name, clock, telemetry, step);
         workers.add(worker);
         return worker;
     }

@@ -40,9 +40,33 @@ class HeldAssetsTest extends ScratchStore {
     }
 
     @Test
-    void aWriteWithAnOutboxOrAnotherTimeIsSavedAtOnce() {
+    void aWriteWithAnOutboxOutlastsACrashAndThoseAfterItMayNot() {
         write(new Write(quiet(VAN, 3).item(), new byte[1]));
-        assertThat(versionOnDisk()).isEqualTo(3);
+        write(quiet(VAN, 4));
+
+        restart();
+
+        assertThat(versionIn(store.assets())).isEqualTo(3);
+        write(quiet(VAN, 4));
+    }
+
+    @Test
+    void theJournalNeverTakesAnAssetBackAndIsEmptiedBySaving() {
+        write(new Write(quiet(VAN, 3).item(), new byte[1]));
+        write(new Write(new Item(VAN, 4, new byte[1], 5, NEVER), null));
+
+        restart();
+        store.assets().save();
+
+        assertThat(versionOnDisk()).isEqualTo(4);
+        assertThat(store.database().<Long>read(sql -> sql.number("SELECT count(*) FROM asset_journal")))
+                .isZero();
+    }
+
+    @Test
+    void aWriteWithAnotherTimeIsSavedAtOnce() {
+        write(quiet(VAN, 3));
+
         write(new Write(new Item(VAN, 4, new byte[1], 5, NEVER), null));
         assertThat(versionOnDisk()).isEqualTo(4);
         write(new Write(new Item(VAN, 5, new byte[1], 5, 6), null));

@@ -130,7 +130,7 @@ class SqliteStoreTest extends ScratchStore {
     @Test
     void aLargeValueGoesWithItsRow() {
         RowStore rows = store.backend().rows();
-        byte[] large = new byte[SqliteRows.MAX_INLINE_BYTES + 1];
+        byte[] large = new byte[RowTables.MAX_INLINE_BYTES + 1];
         for (String sort : List.of("deleted", "evicted", "kept", "shrunk")) {
             var key = new RowKey(Table.EVENTS, "p", sort);
             rows.write(RowWrite.create(new Row(key, 1, large, Row.KEEP)));

@@ -53,7 +53,7 @@ class UpgradeTest extends ScratchStore {
 
         store = openAgain();
 
-        assertThat(before.values()).anyMatch(value -> value.length() > SqliteRows.MAX_INLINE_BYTES + 30);
+        assertThat(before.values()).anyMatch(value -> value.length() > RowTables.MAX_INLINE_BYTES + 30);
         before.forEach((key, value) -> assertThat(store.backend().rows().get(key))
                 .map(row -> row.version() + " " + row.evictAtMillis() + new String(row.value(), UTF_8))
                 .contains(value));
@@ -65,7 +65,8 @@ class UpgradeTest extends ScratchStore {
     void aFileOfVersionTwoGainsTheTablesThatItLacks() throws SQLException {
         openAgain().close();
         try (var sql = new Sql(file)) {
-            sql.script("DROP TABLE audit_rows; PRAGMA user_version = 2");
+            sql.script(
+                    "DROP TABLE audit_rows; DROP TABLE row_journal; DROP TABLE asset_journal; PRAGMA user_version = 2");
         }
 
         store = openAgain();

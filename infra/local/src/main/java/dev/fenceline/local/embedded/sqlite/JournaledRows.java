@@ -1,0 +1,224 @@
+package dev.fenceline.local.embedded.sqlite;
+
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that are written to a journal and held in memory, and go into their tables later, in sorted batches. A page of a
+ * table is then written once for many rows. Only one process may use them. Thread-safe.
+ */
+public final class JournaledRows {
+    private static final List<Table> TABLES =
+            List.of(Table.EVENTS, Table.VISITS, Table.OCCUPANCY, Table.TRACKS, Table.DELIVERIES);
+
+    /** Keeps a transaction short, since every other write waits for it. */
+    private static final int FILED_AT_ONCE = 200;
+
+    /** The objects that hold a change in memory. */
+    private static final int OVERHEAD_BYTES = 240;
+
+    private final Database database;
+    private final RowTables tables;
+    private final Journal journal;
+    private final PendingRows pending = new PendingRows();
+    private final RememberedRows remembered;
+    private final long maxPendingBytes;
+
+    /** Held from testing a write's condition until it is pending. */
+    private final Object writing = new Object();
+
+    private final Object filing = new Object();
+    private final AtomicLong pendingBytes = new AtomicLong();
+    private volatile boolean isLoaded;
+
+    JournaledRows(Database database, RowTables tables, long maxPendingBytes) {
+        this.database = database;
+        this.tables = tables;
+        this.maxPendingBytes = maxPendingBytes;
+        remembered = new RememberedRows(maxPendingBytes / 4);
+        journal = new Journal(database, "row_journal");
+    }
+
+    static boolean holds(Table table) {
+        return TABLES.contains(table);
+    }
+
+    /** Each read takes the changes before the table, since filing moves them the other way. */
+    List<Row> getAll(List<RowKey> keys) {
+        load();
+        List<@Nullable RowChange> changes = new ArrayList<>(keys.size());
+        List<RowKey> undecided = new ArrayList<>();
+        for (RowKey key : keys) {
+            RowChange change = pending.get(key);
+            changes.add(change);
+            if (change == null || !change.replacesAny()) {
+                undecided.add(key);
+            }
+        }
+        Map<RowKey, Row> filed = remembered.getAll(undecided, tables::getAll);
+        List<Row> found = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            RowChange change = changes.get(i);
+            Row row = filed.get(keys.get(i));
+            row = change == null ? row : change.appliedTo(row);
+            if (row != null) {
+                found.add(row);
+            }
+        }
+        return found;
+    }
+
+    List<Row> range(RowRange range, int limit) {
+        load();
+        List<RowChange> changes = pending.first(range, limit);
+        long deletions = changes.stream().filter(change -> change.row() == null).count();
+        List<Row> filed = tables.range(range, (int) Math.min(limit + deletions, Integer.MAX_VALUE));
+        if (changes.isEmpty()) {
+            return filed;
+        }
+        Map<String, Row> merged =
+                new TreeMap<>(range.descending() ? PendingRows.SORT_ORDER.reversed() : PendingRows.SORT_ORDER);
+        filed.forEach(row -> merged.put(row.key().sort(), row));
+        changes.forEach(change -> merged.compute(change.key().sort(), (sort, row) -> change.appliedTo(row)));
+        return merged.values().stream().limit(limit).toList();
+    }
+
+    /** @param isAnswered false if the caller ignores the result, so that most conditions can wait until they are filed */
+    List<Boolean> write(List<RowWrite> writes, boolean isAnswered) {
+        load();
+        fileIfOver(maxPendingBytes);
+        List<Boolean> held = new ArrayList<>(writes.size());
+        synchronized (writing) {
+            Map<RowKey, Long> versions = new HashMap<>();
+            List<RowKey> tested = new ArrayList<>();
+            for (RowWrite write : writes) {
+                if (mustTestNow(write, isAnswered)) {
+                    tested.add(write.key());
+                }
+            }
+            getAll(tested).forEach(row -> versions.put(row.key(), row.version()));
+            List<RowChange> changes = new ArrayList<>(writes.size());
+            for (RowWrite write : writes) {
+                boolean isTested = mustTestNow(write, isAnswered);
+                boolean holds = !isTested || write.holdsOver(versions.get(write.key()));
+                held.add(holds);
+                if (holds) {
+                    changes.add(
+                            isTested || write.condition() == RowWrite.Condition.ALWAYS
+                                    ? RowChange.always(write)
+                                    : RowChange.unlessNewer(write));
+                }
+            }
+            if (!changes.isEmpty()) {
+                byte[] packed = RowChange.pack(changes);
+                database.commit(sql -> journal.append(sql, packed));
+                hold(changes, packed);
+            }
+        }
+        database.awaitDiskUnlessAhead();
+        return held;
+    }
+
+    private static boolean mustTestNow(RowWrite write, boolean isAnswered) {
+        return switch (write.condition()) {
+            case ALWAYS -> false;
+            case NOT_NEWER -> isAnswered;
+            case ABSENT, VERSION_IS -> true;
+        };
+    }
+
+    /** Deletes each filed row, unless it has been given more time. */
+    void evict(List<RowKey> keys, long nowMillis) {
+        synchronized (filing) {
+            remembered.apply(tables.evict(keys, nowMillis));
+        }
+    }
+
+    /** Files early enough that no write has to wait for room. */
+    public void fileIfHalfFull() {
+        fileIfOver(maxPendingBytes / 2);
+    }
+
+    /** Once it returns, every write that had returned before the call is in its table, and gone from the journal. */
+    public void file() {
+        load();
+        fileIfOver(0);
+    }
+
+    private void fileIfOver(long bytes) {
+        if (pendingBytes.get() <= bytes) {
+            return;
+        }
+        synchronized (filing) {
+            long lastId;
+            long filedBytes;
+            synchronized (writing) {
+                lastId = journal.lastId();
+                filedBytes = pendingBytes.get();
+            }
+            if (filedBytes > bytes) {
+                TABLES.forEach(this::file);
+                journal.dropThrough(lastId);
+                pendingBytes.addAndGet(-filedBytes);
+            }
+        }
+    }
+
+    private void file(Table table) {
+        List<String> partitions = pending.partitions(table);
+        Collections.sort(partitions);
+        List<RowChange> batch = new ArrayList<>();
+        for (String partition : partitions) {
+            for (RowChange change : pending.first(RowRange.after(table, partition, null), Integer.MAX_VALUE)) {
+                batch.add(change);
+                if (batch.size() == FILED_AT_ONCE) {
+                    fileAndClear(batch);
+                }
+            }
+        }
+        fileAndClear(batch);
+    }
+
+    private void fileAndClear(List<RowChange> batch) {
+        tables.apply(batch);
+        remembered.apply(batch);
+        pending.remove(batch);
+        batch.clear();
+    }
+
+    /** Not before the first use, since a process that only makes a key has no business with them. */
+    private void load() {
+        if (isLoaded) {
+            return;
+        }
+        synchronized (writing) {
+            if (!isLoaded) {
+                journal.forEach(packed -> {
+                    long formerBytes = pendingBytes.get();
+                    hold(RowChange.unpack(packed), packed);
+                    // The process that wrote the journal may have had a larger heap.
+                    if (pendingBytes.get() / maxPendingBytes > formerBytes / maxPendingBytes) {
+                        TABLES.forEach(this::file);
+                    }
+                });
+                isLoaded = true;
+            }
+        }
+    }
+
+    private void hold(List<RowChange> changes, byte[] packed) {
+        pending.add(changes);
+        pendingBytes.addAndGet(packed.length + (long) OVERHEAD_BYTES * changes.size());
+    }
+}
