@@ -14,6 +14,7 @@ import dev.fenceline.service.api.ledger.VisitRoutes;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.feed.FeedReader;
+import dev.fenceline.service.keys.CursorSeals;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.dispatch.Handover;
 import dev.fenceline.service.pipeline.dispatch.HeldOutboxes;
@@ -71,8 +72,9 @@ final class LedgerWiring {
 
     List<Route> routes(Profiles profiles) {
         Judge judge = backend.settings().judge();
+        var seals = new CursorSeals(backend.rows());
         return Stream.of(
-                        new EventRoutes(ledger.history()).routes(),
+                        new EventRoutes(ledger.history(), seals).routes(),
                         new FeedRoutes(new FeedReader(backend.rows(), ledger.history(), backend.clock())).routes(),
                         new VisitRoutes(
                                         new VisitLists(
@@ -82,7 +84,8 @@ final class LedgerWiring {
                                                 ledger,
                                                 backend.clock(),
                                                 backend.settings().historyRetention()),
-                                        new AssetNames(profiles, assets, ledger.history()))
+                                        new AssetNames(profiles, assets, ledger.history()),
+                                        seals)
                                 .routes(),
                         new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
                         new TrackFenceRoutes(assets, ledger.tracks(), catalogues, judge, backend.clock()).routes(),

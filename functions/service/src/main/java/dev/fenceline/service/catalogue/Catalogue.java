@@ -1,6 +1,7 @@
 package dev.fenceline.service.catalogue;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceSet;
@@ -109,11 +110,12 @@ public final class Catalogue {
                         .toList();
     }
 
-    ConvertedFences converted(RevisionArchive archive) {
-        if (converted == null) {
-            converted = new ConvertedFences(contents, archive);
+    /** No edit adds to them, so they are read once. */
+    public ConvertedFences converted() {
+        if (converted == null && formerRevisions != null) {
+            converted = new ConvertedFences(contents, formerRevisions.archive());
         }
-        return converted;
+        return requireNonNullElse(converted, ConvertedFences.NONE);
     }
 
     public boolean hasBeenMended() {

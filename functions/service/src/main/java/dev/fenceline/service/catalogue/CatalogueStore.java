@@ -2,8 +2,11 @@ package dev.fenceline.service.catalogue;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Limits;
+import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
@@ -11,6 +14,7 @@ import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -81,7 +85,35 @@ final class CatalogueStore {
     }
 
     List<FenceEntry> readEntries(Segment segment) {
-        return SegmentCodec.decode(read(segment, 0, segment.indexBytes()));
+        List<FenceEntry> entries = SegmentCodec.decode(read(segment, 0, segment.indexBytes()));
+        Map<String, FenceEntry> mended = inactiveWithSavedConsumers(segment, entries);
+        return mended.isEmpty()
+                ? entries
+                : entries.stream()
+                        .map(entry -> mended.getOrDefault(entry.id(), entry))
+                        .toList();
+    }
+
+    /** Earlier releases left an inactive fence's entry with the consumers that it had while active. */
+    private Map<String, FenceEntry> inactiveWithSavedConsumers(Segment segment, List<FenceEntry> entries) {
+        List<Slot> stale = new ArrayList<>();
+        int offsetBytes = segment.indexBytes();
+        for (FenceEntry entry : entries) {
+            if (entry.revision().kind() == Revision.Kind.CONVERTED && !entry.active() && !entry.isDeleted()) {
+                stale.add(new Slot(entry, segment, offsetBytes));
+            }
+            offsetBytes += entry.featureBytes();
+        }
+        Map<String, FenceEntry> mended = new HashMap<>();
+        for (StoredFence fence : withFeatures(stale)) {
+            List<String> consumers = StoredJson.read(fence.feature(), ObjectNode.class)
+                    .at("/properties/consumers")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .toList();
+            mended.put(fence.entry().id(), fence.entry().withConsumers(consumers));
+        }
+        return mended;
     }
 
     /** Fetches neighbouring Features with one read, and keeps the order. */

@@ -6,7 +6,6 @@ import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.UnreadableDataException;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Every owner's catalogue, read through a cache. Thread-safe. */
@@ -79,11 +78,5 @@ public final class Catalogues {
             catalogue.refresh(store, toLoad -> cache.makeRoom(owner, catalogue, toLoad));
             return catalogue;
         });
-    }
-
-    /** The fences of earlier releases that listed a consumer, each with the time from which that is known. */
-    public Map<String, Long> convertedFencesOf(String owner, String consumer) {
-        return read(
-                owner, catalogue -> catalogue.converted(store(owner).archive()).listing(consumer));
     }
 }

@@ -1,14 +1,24 @@
 package dev.fenceline.service.catalogue;
 
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** Whom the fences that earlier releases stored had listed. Those releases noted no consumers on a visit. */
-final class ConvertedFences {
-    private final Map<String, Map<String, Long>> byConsumer = new HashMap<>();
+/**
+ * Whom the fences that earlier releases stored had listed, and since when. Those releases kept no earlier form of a fence,
+ * and noted no consumers on a visit. It never changes, so any thread may use it.
+ */
+public final class ConvertedFences {
+    public static final ConvertedFences NONE = new ConvertedFences();
 
-    /** No edit adds to them, so they are read once. */
+    private final Map<String, Long> knownFromMillis = new HashMap<>();
+    private final Map<String, Set<String>> byConsumer = new HashMap<>();
+
+    private ConvertedFences() {}
+
     ConvertedFences(Contents contents, RevisionArchive archive) {
         contents.all().forEach(slot -> add(slot.entry()));
         for (boolean areNamed : List.of(false, true)) {
@@ -18,17 +28,33 @@ final class ConvertedFences {
         }
     }
 
-    /** By fence id, the time from which the fence is known to have listed the consumer. */
-    Map<String, Long> listing(String consumer) {
-        return Map.copyOf(byConsumer.getOrDefault(consumer, Map.of()));
+    public int count() {
+        return knownFromMillis.size();
+    }
+
+    public boolean has(String fenceId) {
+        return knownFromMillis.containsKey(fenceId);
+    }
+
+    /** Whether it is one of them, and was not edited or deleted after a time. */
+    public boolean isKnownAt(String fenceId, long timeMillis) {
+        return timeMillis >= knownFromMillis.getOrDefault(fenceId, Long.MAX_VALUE);
+    }
+
+    /** The ids of those that listed a consumer at the upgrade. */
+    public Set<String> listing(String consumer) {
+        return Collections.unmodifiableSet(byConsumer.getOrDefault(consumer, Set.of()));
     }
 
     private void add(FenceEntry entry) {
-        if (entry.revision().kind() == Revision.Kind.CONVERTED && entry.isRevision()) {
-            long fromMillis =
-                    entry.createdAtMillis() == entry.updatedAtMillis() ? Long.MIN_VALUE : entry.updatedAtMillis();
+        if (entry.revision().kind() != Revision.Kind.CONVERTED) {
+            return;
+        }
+        boolean wasNeverEdited = entry.isRevision() && entry.createdAtMillis() == entry.updatedAtMillis();
+        knownFromMillis.put(entry.id(), wasNeverEdited ? Long.MIN_VALUE : entry.updatedAtMillis());
+        if (entry.isRevision()) {
             for (String consumer : entry.routing().consumers()) {
-                byConsumer.computeIfAbsent(consumer, each -> new HashMap<>()).put(entry.id(), fromMillis);
+                byConsumer.computeIfAbsent(consumer, each -> new HashSet<>()).add(entry.id());
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.fence.FenceDraft;
 import dev.fenceline.formats.fence.Routing;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -82,25 +83,31 @@ public record FenceEntry(
 
     /** A shape remembers the margins that fit it, which are slow to work out, so equal ones share one object. */
     FenceEntry withShapeOf(@Nullable FenceEntry known) {
-        return known == null || shape == null || !shape.equals(known.shape)
-                ? this
-                : new FenceEntry(
-                        id,
-                        name,
-                        active,
-                        routing,
-                        rules,
-                        history,
-                        known.shape,
-                        vertexCount,
-                        version,
-                        shapeVersion,
-                        createdAtMillis,
-                        updatedAtMillis,
-                        deleteAtMillis,
-                        featureDigest,
-                        featureBytes,
-                        revision);
+        return known == null || shape == null || !shape.equals(known.shape) ? this : with(routing, known.shape);
+    }
+
+    FenceEntry withConsumers(List<String> consumers) {
+        return with(new Routing(routing.name(), consumers, routing.eventData()), shape);
+    }
+
+    private FenceEntry with(Routing newRouting, @Nullable Shape newShape) {
+        return new FenceEntry(
+                id,
+                name,
+                active,
+                newRouting,
+                rules,
+                history,
+                newShape,
+                vertexCount,
+                version,
+                shapeVersion,
+                createdAtMillis,
+                updatedAtMillis,
+                deleteAtMillis,
+                featureDigest,
+                featureBytes,
+                revision);
     }
 
     public Fence toFence() {

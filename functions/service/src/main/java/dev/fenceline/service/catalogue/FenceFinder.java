@@ -3,21 +3,17 @@ package dev.fenceline.service.catalogue;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.Bounds;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Shape;
 import dev.fenceline.formats.value.Limits;
-import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +44,7 @@ public final class FenceFinder {
     /** Another consumer's fence is refused as one that does not exist. */
     public StoredFence get(String owner, String fenceId, @Nullable String consumer) {
         StoredFence fence = get(owner, fenceId);
-        if (consumer != null && !lists(fence, consumer)) {
+        if (consumer != null && !fence.entry().routing().consumers().contains(consumer)) {
             throw CatalogueRefusal.notFound(fenceId);
         }
         return fence;
@@ -71,8 +67,7 @@ public final class FenceFinder {
         int wanted = paging.limit() + 1;
         return catalogues.withStore(owner, store -> {
             FenceSearch.Near near = search.near();
-            Set<String> unlisted = noLongerListing(store, owner, search.consumer());
-            Predicate<FenceEntry> conditions = conditions(search).and(entry -> !unlisted.contains(entry.id()));
+            Predicate<FenceEntry> conditions = conditions(search);
             List<Match> matches = near == null
                     ? byId(owner, search, conditions, after, wanted)
                     : byDistance(owner, search, conditions, near, after, wanted);
@@ -85,36 +80,6 @@ public final class FenceFinder {
                     .toList();
             return new Page<>(found, page.next());
         });
-    }
-
-    /** Earlier releases left an inactive fence's entry with the consumers that it had while active. */
-    private Set<String> noLongerListing(CatalogueStore store, String owner, @Nullable String consumer) {
-        if (consumer == null) {
-            return Set.of();
-        }
-        List<Slot> doubtful = fencesOf(owner, consumer, "").stream()
-                .filter(slot ->
-                        !slot.entry().active() && slot.entry().revision().kind() != Revision.Kind.ORDINARY)
-                .toList();
-        Set<String> unlisted = new HashSet<>();
-        for (int from = 0; from < doubtful.size(); ) {
-            List<Slot> left = doubtful.subList(from, doubtful.size());
-            List<Slot> some = left.subList(0, howManyFit(left, Limits.PAGE_ITEMS));
-            store.withFeatures(some).stream()
-                    .filter(fence -> !lists(fence, consumer))
-                    .forEach(fence -> unlisted.add(fence.entry().id()));
-            from += some.size();
-        }
-        return unlisted;
-    }
-
-    private static boolean lists(StoredFence fence, String consumer) {
-        return fence.entry().active()
-                ? fence.entry().routing().consumers().contains(consumer)
-                : StoredJson.read(fence.feature(), ObjectNode.class)
-                        .at("/properties/consumers")
-                        .valueStream()
-                        .anyMatch(listed -> listed.asText().equals(consumer));
     }
 
     private List<Slot> fencesOf(String owner, String consumer, String after) {

@@ -52,6 +52,10 @@ final class RevisionCache {
         mended = new LatelyReplaced(archive, archive.keys()::mendedWithin, this::sharingShape, MAX_MENDED_BYTES);
     }
 
+    RevisionArchive archive() {
+        return archive;
+    }
+
     long memoryBytes() {
         return recent.memoryBytes() + mended.memoryBytes() + olderDay.memoryBytes() + olderMended.memoryBytes();
     }

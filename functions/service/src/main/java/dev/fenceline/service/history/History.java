@@ -3,6 +3,7 @@ package dev.fenceline.service.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.EventType;
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
@@ -98,6 +99,28 @@ public final class History {
                 found -> found.stream()
                         .filter(row -> row.evictAtMillis() > nowMillis && matches(visibility, filter, row))
                         .toList());
+    }
+
+    /** A time after which no earlier release has stored anything for the owner. */
+    public long upgradedByMillis(String owner) {
+        long untilMillis = earlier.untilMillis(owner);
+        return untilMillis == 0 ? Long.MAX_VALUE : untilMillis;
+    }
+
+    /** An asset's events of some times, each time's in order of sequence. */
+    public List<StoredEvent> occurredAt(AssetKey key, List<Long> timesMillis) {
+        List<RowRange> ranges = timesMillis.stream()
+                .map(millis -> new RowRange(
+                        Table.EVENTS,
+                        byAsset(key.owner(), key.asset()),
+                        SortKeys.of(millis),
+                        SortKeys.past(millis),
+                        false))
+                .toList();
+        List<StoredEvent> events = new ArrayList<>();
+        RowScan.forEach(
+                rows, ranges, Limits.PAGE_ITEMS, row -> events.add(StoredEvent.fromBytes(key.owner(), row.value())));
+        return events;
     }
 
     /** Those that an erasure covers, of a page of the asset's events. */

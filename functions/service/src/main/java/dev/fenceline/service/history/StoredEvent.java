@@ -14,6 +14,8 @@ import dev.fenceline.service.profiles.ProfileFormat;
 import dev.fenceline.service.timeline.AssetTimeline;
 import dev.fenceline.service.timeline.Label;
 import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A transition as it is stored, with what its asset and fence were called at the time. History, occupancy, visits and
@@ -21,6 +23,7 @@ import java.nio.ByteBuffer;
  *
  * @param predatesVisits whether format version 1 stored it. Its body has been published without a visit's id, and an
  *     event's id never names other content.
+ * @param predatesConsumers whether an earlier release left it unknown whom the fence listed at its visit's arrival
  * @param contentDigest goes into the id; 0 for an event of an earlier release, whose id has none
  * @param publishedAtMillis the time of the write that created it; 0 until then, and for an event of an earlier release
  */
@@ -30,6 +33,7 @@ public record StoredEvent(
         Routing fence,
         AssetProfile asset,
         boolean predatesVisits,
+        boolean predatesConsumers,
         long contentDigest,
         long publishedAtMillis) {
     public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset) {
@@ -39,13 +43,14 @@ public record StoredEvent(
                 fence,
                 asset,
                 false,
+                false,
                 transition.published() ? new StoredEvent(key, transition, fence, asset, false).digest() : 0,
                 0);
     }
 
     /** One whose id does not depend on its content, as in earlier releases. */
     public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset, boolean predatesVisits) {
-        this(key, transition, fence, asset, predatesVisits, 0, 0);
+        this(key, transition, fence, asset, predatesVisits, false, 0, 0);
     }
 
     /** With the names and data that its asset and fence had at its time. */
@@ -54,10 +59,22 @@ public record StoredEvent(
         return new StoredEvent(key, transition, label.fence(), label.asset());
     }
 
+    /** A new event, with another label. Its visit is stored without consumers. */
+    public StoredEvent withUnknownConsumers(Label label) {
+        long digest = new StoredEvent(key, transition, label.fence(), label.asset()).contentDigest;
+        return new StoredEvent(key, transition, label.fence(), label.asset(), false, true, digest, 0);
+    }
+
+    /** Those that its visit is stored with, or null if they are not known. */
+    public @Nullable List<String> visitConsumers() {
+        return predatesConsumers ? null : fence.consumers();
+    }
+
     /** As the write that creates it holds it. Its id stays the same. */
     public StoredEvent publishedAt(long nowMillis) {
         return transition.published()
-                ? new StoredEvent(key, transition, fence, asset, predatesVisits, contentDigest, nowMillis)
+                ? new StoredEvent(
+                        key, transition, fence, asset, predatesVisits, predatesConsumers, contentDigest, nowMillis)
                 : this;
     }
 
@@ -101,7 +118,13 @@ public record StoredEvent(
     public void write(Packer out) {
         TransitionFormat.write(out, transition);
         boolean hasName = !fence.name().equals(transition.fenceId());
-        out.flags(hasName, fence.eventData() != null, predatesVisits, contentDigest != 0, publishedAtMillis != 0);
+        out.flags(
+                hasName,
+                fence.eventData() != null,
+                predatesVisits,
+                predatesConsumers,
+                contentDigest != 0,
+                publishedAtMillis != 0);
         out.ifPresent(hasName ? fence.name() : null, Packer::text);
         out.list(fence.consumers(), Packer::text);
         out.ifPresent(fence.eventData(), Packer::text);
@@ -125,6 +148,7 @@ public record StoredEvent(
                 fence,
                 ProfileFormat.read(in),
                 has.next(),
+                has.next() || in.version() == 2,
                 has.next() ? in.fixed() : 0,
                 has.next() ? transition.timeMillis() + in.signed() : 0);
     }

@@ -203,11 +203,8 @@ public final class AssetTimeline implements Timeline {
         if (visit == null || visit.arrivalMillis() == aboutMillis) {
             return label;
         }
-        // A fence that has changed hands tells its former customer nothing of the next one.
-        Routing atArrival = labelAt(visit.fenceId(), visit.arrivalMillis()).fence();
-        return label.lists(atArrival.consumers())
-                ? label.forConsumers(atArrival.consumers(), visit.fenceId())
-                : new Label(atArrival, label.asset());
+        return label.forVisitBegunAs(
+                labelAt(visit.fenceId(), visit.arrivalMillis()).fence(), visit.fenceId());
     }
 
     /** All that concerns a visit goes to the consumers that its fence had at its arrival. */

@@ -22,7 +22,14 @@ public record Label(Routing fence, AssetProfile asset) {
                 asset);
     }
 
-    boolean lists(List<String> consumers) {
+    /** For the consumers of the arrival. A fence that has changed hands tells its former customer nothing of the next. */
+    public Label forVisitBegunAs(Routing atArrival, String fenceId) {
+        return lists(atArrival.consumers())
+                ? forConsumers(atArrival.consumers(), fenceId)
+                : new Label(atArrival, asset);
+    }
+
+    private boolean lists(List<String> consumers) {
         return Set.copyOf(fence.consumers()).containsAll(consumers);
     }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param openEnd where the packing of the open chunk has got to
  * @param unfiled the notes since the last ping that came in order, which go into the chunk of the next
  * @param straysAtCheckpoint the asset's count of strays at the last checkpoint
+ * @param convertedUntilMillis the time on the track before which an earlier release judged it, or 0
  * @param convertedProfile the profile for chunks of format version 2: the one that the asset had at the upgrade
  */
 public record TrackHead(
@@ -31,9 +32,10 @@ public record TrackHead(
         Notes unfiled,
         TrackArea area,
         long straysAtCheckpoint,
+        long convertedUntilMillis,
         @Nullable InForce convertedProfile) {
     public static final TrackHead EMPTY = new TrackHead(
-            0, 0, 0, Erased.NOTHING, null, PingPacking.End.START, null, Notes.NONE, TrackArea.NONE, 0, null);
+            0, 0, 0, Erased.NOTHING, null, PingPacking.End.START, null, Notes.NONE, TrackArea.NONE, 0, 0, null);
 
     /**
      * What is no longer served, though its rows may still exist.
@@ -80,6 +82,7 @@ public record TrackHead(
                 Notes.of(new Notes.FenceEdits(Stamps.UPGRADE, instantMillis, false)),
                 TrackArea.WORLD,
                 strayPings,
+                instantMillis,
                 profile.profileVersion() == 0 ? null : profile);
     }
 
@@ -94,6 +97,7 @@ public record TrackHead(
         unfiled.write(out);
         area.write(out);
         out.count(straysAtCheckpoint);
+        out.count(convertedUntilMillis);
         out.optional(convertedProfile, (to, value) -> value.write(to));
     }
 
@@ -109,6 +113,7 @@ public record TrackHead(
                 in.optional(LateChunk::read),
                 isVersionTwo ? Notes.NONE : Notes.read(in),
                 isVersionTwo ? TrackArea.NONE : TrackArea.read(in),
+                isVersionTwo ? 0 : in.count(),
                 isVersionTwo ? 0 : in.count(),
                 isVersionTwo ? null : in.optional(InForce::read));
     }

@@ -51,6 +51,7 @@ public final class TrackWriter {
     private Notes unfiled;
     private TrackArea area;
     private long straysAtCheckpoint;
+    private long convertedUntilMillis;
     private @Nullable InForce convertedProfile;
 
     public TrackWriter(Tracks tracks, AssetKey key, TrackHead head) {
@@ -65,6 +66,7 @@ public final class TrackWriter {
         unfiled = head.unfiled();
         area = head.area();
         straysAtCheckpoint = head.straysAtCheckpoint();
+        convertedUntilMillis = head.convertedUntilMillis();
         convertedProfile = head.convertedProfile();
     }
 
@@ -80,7 +82,12 @@ public final class TrackWriter {
                 unfiled,
                 area,
                 straysAtCheckpoint,
+                convertedUntilMillis,
                 convertedProfile);
+    }
+
+    public long convertedUntilMillis() {
+        return convertedUntilMillis;
     }
 
     public boolean hasPings() {
@@ -257,6 +264,7 @@ public final class TrackWriter {
         late = null;
         unfiled = Notes.NONE;
         straysAtCheckpoint = 0;
+        convertedUntilMillis = 0;
     }
 
     /** Call once no correction needs the erased track. */

@@ -39,6 +39,15 @@ final class VisitKeys {
             this.shards = shards;
         }
 
+        int shards() {
+            return shards;
+        }
+
+        /** Whether a visit that began before one time can last until another. */
+        boolean canReach(long beganBeforeMillis, long timeMillis) {
+            return Math.max(0, timeMillis) - maxMillis < beganBeforeMillis;
+        }
+
         int consumerShards() {
             return Math.min(shards, MAX_CONSUMER_SHARDS);
         }

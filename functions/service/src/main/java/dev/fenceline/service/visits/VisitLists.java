@@ -71,7 +71,7 @@ public final class VisitLists {
     /** By arrival. */
     public Page<Listed> page(Visibility visibility, Visits.Filter filter, Paging paging) {
         String owner = visibility.owner();
-        VisitSelection selection = VisitSelection.of(visibility, filter, catalogues);
+        VisitSelection selection = VisitSelection.of(visibility, filter, catalogues, ledger.history());
         Predicate<Found> isShown = found -> isShown(found, selection);
         Page<Found> page = RowScan.page(
                         rows,

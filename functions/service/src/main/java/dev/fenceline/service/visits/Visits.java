@@ -94,7 +94,7 @@ public final class Visits {
                 outbox.key().asset(),
                 visit,
                 event.fence().name(),
-                event.fence().consumers(),
+                isRemoved ? event.fence().consumers() : event.visitConsumers(),
                 null,
                 isRemoved,
                 unlistedMillis);

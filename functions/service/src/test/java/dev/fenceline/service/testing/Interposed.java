@@ -4,6 +4,7 @@ import dev.fenceline.service.Backend;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import java.lang.reflect.InvocationTargetException;
@@ -11,6 +12,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs a test's code just before each call of a port, to crash there or to let something else happen. */
 public final class Interposed {
@@ -44,15 +46,26 @@ public final class Interposed {
 
     /** @param beforeWrite is given each write of a batch of rows, before any is made */
     public static Backend beforeRowWrites(Backend real, Consumer<RowWrite> beforeWrite) {
+        return beforeRowCalls(real, RowWrite.class, beforeWrite);
+    }
+
+    public static Backend beforeRangeReads(Backend real, Consumer<RowRange> beforeRead) {
+        return beforeRowCalls(real, RowRange.class, beforeRead);
+    }
+
+    /** For the calls whose first argument is a {@code T}, or a list of them. */
+    private static <T> Backend beforeRowCalls(Backend real, Class<T> type, Consumer<T> before) {
         return new Backend(
                 real.stream(),
                 real.assets(),
-                watched(RowStore.class, real.rows(), (name, args) -> {
-                    if (name.equals("write") || name.equals("writeAll")) {
-                        (args[0] instanceof List<?> all ? all : List.of(args[0]))
-                                .forEach(write -> beforeWrite.accept((RowWrite) write));
-                    }
-                }),
+                watched(
+                        RowStore.class,
+                        real.rows(),
+                        (name, args) -> Stream.ofNullable(args)
+                                .flatMap(all -> all[0] instanceof List<?> list ? list.stream() : Stream.of(all[0]))
+                                .filter(type::isInstance)
+                                .map(type::cast)
+                                .forEach(before)),
                 real.blobs(),
                 real.queue(),
                 real.telemetry(),

@@ -3,12 +3,12 @@ package dev.fenceline.service.api.ledger;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.api.http.Call;
-import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.history.History;
 import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.keys.CursorSeals;
 import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Row;
@@ -18,8 +18,10 @@ import java.util.List;
 /** {@code /events}. */
 public final class EventRoutes {
     private final History history;
+    private final CursorSeals seals;
 
-    public EventRoutes(History history) {
+    public EventRoutes(History history, CursorSeals seals) {
+        this.seals = seals;
         this.history = history;
     }
 
@@ -38,8 +40,9 @@ public final class EventRoutes {
                 time.sinceMillis(),
                 time.untilMillis(),
                 query.newestFirst());
-        Page<Row> page = history.page(visibility, filter, Pages.requested(query));
-        return Pages.respond(
+        var pages = new SealedPages(seals, visibility);
+        Page<Row> page = history.page(visibility, filter, pages.requested(query));
+        return pages.respond(
                 page,
                 RowScan::position,
                 row -> Event.shownTo(visibility, StoredEvent.fromBytes(visibility.owner(), row.value())));

@@ -11,6 +11,7 @@ import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
+import dev.fenceline.service.keys.CursorSeals;
 import dev.fenceline.service.keys.Visibility;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
@@ -47,12 +48,18 @@ public final class VisitRoutes {
 
     /** The visits that a request asks for, and the names that it may be told. */
     private record Selection(
-            Visibility visibility, Visits.Filter filter, boolean wantsNames, AssetNames.Lookup names) {}
+            Visibility visibility,
+            Visits.Filter filter,
+            boolean wantsNames,
+            AssetNames.Lookup names,
+            SealedPages pages) {}
 
     private final VisitLists visits;
     private final AssetNames assetNames;
+    private final CursorSeals seals;
 
-    public VisitRoutes(VisitLists visits, AssetNames assetNames) {
+    public VisitRoutes(VisitLists visits, AssetNames assetNames, CursorSeals seals) {
+        this.seals = seals;
         this.visits = visits;
         this.assetNames = assetNames;
     }
@@ -76,7 +83,7 @@ public final class VisitRoutes {
                         "limit",
                         "cursor");
         Selection selection = selection(query, visibility);
-        Paging paging = Pages.requested(query);
+        Paging paging = selection.pages.requested(query);
         if (CsvAnswer.isWanted(query)) {
             return csv(
                     selection, "visits", VisitColumns.VISITS, VisitView::assetId, write -> forEach(selection, write));
@@ -107,7 +114,7 @@ public final class VisitRoutes {
                         "limit",
                         "cursor");
         Selection selection = selection(query, visibility);
-        Paging paging = Pages.requested(query);
+        Paging paging = selection.pages.requested(query);
 
         var terms = new VisitTotals.Terms(
                 requireNonNullElse(query.choice("by", CalendarPeriod.class), CalendarPeriod.DAY),
@@ -189,7 +196,12 @@ public final class VisitRoutes {
         TimeRange time = TimeRange.of(query, zone(query)).inOrder();
         var filter =
                 new Visits.Filter(query.id("asset_id"), query.id("fence_id"), time.sinceMillis(), time.untilMillis());
-        return new Selection(visibility, filter, query.flag("names"), assetNames.lookup(visibility));
+        return new Selection(
+                visibility,
+                filter,
+                query.flag("names"),
+                assetNames.lookup(visibility),
+                new SealedPages(seals, visibility));
     }
 
     private static ZoneId zone(Query query) {
@@ -203,11 +215,12 @@ public final class VisitRoutes {
             Function<T, Object> view,
             Function<T, String> assetId) {
         if (!selection.wantsNames) {
-            return Pages.respond(page, position, view);
+            return selection.pages.respond(page, position, view);
         }
         AssetNames.Lookup names = selection.names;
         names.load(page.items().stream().map(assetId));
-        return Pages.respond(page, position, item -> new Named(view.apply(item), names.nameOf(assetId.apply(item))));
+        return selection.pages.respond(
+                page, position, item -> new Named(view.apply(item), names.nameOf(assetId.apply(item))));
     }
 
     private static <T> ApiResponse csv(

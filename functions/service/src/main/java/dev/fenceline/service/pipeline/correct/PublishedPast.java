@@ -39,7 +39,7 @@ public record PublishedPast(Ledger ledger, AssetKey key, List<StoredEvent> recen
             visits.remove(change.before());
             Visit after = change.after();
             if (after != null && !after.isOpen()) {
-                visits.put(after, new PublishedVisit(after, event.fence().consumers()));
+                visits.put(after, new PublishedVisit(after, event.visitConsumers()));
             }
         }
         return visits.values().stream()

@@ -10,6 +10,7 @@ import dev.fenceline.engine.Visit;
 import dev.fenceline.engine.corrections.Comparison;
 import dev.fenceline.engine.corrections.Evidence;
 import dev.fenceline.engine.corrections.PastRun;
+import dev.fenceline.engine.corrections.PublishedVisit;
 import dev.fenceline.service.assets.Correction;
 import dev.fenceline.service.assets.Past;
 import dev.fenceline.service.assets.Stretch;
@@ -204,18 +205,36 @@ final class RunPiece {
     private Evidence evidence(long untilMillis) {
         AssetTimeline timeline = run.timeline();
         Map<String, Boolean> areMended = new HashMap<>();
+        List<PublishedVisit> closed = asset.published().upToDate(published, untilMillis);
         return new Evidence(
-                asset.published().upToDate(published, untilMillis),
+                closed,
                 asset.timeline()::consumersOf,
                 asset.published()::alerts,
                 timeline::consumersOf,
-                (fenceId, timeMillis) -> timeline.isKnownAt(fenceId, timeMillis)
-                        && (run.knowsTagsAt(timeMillis) || !selectsByTag(fenceId, timeMillis)),
+                (fenceId, timeMillis) ->
+                        isKnown(fenceId, timeMillis) && !continuesUnknownVisit(fenceId, timeMillis, closed),
                 fenceId -> areMended.computeIfAbsent(fenceId, timeline.fences()::isMended),
                 timeMillis -> places.isEmpty()
                         ? null
                         : requireNonNullElse(places.floorEntry(timeMillis), places.firstEntry())
                                 .getValue());
+    }
+
+    private boolean isKnown(String fenceId, long timeMillis) {
+        return run.timeline().isKnownAt(fenceId, timeMillis)
+                && (run.knowsTagsAt(timeMillis) || !selectsByTag(fenceId, timeMillis));
+    }
+
+    /** The run first finds the asset inside when the fence becomes known, which is no arrival if it was there already. */
+    private boolean continuesUnknownVisit(String fenceId, long timeMillis, List<PublishedVisit> closed) {
+        Long pingBeforeMillis = places.lowerKey(timeMillis);
+        return pingBeforeMillis != null
+                && !isKnown(fenceId, pingBeforeMillis)
+                && closed.stream()
+                        .map(PublishedVisit::visit)
+                        .anyMatch(visit -> visit.fenceId().equals(fenceId)
+                                && visit.arrivalMillis() <= pingBeforeMillis
+                                && visit.departureMillis() > timeMillis);
     }
 
     private boolean selectsByTag(String fenceId, long timeMillis) {

@@ -36,10 +36,7 @@ final class AssetRun {
                         || item.content().sizeBytes() <= TrackedAsset.Unencoded.MAX_STORED_BYTES);
         wakeAtMillis = item == null ? AssetStore.NEVER : item.wakeAtMillis();
         asset = new WorkingAsset(
-                item == null ? key : item.key(),
-                item == null ? 0 : item.version(),
-                stored,
-                evaluation.ledger().tracks());
+                item == null ? key : item.key(), item == null ? 0 : item.version(), stored, evaluation.ledger());
         inputs = new Inputs(records, stored.progress());
         instants = new Instants(asset, evaluation.ledger().tracks().areKept());
         pings = new PingTaker(asset, inputs, instants, evaluation.ledger().tracks());
@@ -136,7 +133,7 @@ final class AssetRun {
 
     private @Nullable Planned write(long causeArrivalMillis) {
         long nowMillis = nowMillis();
-        MissedCheck.apply(asset, evaluation.ledger(), nowMillis);
+        MissedCheck.apply(asset, nowMillis);
         List<StoredEvent> events =
                 Outboxes.takeFirst(asset.events, evaluation.ledger().clock());
         long exactWakeMillis = WakeTimes.exactMillis(asset, evaluation.judgeOf(asset), nowMillis);

@@ -7,7 +7,6 @@ import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.corrections.PublishedVisit;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.pipeline.correct.PublishedPast;
-import dev.fenceline.service.visits.Ledger;
 import dev.fenceline.service.visits.Visits;
 import java.util.List;
 
@@ -15,11 +14,11 @@ import java.util.List;
 final class MissedCheck {
     private MissedCheck() {}
 
-    static void apply(WorkingAsset asset, Ledger ledger, long nowMillis) {
+    static void apply(WorkingAsset asset, long nowMillis) {
         if (!asset.events.isEmpty()) {
             List<StoredEvent> disproved = asset.events.stream()
                     .filter(event -> event.transition().type() == EventType.MISSED
-                            && isDisproved(event.transition(), asset.published(ledger), nowMillis))
+                            && isDisproved(event.transition(), asset.published(), nowMillis))
                     .toList();
             asset.events.removeAll(disproved);
         }

@@ -64,14 +64,14 @@ final class Piecework {
                     asset.timeline(),
                     asset.past(),
                     asset.track,
-                    asset.published(evaluation.ledger()),
+                    asset.published(),
                     asset.catalogue(),
                     evaluation.judge(),
                     nowMillis));
             asset.state = piece.state();
             asset.setInForce(piece.inForce());
             asset.setPast(piece.past());
-            asset.events.addAll(piece.events());
+            asset.add(piece.events());
         }
         asset.receipt = AwaitedReceipt.OWED;
     }

@@ -17,7 +17,6 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.timeline.AssetTimeline;
 import dev.fenceline.service.timeline.InForce;
 import dev.fenceline.service.tracks.TrackWriter;
-import dev.fenceline.service.tracks.Tracks;
 import dev.fenceline.service.visits.Ledger;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,15 +51,17 @@ final class WorkingAsset {
     /** What has been counted since the last write. */
     Tally tally = new Tally();
 
+    private final Ledger ledger;
     private InForce inForce;
     private Past past;
     private @Nullable Catalogue catalogue;
     private @Nullable AssetTimeline timeline;
 
-    WorkingAsset(AssetKey key, long version, TrackedAsset stored, Tracks tracks) {
+    WorkingAsset(AssetKey key, long version, TrackedAsset stored, Ledger ledger) {
         this.key = key;
         this.version = version;
-        track = new TrackWriter(tracks, key, stored.track());
+        this.ledger = ledger;
+        track = new TrackWriter(ledger.tracks(), key, stored.track());
         events = new ArrayList<>(stored.unsent());
         state = stored.state();
         removalArrivalMillis = stored.removalArrivalMillis();
@@ -128,9 +129,19 @@ final class WorkingAsset {
             tooOldPings = 0;
         }
         state = step.state();
-        for (int i = 0; i < step.transitions().size(); i++) {
-            events.add(StoredEvent.of(key, step.transitions().get(i), timeline()));
+        if (!step.transitions().isEmpty()) {
+            List<StoredEvent> labelled = new ArrayList<>(step.transitions().size());
+            step.transitions().forEach(transition -> labelled.add(StoredEvent.of(key, transition, timeline())));
+            add(labelled);
         }
+    }
+
+    /** Takes new events, as a timeline has labelled them. */
+    void add(List<StoredEvent> labelled) {
+        events.addAll(
+                track.convertedUntilMillis() == 0
+                        ? labelled
+                        : new EarlierVisits(this, ledger.history()).addressed(labelled));
     }
 
     /** Whether it has work that goes in pieces, each of which waits for dispatch. */
@@ -138,7 +149,7 @@ final class WorkingAsset {
         return !past.correction().isSettled() || erasing != null;
     }
 
-    PublishedPast published(Ledger ledger) {
+    PublishedPast published() {
         List<StoredEvent> sinceReceipt = receipt == null ? List.of() : receipt.since();
         return new PublishedPast(
                 ledger,
