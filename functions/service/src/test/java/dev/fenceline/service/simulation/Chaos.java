@@ -7,15 +7,15 @@ import java.util.Random;
 import java.util.function.Supplier;
 
 /** Decides from a seed when a fault strikes, and counts them. */
-final class Chaos {
+public final class Chaos {
     /** The death of a process. It is an Error so that no production code catches it. */
-    static final class Crash extends Error {
-        Crash() {
+    public static final class Crash extends Error {
+        public Crash() {
             super(null, null, false, false);
         }
     }
 
-    final Random random;
+    public final Random random;
     final Map<Fault, Long> counts = new EnumMap<>(Fault.class);
     /** Another process's work, run in the middle of a store call. */
     Runnable rival = () -> {};
@@ -31,11 +31,11 @@ final class Chaos {
         this.crashAtPoint = crashAtPoint;
     }
 
-    static Chaos none() {
+    public static Chaos none() {
         return crashAt(-1);
     }
 
-    static Chaos seeded(long seed) {
+    public static Chaos seeded(long seed) {
         return new Chaos(seed, 0.005 + 0.01 * Math.floorMod(seed, 5), -1);
     }
 
@@ -48,13 +48,17 @@ final class Chaos {
         return crashPoints;
     }
 
-    void setCalm(boolean isCalm) {
+    public void setCalm(boolean isCalm) {
         calm = isCalm;
     }
 
     /** @param weight how many times as likely as the rarest faults */
+    public boolean strikes(double weight) {
+        return !calm && rate > 0 && random.nextDouble() < rate * weight;
+    }
+
     boolean strikes(Fault fault, double weight) {
-        boolean strikes = !calm && rate > 0 && random.nextDouble() < rate * weight;
+        boolean strikes = strikes(weight);
         if (strikes) {
             count(fault);
         }
@@ -83,8 +87,8 @@ final class Chaos {
         return result;
     }
 
-    private void maybeRace() {
-        if (!calm && rate > 0 && random.nextDouble() < 4 * rate) {
+    public void maybeRace() {
+        if (strikes(4)) {
             rival.run();
         }
     }

@@ -6,18 +6,16 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.Sender;
-import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.StreamPosition;
+import dev.fenceline.service.port.Table;
 import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.stores.Parking;
-import dev.fenceline.service.subscriptions.Subscription;
-import dev.fenceline.service.subscriptions.Subscriptions;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.TestService;
@@ -33,13 +31,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Processes that share one faulty backend, and the stand-ins for the mappings that feed them. */
-final class Cluster {
-    /** With no track, events do not depend on when ticks come, so a run can be compared with one without faults. */
-    static final Settings SETTINGS = Settings.DEFAULTS
-            .withAssetTtl(Duration.ofMinutes(30))
-            .withTrackRetention(Duration.ZERO)
-            .withMaxSpeedKph(0);
-
+final class Cluster implements Deployment {
     private static final int PROCESSES = 3;
 
     private final class Worker {
@@ -51,9 +43,9 @@ final class Cluster {
     }
 
     final MemoryBackend memory = new MemoryBackend();
-    final Subscribers subscribers;
-    /** Sees the stores without faults. */
-    final ApiClient observer;
+    private final Subscribers subscribers;
+    private final Backend stores;
+    private final ApiClient observer;
 
     private final Chaos chaos;
     private final Sabotage sabotage;
@@ -74,8 +66,8 @@ final class Cluster {
     /** @param parksRecords whether stream records and outboxes are now and then set aside */
     Cluster(Chaos chaos, Sabotage sabotage, Settings settings, boolean parksRecords) {
         this.parksRecords = parksRecords;
-        this.observer = new ApiClient(
-                new Service(memory.backend(settings), TestService.ADMIN_KEY).wholeApi(), TestService.ADMIN_KEY);
+        this.stores = memory.backend(settings);
+        this.observer = new ApiClient(new Service(stores, TestService.ADMIN_KEY).wholeApi(), TestService.ADMIN_KEY);
         this.chaos = chaos;
         this.sabotage = sabotage;
         this.backend = new FaultyPorts(memory, chaos, sabotage).backend(settings);
@@ -83,12 +75,48 @@ final class Cluster {
         IntStream.range(0, PROCESSES).forEach(i -> idle.add(new Worker()));
     }
 
-    boolean hasIdleProcess() {
+    @Override
+    public ApiClient observer() {
+        return observer;
+    }
+
+    @Override
+    public Backend stores() {
+        return stores;
+    }
+
+    @Override
+    public Subscribers subscribers() {
+        return subscribers;
+    }
+
+    @Override
+    public long nowMillis() {
+        return memory.clock.nowMillis();
+    }
+
+    @Override
+    public void advance(Duration duration) {
+        memory.clock.advance(duration);
+    }
+
+    @Override
+    public boolean hasQueuedMessages() {
+        return !memory.queue.isEmpty();
+    }
+
+    @Override
+    public List<byte[]> storedValues(Table table) {
+        return memory.rows.values(table);
+    }
+
+    @Override
+    public boolean hasIdleProcess() {
         return !idle.isEmpty();
     }
 
-    /** Sends a request again, as a client would, until it gets an answer other than 503. */
-    ApiClient.Reply request(String method, String target, String body) {
+    @Override
+    public ApiClient.Reply request(String method, String target, String body) {
         while (true) {
             Optional<ApiClient.Reply> reply = on(process -> process.api.call(method, target, body));
             if (reply.isPresent() && reply.get().status() != 503) {
@@ -106,7 +134,8 @@ final class Cluster {
         }
     }
 
-    void evaluate() {
+    @Override
+    public void evaluate() {
         int from = rewound(evaluated);
         List<Evaluator.Received> batch = split(memory.stream.from(from));
         List<Evaluator.Received> given = IntStream.range(0, batch.size())
@@ -125,13 +154,9 @@ final class Cluster {
                         evaluated, from + (done == kept.size() ? given.size() : given.indexOf(kept.get(done)))));
     }
 
-    void subscribe(List<Subscription> all) {
-        var subscriptions = new Subscriptions(memory.rows, false);
-        all.forEach(each -> subscriptions.create(Authenticator.DEFAULT_OWNER, each));
-    }
-
     /** Puts back what is parked, and repeats an outbox from long ago. */
-    void redrive() {
+    @Override
+    public void redrive() {
         on(process -> process.service.redrive().run());
         while (!failedOutboxes.isEmpty()) {
             putBack(failedOutboxes.getFirst());
@@ -163,7 +188,8 @@ final class Cluster {
         }
     }
 
-    void dispatch() {
+    @Override
+    public void dispatch() {
         int from = rewound(dispatched);
         List<byte[]> batch = split(memory.assets.outboxesFrom(from));
         for (; everDispatched < from + batch.size(); everDispatched++) {
@@ -192,7 +218,8 @@ final class Cluster {
     }
 
     /** Sends the head of each group. As a rival it takes messages already in flight, as when their visibility runs out. */
-    void send(int maxMessages) {
+    @Override
+    public void send(int maxMessages) {
         for (int sent = 0; sent < maxMessages && !memory.queue.ready().isEmpty(); sent++) {
             List<DeliveryQueue.Message> ready = memory.queue.ready();
             DeliveryQueue.Message message = ready.get(chaos.random.nextInt(ready.size()));
@@ -201,7 +228,8 @@ final class Cluster {
         }
     }
 
-    void sweep() {
+    @Override
+    public void sweep() {
         on(process -> process.service.sweeper().sweep(Duration.ofMinutes(1)));
         on(process -> process.service.backlogSweeper().sweep(Duration.ofMinutes(1)));
         releaseHeld();
@@ -214,8 +242,8 @@ final class Cluster {
         });
     }
 
-    /** Works until nothing is left that does not wait for the clock. */
-    void drain() {
+    @Override
+    public void drain() {
         do {
             while (!memory.stream.from(evaluated).isEmpty()) {
                 evaluate();

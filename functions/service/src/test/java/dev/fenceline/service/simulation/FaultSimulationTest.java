@@ -139,7 +139,7 @@ class FaultSimulationTest {
             if (!withEdits) {
                 assertThat(events)
                         .as("events, against a run without faults")
-                        .isEqualTo(new Simulation(seed, false, Chaos.none(), Sabotage.NONE).run(STEPS));
+                        .isEqualTo(Simulation.eventsWithoutFaults(seed, STEPS));
             }
             return events;
         } catch (AssertionError | RuntimeException e) {

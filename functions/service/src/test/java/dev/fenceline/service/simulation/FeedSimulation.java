@@ -129,7 +129,7 @@ final class FeedSimulation {
         }
     }
 
-    private final TestService test = new TestService(Cluster.SETTINGS);
+    private final TestService test = new TestService(Scenario.SETTINGS);
     private final Chaos chaos;
     private final Flaw flaw;
     private final Random random;
@@ -153,7 +153,7 @@ final class FeedSimulation {
                 ports,
                 test.memory.telemetry,
                 ports,
-                Cluster.SETTINGS);
+                Scenario.SETTINGS);
         faultyApi = new ApiClient(new Service(faulty, TestService.ADMIN_KEY).wholeApi(), TestService.ADMIN_KEY);
         shards = IntStream.range(0, SHARDS).mapToObj(each -> new Shard()).toList();
         readers = List.of(new Reader("", 3), new Reader("", 1_000), new Reader("consumer=acme", 7));

@@ -25,6 +25,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,10 +35,10 @@ import java.util.stream.Stream;
  * faults. Once those stop, the visits must be those of the plain rules, whatever the order was. With edits, the assets
  * are live and someone changes the fences and tags meanwhile, and the visits must be those of {@link PlainPast}.
  */
-final class LedgerSimulation {
+public final class LedgerSimulation {
     private static final List<String> ORDINARY = List.of("a", "b");
     private static final String REMOVED = "removed";
-    private static final String ERASED = "erased-asset";
+    public static final String ERASED = "erased-asset";
 
     /** Within a second, edits come first and pings later, so that none is on its way during a save. */
     private static final int EDIT_OFFSET_MILLIS = 200;
@@ -47,53 +48,70 @@ final class LedgerSimulation {
     private final Random script;
     private final Chaos chaos;
     private final RandomTrip trip;
-    private final Cluster cluster;
+    private final Deployment deployment;
 
     /** Null if nothing is edited. */
     private final RandomEditor editor;
 
     LedgerSimulation(long seed, int pingCount, boolean withEdits, Chaos chaos, Sabotage sabotage) {
+        this(seed, pingCount, withEdits, chaos, sabotage, settings -> new Cluster(chaos, sabotage, settings, true));
+    }
+
+    public LedgerSimulation(
+            long seed, int pingCount, boolean withEdits, Chaos chaos, Function<Settings, Deployment> deploy) {
+        this(seed, pingCount, withEdits, chaos, Sabotage.NONE, deploy);
+    }
+
+    private LedgerSimulation(
+            long seed,
+            int pingCount,
+            boolean withEdits,
+            Chaos chaos,
+            Sabotage sabotage,
+            Function<Settings, Deployment> deploy) {
         script = new Random(seed * 0x9E3779B97F4A7C15L + 1);
         this.chaos = chaos;
         trip = RandomTrip.of(script, pingCount, false);
-        cluster = new Cluster(chaos, sabotage, Settings.DEFAULTS.withAssetTtl(trip.assetTtl()), true);
-        editor = withEdits ? new RandomEditor(script, trip, cluster, sabotage) : null;
+        deployment = deploy.apply(Settings.DEFAULTS.withAssetTtl(trip.assetTtl()));
+        editor = withEdits ? new RandomEditor(script, trip, deployment, sabotage) : null;
     }
 
     /** Returns how many events there were of each type. */
-    Map<String, Long> run() {
-        cluster.subscribe(Subscribers.ALL.subList(0, 1));
+    public Map<String, Long> run() {
+        Subscribers.subscribe(deployment, Subscribers.ALL.subList(0, 1));
         if (editor == null) {
             playOldTracks();
         } else {
             playLiveWithEdits();
         }
         chaos.setCalm(true);
-        cluster.redrive();
+        deployment.redrive();
         settle();
-        SubscribersCopy.assertAgrees(cluster.observer);
+        SubscribersCopy.assertAgrees(deployment.observer());
         if (editor != null) {
             setClock(trip.last().timeMillis() + SEND_OFFSET_MILLIS);
         }
         ORDINARY.forEach(asset -> send(asset, List.of(trip.last())));
         settle();
         ORDINARY.forEach(this::checkVisitsFollowFromTheTrack);
-        SubscribersCopy.assertAgrees(cluster.observer);
+        SubscribersCopy.assertAgrees(deployment.observer());
         checkNothingIsLeftOfTheErased();
-        List<JsonNode> events = cluster.observer.items("/events?limit=1000");
-        assertThat(cluster.subscribers.received(Subscribers.ALL.get(0)).stream()
+        List<JsonNode> events = deployment.observer().items("/events?limit=1000");
+        assertThat(deployment.subscribers().received(Subscribers.ALL.get(0)).stream()
                         .filter(event -> !event.assetId().equals(ERASED))
                         .map(Event::id))
                 .as("webhooks")
                 .containsExactlyInAnyOrderElementsOf(
                         events.stream().map(event -> event.get("id").asText()).toList());
-        assertThat(cluster.memory.blobs.list("parked/")).as("parked records").isEmpty();
+        assertThat(deployment.stores().blobs().list("parked/"))
+                .as("parked records")
+                .isEmpty();
         return events.stream()
                 .collect(Collectors.groupingBy(event -> event.get("event_type").asText(), Collectors.counting()));
     }
 
     private void playOldTracks() {
-        cluster.request("POST", "/fences", Samples.collection(trip.features().stream()));
+        deployment.request("POST", "/fences", Samples.collection(trip.features().stream()));
         chaos.rival = this::race;
         Map<String, Deque<List<Ping>>> requests = new TreeMap<>();
         Stream.concat(ORDINARY.stream(), Stream.of(REMOVED, ERASED))
@@ -102,14 +120,14 @@ final class LedgerSimulation {
         for (int step = 0; !requests.isEmpty(); step++) {
             requests.forEach((asset, left) -> send(asset, left.remove()));
             if (step == removalStep) {
-                cluster.request("DELETE", "/assets/" + REMOVED, "");
+                deployment.request("DELETE", "/assets/" + REMOVED, "");
             }
             if (requests.containsKey(ERASED) && (requests.get(ERASED).isEmpty() || script.nextInt(8) == 0)) {
                 requests.remove(ERASED);
-                cluster.request("DELETE", "/assets/" + ERASED + "?erase=true", "");
+                deployment.request("DELETE", "/assets/" + ERASED + "?erase=true", "");
             }
             requests.values().removeIf(Deque::isEmpty);
-            cluster.memory.clock.advance(Duration.ofSeconds(RandomTrip.pick(script, 1, 1, 11, 11, 70, 400)));
+            deployment.advance(Duration.ofSeconds(RandomTrip.pick(script, 1, 1, 11, 11, 70, 400)));
             work();
         }
     }
@@ -124,7 +142,7 @@ final class LedgerSimulation {
         List<String> assets =
                 Stream.concat(ORDINARY.stream(), Stream.of(REMOVED, ERASED)).toList();
         assets.forEach(asset -> send(asset, trip.pings().subList(0, 1)));
-        cluster.drain();
+        deployment.drain();
         chaos.setCalm(false);
         chaos.rival = this::race;
 
@@ -149,8 +167,9 @@ final class LedgerSimulation {
             }
         }
         plan.accept(
-                anySecond.getAsLong() + EDIT_OFFSET_MILLIS, () -> cluster.request("DELETE", "/assets/" + REMOVED, ""));
-        plan.accept(erasureMillis, () -> cluster.request("DELETE", "/assets/" + ERASED + "?erase=true", ""));
+                anySecond.getAsLong() + EDIT_OFFSET_MILLIS,
+                () -> deployment.request("DELETE", "/assets/" + REMOVED, ""));
+        plan.accept(erasureMillis, () -> deployment.request("DELETE", "/assets/" + ERASED + "?erase=true", ""));
         steps.forEach((atMillis, due) -> {
             setClock(atMillis);
             due.forEach(Runnable::run);
@@ -159,11 +178,12 @@ final class LedgerSimulation {
     }
 
     private void setClock(long millis) {
-        cluster.memory.clock.sleep(millis - cluster.memory.clock.nowMillis());
+        deployment.advance(Duration.ofMillis(millis - deployment.nowMillis()));
     }
 
     private void send(String asset, List<Ping> pings) {
-        assertThat(cluster.request("POST", "/locations", Tracked.updates(asset, pings))
+        assertThat(deployment
+                        .request("POST", "/locations", Tracked.updates(asset, pings))
                         .status())
                 .isEqualTo(202);
     }
@@ -171,55 +191,61 @@ final class LedgerSimulation {
     /** Each stage runs only now and then, so that dispatch falls behind the evaluator. */
     private void work() {
         for (Runnable stage : List.<Runnable>of(
-                cluster::sweep, cluster::evaluate, cluster::dispatch, cluster::evaluate, () -> cluster.send(15))) {
+                deployment::sweep,
+                deployment::evaluate,
+                deployment::dispatch,
+                deployment::evaluate,
+                () -> deployment.send(15))) {
             if (chaos.random.nextInt(3) > 0) {
                 stage.run();
             }
         }
         if (chaos.strikes(Fault.REDRIVE, 6)) {
-            cluster.redrive();
+            deployment.redrive();
         }
     }
 
     private void race() {
-        if (cluster.hasIdleProcess()) {
+        if (deployment.hasIdleProcess()) {
             chaos.count(Fault.RACING_WORKER);
-            (chaos.random.nextBoolean() ? (Runnable) cluster::evaluate : (Runnable) cluster::dispatch).run();
+            (chaos.random.nextBoolean() ? (Runnable) deployment::evaluate : (Runnable) deployment::dispatch).run();
         }
     }
 
     private void settle() {
         for (int round = 0;
                 round < 3
-                        || cluster.observer
+                        || deployment
+                                .observer()
                                 .column("/assets?expired=true", "settled")
                                 .contains("false")
                         || hasUnsettledRevision();
                 round++) {
             assertThat(round).as("rounds until every asset has settled").isLessThan(40);
-            cluster.drain();
-            cluster.memory.clock.advance(Duration.ofSeconds(round < 20 ? 11 : 60));
-            cluster.sweep();
+            deployment.drain();
+            deployment.advance(Duration.ofSeconds(round < 20 ? 11 : 60));
+            deployment.sweep();
         }
-        cluster.drain();
+        deployment.drain();
     }
 
     private boolean hasUnsettledRevision() {
         return editor != null
                 && editor.past.fenceIds().stream()
-                        .anyMatch(id -> cluster.observer
+                        .anyMatch(id -> deployment
+                                .observer()
                                 .column("/fences/" + id + "/revisions", "settled")
                                 .contains("false"));
     }
 
     private void checkVisitsFollowFromTheTrack(String asset) {
-        List<Ping> track = Tracked.track(cluster.observer, asset);
+        List<Ping> track = Tracked.track(deployment.observer(), asset);
         assertThat(track.stream().map(ping -> ping.withHeardUntilMillis(0)))
                 .as("track of " + asset)
                 .containsExactlyElementsOf(Stream.concat(trip.pings().stream(), Stream.of(trip.last()))
                         .toList());
         long ttlMillis = trip.assetTtl().toMillis();
-        assertThat(editor == null ? Tracked.visits(cluster.observer, asset) : visitsWithConsumers(asset))
+        assertThat(editor == null ? Tracked.visits(deployment.observer(), asset) : visitsWithConsumers(asset))
                 .as("visits of " + asset)
                 .containsExactlyInAnyOrderElementsOf(
                         editor == null
@@ -229,7 +255,7 @@ final class LedgerSimulation {
 
     /** In the form of {@link PlainPast#visits}. All events of a visit must have gone to one consumer. */
     private List<String> visitsWithConsumers(String asset) {
-        List<JsonNode> events = new ArrayList<>(cluster.observer.items("/events?limit=1000&asset_id=" + asset));
+        List<JsonNode> events = new ArrayList<>(deployment.observer().items("/events?limit=1000&asset_id=" + asset));
         events.sort(Comparator.comparingLong(event -> event.get("sequence").asLong()));
         Map<String, String> consumers = new HashMap<>();
         for (JsonNode event : events) {
@@ -244,7 +270,7 @@ final class LedgerSimulation {
             }
             consumers.put(event.at("/after/id").asText(), consumer);
         }
-        return cluster.observer.items("/visits?limit=1000&asset_id=" + asset).stream()
+        return deployment.observer().items("/visits?limit=1000&asset_id=" + asset).stream()
                 .map(visit -> Stream.of("fence_id", "arrival", "departure", "began_by", "ended_by", "last_ping_at")
                                 .map(name -> visit.path(name).asText("null"))
                                 .collect(Collectors.joining(" "))
@@ -255,10 +281,10 @@ final class LedgerSimulation {
     private void checkNothingIsLeftOfTheErased() {
         for (String list :
                 List.of("/events?asset_id=" + ERASED, "/visits?asset_id=" + ERASED, "/assets/" + ERASED + "/track")) {
-            assertThat(cluster.observer.items(list)).as(list).isEmpty();
+            assertThat(deployment.observer().items(list)).as(list).isEmpty();
         }
         for (Table table : List.of(Table.EVENTS, Table.VISITS, Table.DELIVERIES)) {
-            assertThat(cluster.memory.rows.values(table).stream().map(value -> new String(value, UTF_8)))
+            assertThat(deployment.storedValues(table).stream().map(value -> new String(value, UTF_8)))
                     .as("rows of " + table)
                     .noneMatch(value -> value.contains(ERASED));
         }

@@ -19,14 +19,14 @@ final class RandomEditor {
 
     private final Random script;
     private final RandomTrip trip;
-    private final Cluster cluster;
+    private final Deployment deployment;
     private final Sabotage sabotage;
     private long lastEditMillis;
 
-    RandomEditor(Random script, RandomTrip trip, Cluster cluster, Sabotage sabotage) {
+    RandomEditor(Random script, RandomTrip trip, Deployment deployment, Sabotage sabotage) {
         this.script = script;
         this.trip = trip;
-        this.cluster = cluster;
+        this.deployment = deployment;
         this.sabotage = sabotage;
     }
 
@@ -52,7 +52,8 @@ final class RandomEditor {
             restore(script.nextBoolean() && past.fenceIds().contains(fenceId) ? fenceId : null);
         } else if (kind < 6 && past.exists(fenceId)) {
             // It is 404 if an attempt that failed had deleted it.
-            assertThat(cluster.request("DELETE", target(fenceId, fromMillis), "")
+            assertThat(deployment
+                            .request("DELETE", target(fenceId, fromMillis), "")
                             .status())
                     .isIn(204, 404);
             note(fenceId, fromMillis, null, null);
@@ -75,7 +76,9 @@ final class RandomEditor {
                 "'active':false,");
         String feature = Samples.fence(
                 fenceId, script.nextInt(3), scope + "'consumers':['" + consumer + "']," + trip.randomRules(script));
-        assertThat(cluster.request("PUT", target(fenceId, fromMillis), feature).status())
+        assertThat(deployment
+                        .request("PUT", target(fenceId, fromMillis), feature)
+                        .status())
                 .isEqualTo(200);
         note(fenceId, fromMillis, feature, consumer);
     }
@@ -98,14 +101,15 @@ final class RandomEditor {
     private void restore(String fenceId) {
         long toMillis = earlierSecondMillis();
         String body = "{'to':" + toMillis + (fenceId == null ? "" : ",'id':'" + fenceId + "'") + "}";
-        assertThat(cluster.request("POST", "/fences/restore", body).status()).isEqualTo(200);
+        assertThat(deployment.request("POST", "/fences/restore", body).status()).isEqualTo(200);
         (fenceId == null ? past.fenceIds() : Set.of(fenceId))
                 .forEach(id -> past.add(id, new PlainPast.Restore(secondMillis(), toMillis)));
     }
 
     private void retag(String assetId) {
         String tag = RandomTrip.pick(script, "cold", "cold", "dry");
-        assertThat(cluster.request("PATCH", "/assets/" + assetId, "{'tags':['" + tag + "']}")
+        assertThat(deployment
+                        .request("PATCH", "/assets/" + assetId, "{'tags':['" + tag + "']}")
                         .status())
                 .isEqualTo(200);
         past.retag(assetId, secondMillis(), Set.of(tag));
@@ -128,6 +132,6 @@ final class RandomEditor {
     }
 
     private long secondMillis() {
-        return cluster.memory.clock.nowMillis() / 1000 * 1000;
+        return deployment.nowMillis() / 1000 * 1000;
     }
 }

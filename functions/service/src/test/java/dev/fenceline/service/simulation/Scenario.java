@@ -7,6 +7,7 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.RecordStream;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.MemoryBackend;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
@@ -22,6 +23,12 @@ import java.util.stream.IntStream;
 
 /** What devices and users do in one run. It depends on the seed alone, so a run without faults can repeat it. */
 final class Scenario {
+    /** With no track, events do not depend on when ticks come, so a run can be compared with one without faults. */
+    static final Settings SETTINGS = Settings.DEFAULTS
+            .withAssetTtl(Duration.ofMinutes(30))
+            .withTrackRetention(Duration.ZERO)
+            .withMaxSpeedKph(0);
+
     static final byte[] POISON = "not a record of any kind".getBytes(UTF_8);
     static final List<String> ASSETS = List.of("a", "b", "c");
     static final int PLOTS = 4;
@@ -35,7 +42,6 @@ final class Scenario {
             "'debounce_seconds':45,'dwell_seconds':60");
     private static final int[] GAP_SECONDS = {1, 5, 20, 20, 40, 40, 90, 90, 400, 2000};
 
-    final Cluster cluster;
     /** The plot of each fence that should exist. */
     final Map<String, Integer> fences = new TreeMap<>();
 
@@ -45,25 +51,26 @@ final class Scenario {
 
     boolean poisoned;
 
+    private final Deployment deployment;
     private final Random script;
     private final Chaos chaos;
     private final boolean withEdits;
     private final Set<String> beingEdited = new HashSet<>();
 
-    Scenario(long seed, boolean withEdits, Chaos chaos, Sabotage sabotage) {
+    Scenario(long seed, boolean withEdits, Chaos chaos, Deployment deployment) {
         // Neighbouring seeds give java.util.Random nearly the same first numbers.
         this.script = new Random(seed * 0x9E3779B97F4A7C15L);
         this.chaos = chaos;
         this.withEdits = withEdits;
-        this.cluster = new Cluster(chaos, sabotage, Cluster.SETTINGS, false);
+        this.deployment = deployment;
     }
 
     void play(int steps) {
-        cluster.subscribe(Subscribers.ALL);
+        Subscribers.subscribe(deployment, Subscribers.ALL);
         // Now and then, enough fences on one plot that a ping needs several writes.
         int crowd = script.nextInt(40) == 0 ? 103 : 0;
         IntStream.range(0, PLOTS + 1 + crowd).forEach(i -> fences.put("f" + i, i < PLOTS ? i : 1));
-        cluster.request(
+        deployment.request(
                 "POST",
                 "/fences",
                 Samples.collection(fences.entrySet().stream()
@@ -71,10 +78,10 @@ final class Scenario {
         chaos.rival = this::race;
         for (int step = 0; step < steps; step++) {
             int gapSeconds = GAP_SECONDS[script.nextInt(GAP_SECONDS.length)];
-            cluster.memory.clock.advance(Duration.ofSeconds(gapSeconds));
+            deployment.advance(Duration.ofSeconds(gapSeconds));
             report(gapSeconds * 1000L);
             if (script.nextInt(15) == 0) {
-                cluster.request("DELETE", "/assets/" + pick(script, ASSETS), "");
+                deployment.request("DELETE", "/assets/" + pick(script, ASSETS), "");
             }
             if (withEdits && script.nextInt(3) == 0) {
                 edit(script);
@@ -86,7 +93,7 @@ final class Scenario {
 
     /** Each request ends with a ping at the present, so every asset's clock is the wall clock, whenever ticks come. */
     private void report(long gapMillis) {
-        long nowMillis = cluster.memory.clock.nowMillis();
+        long nowMillis = deployment.nowMillis();
         List<String> pings = new ArrayList<>();
         Map<String, List<Long>> times = new TreeMap<>();
         for (String asset : ASSETS) {
@@ -103,7 +110,8 @@ final class Scenario {
             times.get(asset).forEach(time -> pings.add(Samples.ping(asset, script.nextInt(PLOTS + 1), time)));
         }
         for (int sends = script.nextInt(6) == 0 ? 2 : 1; sends > 0 && !pings.isEmpty(); sends--) {
-            assertThat(cluster.request("POST", "/locations", Samples.updates(pings.toArray(String[]::new)))
+            assertThat(deployment
+                            .request("POST", "/locations", Samples.updates(pings.toArray(String[]::new)))
                             .json()
                             .path("accepted")
                             .asInt())
@@ -120,11 +128,12 @@ final class Scenario {
         }
         if (random.nextInt(3) == 0) {
             everDeleted.add(id);
-            cluster.request("DELETE", "/fences/" + id, "");
+            deployment.request("DELETE", "/fences/" + id, "");
             fences.remove(id);
         } else {
             int plot = random.nextInt(PLOTS);
-            assertThat(cluster.request("PUT", "/fences/" + id, Samples.fence(id, plot, pick(random, RULES)))
+            assertThat(deployment
+                            .request("PUT", "/fences/" + id, Samples.fence(id, plot, pick(random, RULES)))
                             .status())
                     .isEqualTo(200);
             fences.put(id, plot);
@@ -133,7 +142,7 @@ final class Scenario {
     }
 
     private void poison() {
-        if (chaos.strikes(Fault.POISON_RECORD, 2)) {
+        if (deployment instanceof Cluster cluster && chaos.strikes(Fault.POISON_RECORD, 2)) {
             poisoned = true;
             var key = new AssetKey("nobody", "nothing");
             MemoryBackend memory = cluster.memory;
@@ -149,8 +158,8 @@ final class Scenario {
 
     /** Each stage runs only now and then, so that backlogs form. */
     private void work() {
-        for (Runnable stage :
-                List.<Runnable>of(cluster::sweep, cluster::evaluate, cluster::dispatch, () -> cluster.send(15))) {
+        for (Runnable stage : List.<Runnable>of(
+                deployment::sweep, deployment::evaluate, deployment::dispatch, () -> deployment.send(15))) {
             if (chaos.random.nextInt(3) > 0) {
                 stage.run();
             }
@@ -158,15 +167,15 @@ final class Scenario {
     }
 
     private void race() {
-        if (!cluster.hasIdleProcess()) {
+        if (!deployment.hasIdleProcess()) {
             return;
         }
         int rival = chaos.random.nextInt(withEdits ? 6 : 4);
         chaos.count(rival < 4 ? Fault.RACING_WORKER : Fault.RACING_EDIT);
         switch (rival) {
-            case 0, 1 -> cluster.evaluate();
-            case 2 -> cluster.dispatch();
-            case 3 -> cluster.send(3);
+            case 0, 1 -> deployment.evaluate();
+            case 2 -> deployment.dispatch();
+            case 3 -> deployment.send(3);
             default -> edit(chaos.random);
         }
     }

@@ -2,18 +2,23 @@ package dev.fenceline.service.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Stay;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.assets.TrackedAsset;
+import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.history.Outbox;
-import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
 import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.BlobStore;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.testing.FeedFollower;
@@ -25,57 +30,75 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plays a scenario under faults, lets them stop, and checks the invariants. */
-final class Simulation {
+public final class Simulation {
     private final Scenario scenario;
-    private final Cluster cluster;
-    private final MemoryBackend memory;
+    private final Deployment deployment;
     private final Chaos chaos;
     private final boolean withEdits;
 
     Simulation(long seed, boolean withEdits, Chaos chaos, Sabotage sabotage) {
-        this.scenario = new Scenario(seed, withEdits, chaos, sabotage);
-        this.cluster = scenario.cluster;
-        this.memory = cluster.memory;
+        this(seed, withEdits, chaos, settings -> new Cluster(chaos, sabotage, settings, false));
+    }
+
+    public Simulation(long seed, boolean withEdits, Chaos chaos, Function<Settings, Deployment> deploy) {
+        this.deployment = deploy.apply(Scenario.SETTINGS);
+        this.scenario = new Scenario(seed, withEdits, chaos, deployment);
         this.chaos = chaos;
         this.withEdits = withEdits;
     }
 
+    /** What {@link #run} must return if nothing is edited. */
+    public static List<Event> eventsWithoutFaults(long seed, int steps) {
+        return new Simulation(seed, false, Chaos.none(), Sabotage.NONE).run(steps);
+    }
+
     /** Returns the events, by asset and sequence, without their times of publishing, which faults may delay. */
-    List<Event> run(int steps) {
+    public List<Event> run(int steps) {
         scenario.play(steps);
         chaos.setCalm(true);
-        cluster.drain();
-        checkEveryPingIsAccountedFor();
+        deployment.drain();
+        checkEachAssetIsAtItsLatestPing();
+        if (deployment instanceof Cluster cluster) {
+            checkEveryPingIsInTheStream(cluster.memory);
+        }
         checkOccupancy();
         if (withEdits) {
             checkEditsHold();
         }
         waitOutRetries();
-        List<Event> events = outboxEvents().map(Event::of).toList();
+        List<Event> events = publishedEvents();
         checkEvents(events);
         checkEachIsDeliveredInOrderOrListedAsFailed(events);
         checkReplayDeliversTheRest(events);
-        assertThat(memory.blobs.list("parked/").stream()
-                        .map(name -> memory.blobs.get(name).orElseThrow()))
+        BlobStore blobs = deployment.stores().blobs();
+        assertThat(blobs.list("parked/").stream().map(name -> blobs.get(name).orElseThrow()))
                 .as("parked records")
                 .allMatch(data -> Arrays.equals(data, Scenario.POISON))
                 .hasSizeGreaterThanOrEqualTo(scenario.poisoned ? ParkedKind.values().length : 0);
-        return outboxEvents().map(event -> Event.of(event.publishedAt(0))).toList();
+        return events.stream().map(Simulation::withoutTimeOfPublishing).toList();
+    }
+
+    private void checkEachAssetIsAtItsLatestPing() {
+        scenario.acceptedMillis.forEach((asset, times) -> assertThat(
+                        stored(deployment.stores().assets(), asset).state().latestTimeMillis())
+                .as("latest ping of " + asset)
+                .isEqualTo(times.last()));
     }
 
     /** Each accepted ping is in the stream, and the asset is where one undisturbed pass over that stream leaves it. */
-    private void checkEveryPingIsAccountedFor() {
+    private void checkEveryPingIsInTheStream(MemoryBackend memory) {
         List<Evaluator.Received> stream = memory.stream.from(0).stream()
                 .filter(each -> !Arrays.equals(each.data(), Scenario.POISON))
                 .toList();
         List<AssetRecord> records =
                 stream.stream().map(each -> AssetRecord.fromBytes(each.data())).toList();
         var undisturbed = new MemoryBackend();
-        assertThat(new Service(undisturbed.backend(Cluster.SETTINGS), null)
+        assertThat(new Service(undisturbed.backend(Scenario.SETTINGS), null)
                         .evaluator()
                         .evaluate(stream))
                 .isEqualTo(stream.size());
@@ -86,18 +109,15 @@ final class Simulation {
                             .map(Ping::timeMillis))
                     .as("stored pings of " + asset)
                     .containsAll(times);
-            assertThat(stored(memory, asset).state().latestTimeMillis())
-                    .as("latest ping of " + asset)
-                    .isEqualTo(times.last());
-            assertThat(stored(memory, asset).latePings())
+            assertThat(stored(memory.assets, asset).latePings())
                     .as("late pings of " + asset)
-                    .isEqualTo(stored(undisturbed, asset).latePings());
+                    .isEqualTo(stored(undisturbed.assets, asset).latePings());
         });
     }
 
     private void checkOccupancy() {
         for (String fence : scenario.fences.keySet()) {
-            assertThat(cluster.observer.column("/fences/" + fence + "/assets", "asset_id"))
+            assertThat(deployment.observer().column("/fences/" + fence + "/assets", "asset_id"))
                     .as("occupants of " + fence)
                     .isEqualTo(scenario.acceptedMillis.keySet().stream()
                             .filter(asset -> fencesOf(asset).contains(fence))
@@ -107,15 +127,15 @@ final class Simulation {
 
     /** No acknowledged edit was lost, and every process judges by the last of them. */
     private void checkEditsHold() {
-        assertThat(cluster.observer.column("/fences", "id"))
+        assertThat(deployment.observer().column("/fences", "id"))
                 .as("fences")
                 .containsExactlyElementsOf(scenario.fences.keySet());
         for (int plot = 0; plot < Scenario.PLOTS; plot++) {
             for (int pings = 0; pings < 2; pings++) {
-                memory.clock.advance(Duration.ofMinutes(1));
-                cluster.request(
-                        "POST", "/locations", Samples.updates(Samples.ping("a", plot, memory.clock.nowMillis())));
-                cluster.drain();
+                deployment.advance(Duration.ofMinutes(1));
+                deployment.request(
+                        "POST", "/locations", Samples.updates(Samples.ping("a", plot, deployment.nowMillis())));
+                deployment.drain();
             }
             int here = plot;
             assertThat(fencesOf("a"))
@@ -130,28 +150,29 @@ final class Simulation {
     private void waitOutRetries() {
         for (int round = 0; round < 3 || hasWebhooksWaiting(); round++) {
             assertThat(round).as("rounds until no webhook waits").isLessThan(200);
-            memory.clock.advance(Duration.ofMinutes(40));
-            cluster.sweep();
-            cluster.drain();
+            deployment.advance(Duration.ofMinutes(40));
+            deployment.sweep();
+            deployment.drain();
         }
     }
 
     private boolean hasWebhooksWaiting() {
-        return !memory.queue.isEmpty()
-                || !cluster.observer
+        return deployment.hasQueuedMessages()
+                || !deployment
+                        .observer()
                         .items("/deliveries?status=pending&limit=1000")
                         .isEmpty();
     }
 
     private void checkEvents(List<Event> events) {
         assertThat(events.stream().map(Event::id)).as("event ids").doesNotHaveDuplicates();
-        assertThat(cluster.observer.column("/events?limit=1000", "id").stream()
+        assertThat(deployment.observer().column("/events?limit=1000", "id").stream()
                         .sorted()
                         .toList())
                 .as("history")
                 .isEqualTo(events.stream().map(Event::id).sorted().toList());
         assertThat(new FeedFollower("limit=1000")
-                        .catchUp(cluster.observer::get).stream()
+                        .catchUp(deployment.observer()::get).stream()
                                 .distinct()
                                 .sorted(Comparator.comparing(
                                         event -> event.get("asset_id").asText()))
@@ -178,10 +199,11 @@ final class Simulation {
 
     private void checkEachIsDeliveredInOrderOrListedAsFailed(List<Event> events) {
         for (Subscription subscription : Subscribers.ALL) {
-            Set<String> failed = Set.copyOf(cluster.observer.column(
-                    "/deliveries?status=failed&limit=1000&subscription_id=" + subscription.id(), "event_id"));
+            Set<String> failed = Set.copyOf(deployment
+                    .observer()
+                    .column("/deliveries?status=failed&limit=1000&subscription_id=" + subscription.id(), "event_id"));
             // The sort is stable, so each asset's events stay in their order of arrival.
-            assertThat(cluster.subscribers.received(subscription).stream()
+            assertThat(deployment.subscribers().received(subscription).stream()
                             .filter(event -> !failed.contains(event.id()))
                             .sorted(Comparator.comparing(Event::assetId))
                             .toList())
@@ -190,8 +212,10 @@ final class Simulation {
                             .filter(event -> selects(subscription, event) && !failed.contains(event.id()))
                             .toList());
         }
-        assertThat(cluster.observer.items("/deliveries?status=failed&subscription_id="
-                        + Subscribers.ALL.get(0).id()))
+        assertThat(deployment
+                        .observer()
+                        .items("/deliveries?status=failed&subscription_id="
+                                + Subscribers.ALL.get(0).id()))
                 .as("failures of the healthy subscriber")
                 .isEmpty();
     }
@@ -199,30 +223,42 @@ final class Simulation {
     /** The first replay runs under faults again. */
     private void checkReplayDeliversTheRest(List<Event> events) {
         for (boolean calm : List.of(false, true)) {
-            cluster.subscribers.recover();
+            deployment.subscribers().recover();
             chaos.setCalm(calm);
-            Subscribers.ALL.forEach(each -> cluster.request("POST", "/subscriptions/" + each.id() + "/replay", ""));
-            cluster.send(30);
+            Subscribers.ALL.forEach(each -> deployment.request("POST", "/subscriptions/" + each.id() + "/replay", ""));
+            deployment.send(30);
             chaos.setCalm(true);
             waitOutRetries();
         }
         for (Subscription subscription : Subscribers.ALL) {
-            assertThat(Set.copyOf(cluster.subscribers.received(subscription)))
+            assertThat(Set.copyOf(deployment.subscribers().received(subscription)))
                     .as("webhooks of %s after replay", subscription.id())
                     .isEqualTo(events.stream()
                             .filter(event -> selects(subscription, event))
                             .collect(Collectors.toSet()));
         }
-        assertThat(cluster.observer.items("/deliveries?status=failed"))
+        assertThat(deployment.observer().items("/deliveries?status=failed"))
                 .as("failures after replay")
                 .isEmpty();
     }
 
-    private Stream<StoredEvent> outboxEvents() {
-        return memory.assets.outboxesFrom(0).stream()
-                .filter(data -> !Arrays.equals(data, Scenario.POISON))
-                .flatMap(data -> Outbox.fromBytes(data).published().stream())
-                .sorted(Comparator.comparing(event -> event.key().asset()));
+    /** By asset and sequence. Only the cluster keeps every outbox, against which its history can then be checked. */
+    private List<Event> publishedEvents() {
+        Stream<Event> events = deployment instanceof Cluster cluster
+                ? cluster.memory.assets.outboxesFrom(0).stream()
+                        .filter(data -> !Arrays.equals(data, Scenario.POISON))
+                        .flatMap(data -> Outbox.fromBytes(data).published().stream())
+                        .map(Event::of)
+                : deployment.observer().items("/events?limit=1000").stream()
+                        .map(event -> StoredJson.read(Json.bytes(event), Event.class))
+                        .sorted(Comparator.comparingLong(Event::sequence));
+        return events.sorted(Comparator.comparing(Event::assetId)).toList();
+    }
+
+    private static Event withoutTimeOfPublishing(Event event) {
+        ObjectNode body = StoredJson.read(Json.bytes(event), ObjectNode.class);
+        body.remove("published_at");
+        return StoredJson.read(Json.bytes(body), Event.class);
     }
 
     private static boolean selects(Subscription subscription, Event event) {
@@ -232,12 +268,13 @@ final class Simulation {
     }
 
     private List<String> fencesOf(String asset) {
-        return stored(memory, asset).state().stays().stream().map(Stay::fenceId).toList();
+        return stored(deployment.stores().assets(), asset).state().stays().stream()
+                .map(Stay::fenceId)
+                .toList();
     }
 
-    private static TrackedAsset stored(MemoryBackend in, String asset) {
-        return TrackedAsset.fromBytes(in.assets
-                .read(List.of(new AssetKey(Authenticator.DEFAULT_OWNER, asset)))
+    private static TrackedAsset stored(AssetStore assets, String asset) {
+        return TrackedAsset.fromBytes(assets.read(List.of(new AssetKey(Authenticator.DEFAULT_OWNER, asset)))
                 .found()
                 .get(0)
                 .state());

@@ -1,11 +1,15 @@
 package dev.fenceline.service.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fenceline.engine.EventType;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.delivery.Event;
 import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.subscriptions.Subscription;
+import dev.fenceline.service.subscriptions.Subscriptions;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Receivers that fail, hang and recover. The first one is always healthy. */
-final class Subscribers implements WebhookClient {
+public final class Subscribers implements WebhookClient {
     static final List<Subscription> ALL = List.of(
             subscription("healthy", null, null),
             subscription("moody", null, null),
@@ -27,9 +31,16 @@ final class Subscribers implements WebhookClient {
     private final Map<String, Outage> outages = new HashMap<>();
     private final Map<String, Set<Event>> receivedByUrl = new HashMap<>();
 
-    Subscribers(Chaos chaos, ServiceClock clock) {
+    public Subscribers(Chaos chaos, ServiceClock clock) {
         this.chaos = chaos;
         this.clock = clock;
+    }
+
+    static void subscribe(Deployment deployment, List<Subscription> all) {
+        var subscriptions = new Subscriptions(deployment.stores().rows(), false);
+        all.forEach(each -> subscriptions.create(Authenticator.DEFAULT_OWNER, each));
+        // An answer makes what it shows last.
+        assertThat(deployment.observer().items("/subscriptions")).hasSameSizeAs(all);
     }
 
     @Override

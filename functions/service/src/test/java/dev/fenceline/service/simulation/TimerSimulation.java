@@ -10,12 +10,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One van parks in a job's fence and goes silent, and another never reports, while every kind of fault strikes. */
-final class TimerSimulation {
+public final class TimerSimulation {
     /** As "asset type second". */
-    static final List<String> EXPECTED = List.of(
+    public static final List<String> EXPECTED = List.of(
             "absent missed 300",
             "parked enter 100",
             "parked dwell 160",
@@ -25,17 +26,21 @@ final class TimerSimulation {
             "parked offline 1100");
 
     private final Chaos chaos;
-    private final Cluster cluster;
+    private final Deployment deployment;
     private final long startMillis;
 
     TimerSimulation(Chaos chaos) {
-        this.chaos = chaos;
-        cluster = new Cluster(chaos, Sabotage.NONE, Settings.DEFAULTS.withOfflineAfter(Duration.ofSeconds(200)), false);
-        startMillis = cluster.memory.clock.nowMillis();
+        this(chaos, settings -> new Cluster(chaos, Sabotage.NONE, settings, false));
     }
 
-    List<String> run() {
-        cluster.request(
+    public TimerSimulation(Chaos chaos, Function<Settings, Deployment> deploy) {
+        this.chaos = chaos;
+        deployment = deploy.apply(Settings.DEFAULTS.withOfflineAfter(Duration.ofSeconds(200)));
+        startMillis = deployment.nowMillis();
+    }
+
+    public List<String> run() {
+        deployment.request(
                 "POST",
                 "/fences",
                 Samples.fence(
@@ -44,29 +49,27 @@ final class TimerSimulation {
                         "'assets':['parked','absent'],'expect_visit':true,'dwell_seconds':60,'active_from':" + iso(100)
                                 + ",'active_until':" + iso(300) + ",'delete_at':" + iso(800)));
         chaos.rival = () -> {
-            if (cluster.hasIdleProcess()) {
-                (chaos.random.nextBoolean() ? (Runnable) cluster::evaluate : (Runnable) cluster::sweep).run();
+            if (deployment.hasIdleProcess()) {
+                (chaos.random.nextBoolean() ? (Runnable) deployment::evaluate : (Runnable) deployment::sweep).run();
             }
         };
         for (int second = 0; second < 1800; second += 50) {
             chaos.setCalm(second >= 1200);
             if (second == 0 || second == 900) {
-                cluster.request(
-                        "POST",
-                        "/locations",
-                        Samples.updates(Samples.ping("parked", 0, cluster.memory.clock.nowMillis())));
+                deployment.request(
+                        "POST", "/locations", Samples.updates(Samples.ping("parked", 0, deployment.nowMillis())));
             }
-            Stream.<Runnable>of(cluster::sweep, cluster::evaluate, cluster::dispatch)
+            Stream.<Runnable>of(deployment::sweep, deployment::evaluate, deployment::dispatch)
                     .filter(stage -> chaos.random.nextInt(3) > 0)
                     .forEach(Runnable::run);
-            cluster.memory.clock.advance(Duration.ofSeconds(50));
+            deployment.advance(Duration.ofSeconds(50));
         }
-        cluster.sweep();
-        cluster.drain();
-        assertThat(cluster.observer.items("/fences"))
+        deployment.sweep();
+        deployment.drain();
+        assertThat(deployment.observer().items("/fences"))
                 .as("fences after delete_at")
                 .isEmpty();
-        return cluster.observer.items("/events").stream()
+        return deployment.observer().items("/events").stream()
                 .sorted(Comparator.comparing(
                                 (JsonNode event) -> event.get("asset_id").asText())
                         .thenComparingLong(event -> event.get("sequence").asLong()))

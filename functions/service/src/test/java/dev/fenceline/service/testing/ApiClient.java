@@ -13,9 +13,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** Calls an API in process, with one key or none. */
-public record ApiClient(Api api, String key) {
+/**
+ * Calls an API in process, with one key or none.
+ *
+ * @param front what takes the requests, and passes them on to the API
+ */
+public record ApiClient(Api api, String key, Function<ApiRequest, ApiResponse> front) {
+    public ApiClient(Api api, String key) {
+        this(api, key, api::handle);
+    }
+
     /** A response with its body parsed, if that is JSON. */
     public record Reply(int status, Map<String, String> headers, JsonNode json) {
         public String detail() {
@@ -35,7 +44,7 @@ public record ApiClient(Api api, String key) {
         }
         String[] parts = target.split("\\?", 2);
         ApiResponse response =
-                api.handle(new ApiRequest(method, parts[0], parts.length > 1 ? parts[1] : "", sent, body));
+                front.apply(new ApiRequest(method, parts[0], parts.length > 1 ? parts[1] : "", sent, body));
         boolean isJson = response.headers().getOrDefault("Content-Type", "").contains("json");
         return new Reply(
                 response.status(),
