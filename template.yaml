@@ -813,6 +813,7 @@ Resources:
         Variables:
           FENCELINE_SUBSCRIPTIONS_TABLE: !Ref SubscriptionsTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
+          FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
           FENCELINE_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
           FENCELINE_DATA_BUCKET: !Ref DataBucket
@@ -864,6 +865,12 @@ Resources:
                 Resource:
                   - !GetAtt SubscriptionsTable.Arn
                   - !GetAtt DeliveriesTable.Arn
+              - Sid: ReadsErasures
+                Effect: Allow
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:BatchGetItem
+                Resource: !GetAtt VisitsTable.Arn
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource:

@@ -38,7 +38,11 @@ final class DeliveryWiring {
         this.lines = new WaitingLines(backend.rows(), backend.queue(), alarms);
         this.chatRoom = new ChatRoom(backend.rows(), backend.queue(), alarms, backend.clock());
         this.deliveries = new Deliveries(
-                backend.rows(), lines, backend.clock(), backend.settings().historyRetention());
+                backend.rows(),
+                lines,
+                backend.queue(),
+                backend.clock(),
+                backend.settings().historyRetention());
     }
 
     Deliveries deliveries() {
@@ -46,7 +50,7 @@ final class DeliveryWiring {
     }
 
     Fanout fanout() {
-        return new Fanout(subscriptions, deliveries, backend.queue(), backend.clock());
+        return new Fanout(subscriptions, backend.queue(), backend.clock());
     }
 
     Sender sender(WebhookClient client) {

@@ -1,10 +1,9 @@
 package dev.fenceline.aws.lambda;
 
 import com.amazonaws.services.lambda.runtime.events.SQSEvent.SQSMessage;
-import dev.fenceline.service.delivery.DeliveryTicket;
+import dev.fenceline.service.delivery.DeliveryMessage;
 import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.UnreadableDataException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -43,11 +42,8 @@ final class SlowLanes {
     }
 
     private static String subscriptionOf(SQSMessage message) {
-        try {
-            return DeliveryTicket.fromBody(message.getBody()).subscriptionId();
-        } catch (UnreadableDataException e) {
-            // The sender parks it.
-            return "";
-        }
+        return DeliveryMessage.readable(message.getBody())
+                .map(read -> read.ticket().subscriptionId())
+                .orElse("");
     }
 }

@@ -17,7 +17,7 @@ import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.core5.net.InetAddressUtils;
 
 /** Keeps webhooks off private networks. It is the HTTP client's resolver, so the addresses that it checks are the ones dialled. */
-public final class AddressGuard implements DnsResolver {
+public final class AddressGuard {
     private static final int MAX_URL_CHARACTERS = 2048;
     private static final String HINT = " The operator can allow private webhooks.";
     private static final Pattern SCHEME = Pattern.compile("(?i)https?");
@@ -76,18 +76,12 @@ public final class AddressGuard implements DnsResolver {
         this.allowed = allowed;
     }
 
-    @Override
-    public InetAddress[] resolve(String host) throws UnknownHostException {
+    InetAddress[] resolve(String host) throws UnknownHostException {
         InetAddress[] addresses = resolver.resolve(host);
         if (!Stream.of(addresses).allMatch(allowed)) {
             throw new RefusedException();
         }
         return addresses;
-    }
-
-    @Override
-    public String resolveCanonicalHostname(String host) {
-        return host;
     }
 
     /** Refuses early what can be told without a lookup. Names are checked when they are dialled. */

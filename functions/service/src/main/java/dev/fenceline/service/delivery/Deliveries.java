@@ -2,6 +2,9 @@ package dev.fenceline.service.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fenceline.service.history.Erasures;
+import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
@@ -12,13 +15,13 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.stores.RowScan;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Stored deliveries, with an index of those that failed, and one by asset of those that outlive their event in the
  * history. An index row is written before it is needed and removed after, so a crash can leave a spare one, which
  * readers skip, but never a missing one. A change replaces only the version that was read, so it never brings back a
- * delivery that was erased.
+ * delivery that was erased. A first write looks for an erasure afterwards, so one side or the other deletes it.
  */
 public final class Deliveries {
     /** However short the history, a delivery outlives its message in the queue, and a failed one can be replayed. */
@@ -40,7 +43,12 @@ public final class Deliveries {
     private static final int MAX_FAILURES_CHECKED = 100;
 
     /** A delivery as read, with the version that a change must replace. */
-    public record Stored(Delivery delivery, long version, long evictAtMillis) {}
+    public record Stored(Delivery delivery, long version, long evictAtMillis) {
+        /** False while only its message holds it. */
+        boolean hasRow() {
+            return version > 0;
+        }
+    }
 
     /** All must match. A null one matches everything. Rows lie by sequence, so only that finds an event without a search. */
     public record Filter(
@@ -66,18 +74,23 @@ public final class Deliveries {
 
     private final RowStore rows;
     private final WaitingLines lines;
+    private final DeliveryQueue queue;
+    private final Erasures erasures;
     private final ServiceClock clock;
     private final Duration historyRetention;
 
-    public Deliveries(RowStore rows, WaitingLines lines, ServiceClock clock, Duration historyRetention) {
+    public Deliveries(
+            RowStore rows, WaitingLines lines, DeliveryQueue queue, ServiceClock clock, Duration historyRetention) {
         this.rows = rows;
         this.lines = lines;
+        this.queue = queue;
+        this.erasures = new Erasures(rows);
         this.clock = clock;
         this.historyRetention = historyRetention;
     }
 
     public DeliveryEraser eraser() {
-        return new DeliveryEraser(rows, lines, this);
+        return new DeliveryEraser(rows, lines, queue, this);
     }
 
     public Optional<Stored> find(String owner, String id) {
@@ -125,11 +138,31 @@ public final class Deliveries {
         return new Unsent(counts, index.next() == null);
     }
 
-    /** Leaves alone those that exist. */
-    void create(Collection<Delivery> deliveries) {
-        replaceAll(deliveries.stream()
-                .map(each -> new Change(new Stored(each, 0, each.arrivalMillis() + historyRetention.toMillis()), each))
-                .toList());
+    /** A delivery that has no row, as its first change must find it. */
+    Stored unwritten(Delivery carried) {
+        return new Stored(carried, 0, carried.arrivalMillis() + historyRetention.toMillis());
+    }
+
+    /** What a message that carries its delivery stands for: the row if there is one, and nothing once that has expired or its asset is erased. */
+    Optional<Stored> findCarried(Delivery carried) {
+        if (isErased(List.of(carried)).test(carried)) {
+            eraser().eraseWhole(carried);
+            return Optional.empty();
+        }
+        Optional<Row> row = rows.get(keyOf(carried));
+        return row.isEmpty()
+                ? Optional.of(unwritten(carried))
+                : row.filter(this::isKept).map(kept -> decode(carried.owner(), kept));
+    }
+
+    /** Tells which of these have no row, and are not erased. */
+    Predicate<Delivery> isUnwritten(List<Delivery> carried) {
+        Set<RowKey> written = rows
+                .getAll(carried.stream().map(Deliveries::keyOf).distinct().toList())
+                .stream()
+                .map(Row::key)
+                .collect(Collectors.toSet());
+        return isErased(carried).negate().and(each -> written.isEmpty() || !written.contains(keyOf(each)));
     }
 
     /** Returns false if the delivery has changed since it was read. */
@@ -154,15 +187,22 @@ public final class Deliveries {
                 indexWrites.add(
                         RowWrite.putUnlessNewer(new Row(key, after.round().replay(), subscriptionId, evictAtMillis)));
             }
-            RowKey key = DeliveryKeys.delivery(after.owner(), after.id());
             writes.add(RowWrite.advance(
-                    new Row(key, change.before.version + 1, DeliveryFormat.toBytes(after), evictAtMillis)));
+                    new Row(keyOf(after), change.before.version + 1, DeliveryFormat.toBytes(after), evictAtMillis)));
         }
         rows.writeAll(indexWrites);
-        List<Boolean> made = rows.writeAll(writes);
+        List<Boolean> made = new ArrayList<>(rows.writeAll(writes));
+        Predicate<Delivery> isErased = isErased(changes.stream()
+                .filter(change -> !change.before.hasRow())
+                .map(Change::after)
+                .toList());
         for (int i = 0; i < changes.size(); i++) {
-            if (!made.get(i) && changes.get(i).before.version > 0) {
-                unindexIfErased(changes.get(i).after);
+            Change change = changes.get(i);
+            if (!change.before.hasRow() && isErased.test(change.after)) {
+                eraser().eraseWhole(change.after);
+                made.set(i, false);
+            } else if (change.before.hasRow() && !made.get(i)) {
+                unindexIfErased(change.after);
             }
         }
         return made;
@@ -206,8 +246,21 @@ public final class Deliveries {
         return unindexed.size();
     }
 
+    private Predicate<Delivery> isErased(List<Delivery> among) {
+        Map<AssetKey, Erasures.Done> latest =
+                erasures.of(among.stream().map(each -> each.event().key()).toList());
+        return delivery -> {
+            Erasures.Done done = latest.get(delivery.event().key());
+            return done != null && done.covers(delivery.event(), delivery.arrivalMillis());
+        };
+    }
+
+    private static RowKey keyOf(Delivery delivery) {
+        return DeliveryKeys.delivery(delivery.owner(), delivery.id());
+    }
+
     private void unindexIfErased(Delivery delivery) {
-        if (rows.get(DeliveryKeys.delivery(delivery.owner(), delivery.id())).isEmpty()) {
+        if (rows.get(keyOf(delivery)).isEmpty()) {
             rows.writeAll(List.of(
                     RowWrite.delete(DeliveryKeys.failure(delivery.owner(), delivery.id())),
                     RowWrite.delete(DeliveryKeys.byAsset(delivery.event().key(), delivery.id()))));

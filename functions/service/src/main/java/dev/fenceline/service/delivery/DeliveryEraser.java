@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
@@ -13,11 +14,16 @@ import dev.fenceline.service.stores.RowScan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Erases the deliveries of an asset that is being erased, a bounded part at a time. */
+/**
+ * Erases the deliveries of an asset, a bounded part at a time. The erasure must have been recorded, since that is how a
+ * sender knows to drop those that the queue still hands out.
+ */
 public final class DeliveryEraser {
     private static final int ERASED_AT_ONCE = 500;
 
@@ -30,16 +36,22 @@ public final class DeliveryEraser {
 
     private final RowStore rows;
     private final WaitingLines lines;
+    private final DeliveryQueue queue;
     private final Deliveries stored;
 
-    DeliveryEraser(RowStore rows, WaitingLines lines, Deliveries stored) {
+    DeliveryEraser(RowStore rows, WaitingLines lines, DeliveryQueue queue, Deliveries stored) {
         this.rows = rows;
         this.lines = lines;
+        this.queue = queue;
         this.stored = stored;
     }
 
     /** Erases the deliveries of one asset's events, to any subscription. Call it before the history forgets them. */
     public void eraseOf(List<StoredEvent> events) {
+        if (!events.isEmpty()) {
+            Set<String> ids = events.stream().map(StoredEvent::id).collect(Collectors.toSet());
+            discardQueued(events.get(0).key(), event -> ids.contains(event.id()));
+        }
         for (int done = 0; done < events.size(); ) {
             done += eraseOfFirst(events.subList(done, events.size()));
         }
@@ -74,6 +86,9 @@ public final class DeliveryEraser {
      * @return null if none is left
      */
     public @Nullable String eraseSome(AssetKey asset, Erasure erasure, @Nullable String after) {
+        if (after == null) {
+            discardQueued(asset, event -> erasure.covers(event.transition()));
+        }
         List<String> ids =
                 rows.range(DeliveryKeys.byAssetUpTo(asset, erasure.sequence(), after), ERASED_AT_ONCE).stream()
                         .map(RowScan::position)
@@ -90,6 +105,22 @@ public final class DeliveryEraser {
                 .map(id -> RowWrite.delete(DeliveryKeys.byAsset(asset, id)))
                 .toList());
         return ids.size() < ERASED_AT_ONCE ? null : ids.get(ids.size() - 1);
+    }
+
+    /** For a delivery that a sender may have written after the erasure had passed. */
+    void eraseWhole(Delivery delivery) {
+        erase(List.of(delivery));
+        delete(List.of(delivery), each -> DeliveryKeys.byAsset(each.event().key(), each.id()));
+        rows.overwriteDeleted();
+    }
+
+    private void discardQueued(AssetKey asset, Predicate<StoredEvent> isCovered) {
+        queue.discard(
+                DeliveryTicket.groupEndingOf(asset.asset()),
+                body -> DeliveryMessage.readable(body)
+                        .map(DeliveryMessage::carried)
+                        .filter(each -> each.event().key().equals(asset) && isCovered.test(each.event()))
+                        .isPresent());
     }
 
     /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */

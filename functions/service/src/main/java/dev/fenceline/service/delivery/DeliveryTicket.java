@@ -9,7 +9,7 @@ import dev.fenceline.service.port.DeliveryQueue;
 import java.util.stream.Stream;
 
 /**
- * The queue's message: it names a delivery or calls for a chat's next request, and holds nothing that can go stale.
+ * A message that names a stored delivery or calls for a chat's next request, and holds nothing that can go stale.
  *
  * @param replay the replay that it belongs to, 0 for the first sending
  */
@@ -31,7 +31,7 @@ public record DeliveryTicket(
         this(FORMAT, owner, deliveryId, subscriptionId, assetId, replay);
     }
 
-    public static DeliveryTicket fromBody(String body) {
+    static DeliveryTicket fromBody(String body) {
         return StoredJson.read(body.getBytes(UTF_8), DeliveryTicket.class);
     }
 
@@ -50,7 +50,11 @@ public record DeliveryTicket(
     }
 
     public DeliveryQueue.Message toMessage() {
-        return message(subscriptionId, deliveryId + "-" + replay);
+        return toMessage(Json.text(this));
+    }
+
+    DeliveryQueue.Message toMessage(String body) {
+        return message(subscriptionId, deliveryId + "-" + replay, body);
     }
 
     /**
@@ -58,11 +62,20 @@ public record DeliveryTicket(
      * apart, so that a subscription's new deliveries do not wait behind its retries.
      */
     public DeliveryQueue.Message toRedrivenMessage() {
-        return message(subscriptionId + DeliveryQueue.RETRY_LANE_SUFFIX, Ids.random(deliveryId + "-"));
+        return toRedrivenMessage(Json.text(this));
     }
 
-    private DeliveryQueue.Message message(String lane, String deduplicationId) {
-        String group = subscriptionId + "-" + (callsChat() ? CHAT : Ids.derive(assetId));
-        return new DeliveryQueue.Message(lane, group, deduplicationId, Json.text(this));
+    DeliveryQueue.Message toRedrivenMessage(String body) {
+        return message(subscriptionId + DeliveryQueue.RETRY_LANE_SUFFIX, Ids.random(deliveryId + "-"), body);
+    }
+
+    /** How the names of the asset's groups end. */
+    static String groupEndingOf(String assetId) {
+        return "-" + Ids.derive(assetId);
+    }
+
+    private DeliveryQueue.Message message(String lane, String deduplicationId, String body) {
+        String group = subscriptionId + (callsChat() ? "-" + CHAT : groupEndingOf(assetId));
+        return new DeliveryQueue.Message(lane, group, deduplicationId, body);
     }
 }

@@ -1,34 +1,36 @@
 package dev.fenceline.service.delivery;
 
+import dev.fenceline.engine.Transition;
+import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.DeliveryQueue;
-import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.subscriptions.Subscription;
 import dev.fenceline.service.subscriptions.Subscriptions;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Makes and queues a delivery for each event and matching subscription, also a paused one, whose deliveries fail ready
- * for replay. One instance serves one batch. Safe to repeat.
+ * Queues a delivery for each event and matching subscription, also a paused one, whose deliveries fail ready for replay.
+ * One instance serves one batch. Safe to repeat, since the sender skips a delivery that is stored as finished.
  */
 public final class Fanout {
     /** Bounds the memory of a batch whose events each go to many subscriptions. */
     private static final int MAX_DELIVERIES_AT_ONCE = 5_000;
 
     private final Subscriptions subscriptions;
-    private final Deliveries deliveries;
+
     private final DeliveryQueue queue;
     private final ServiceClock clock;
     private final Map<String, List<Subscription>> receiversByOwner = new HashMap<>();
-    private final Map<RowKey, Delivery> added = new LinkedHashMap<>();
+    private final List<DeliveryQueue.Message> added = new ArrayList<>();
 
-    public Fanout(Subscriptions subscriptions, Deliveries deliveries, DeliveryQueue queue, ServiceClock clock) {
+    public Fanout(Subscriptions subscriptions, DeliveryQueue queue, ServiceClock clock) {
         this.subscriptions = subscriptions;
-        this.deliveries = deliveries;
+
         this.queue = queue;
         this.clock = clock;
     }
@@ -39,9 +41,10 @@ public final class Fanout {
         for (Subscription subscription : receiversByOwner.computeIfAbsent(owner, subscriptions::receiversOf)) {
             if (subscription.selectors().match(event)) {
                 String id = DeliveryKeys.idOf(event, subscription.id());
-                added.put(
-                        DeliveryKeys.delivery(owner, id),
-                        Delivery.queued(id, subscription.id(), event, arrivalMillis, clock.nowMillis()));
+                Delivery delivery =
+                        Delivery.queued(id, subscription.id(), asShown(event), arrivalMillis, clock.nowMillis());
+                added.add(DeliveryMessage.carrying(delivery, subscription.revision())
+                        .toMessage());
             }
         }
         if (added.size() >= MAX_DELIVERIES_AT_ONCE) {
@@ -49,12 +52,22 @@ public final class Fanout {
         }
     }
 
-    /** Queues even the deliveries that already existed: an earlier try may have stopped between the two steps. */
     public void commit() {
-        deliveries.create(added.values());
-        queue.enqueue(added.values().stream()
-                .map(delivery -> delivery.ticket().toMessage())
-                .toList());
+        queue.enqueue(List.copyOf(added));
         added.clear();
+    }
+
+    /** With only what its body shows. Tags could make a message many times as large. */
+    private static StoredEvent asShown(StoredEvent event) {
+        Transition transition = event.transition();
+        return new StoredEvent(
+                event.key(),
+                transition.withDetails(transition.details().withFormerTags(Set.of())),
+                event.fence(),
+                new AssetProfile(event.asset().name(), List.of(), event.asset().eventData(), null, null),
+                event.predatesVisits(),
+                event.predatesConsumers(),
+                event.contentDigest(),
+                event.publishedAtMillis());
     }
 }

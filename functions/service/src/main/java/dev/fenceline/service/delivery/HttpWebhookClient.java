@@ -2,150 +2,152 @@ package dev.fenceline.service.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.fenceline.formats.value.Problem;
+import dev.fenceline.service.delivery.WebhookConnection.Origin;
 import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
-import java.net.ProxySelector;
+import java.net.SocketException;
+import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.client5.http.SystemDefaultDnsResolver;
-import org.apache.hc.client5.http.classic.methods.HttpPost;
-import org.apache.hc.client5.http.config.ConnectionConfig;
-import org.apache.hc.client5.http.config.RequestConfig;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.client5.http.impl.classic.HttpClients;
-import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
-import org.apache.hc.client5.http.utils.DateUtils;
-import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpEntity;
-import org.apache.hc.core5.http.HttpResponse;
-import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
+import org.apache.hc.client5.http.ssl.HttpsSupport;
+import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.io.CloseMode;
-import org.apache.hc.core5.util.TimeValue;
-import org.apache.hc.core5.util.Timeout;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.ssl.SSLContexts;
+import org.jspecify.annotations.Nullable;
 
-/** Posts over HTTP, without redirects, proxies or cookies, and bounds the whole exchange in time and size. */
+/**
+ * Posts over HTTP, without redirects, proxies or cookies, and bounds the whole exchange in time and size. It uses
+ * HttpCore's connections directly, since HttpClient's layers above them cost more than all the rest of a webhook.
+ */
 public final class HttpWebhookClient implements WebhookClient, AutoCloseable {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
-    private static final int MAX_BODY_BYTES = 16 * 1024;
-    private static final int MAX_CONNECTIONS = 1024;
+    private static final int MAX_URLS_KEPT = 2_000;
 
-    private final boolean allowPrivate;
+    /** A URL that has been checked, in the parts that a request needs. */
+    private record Endpoint(Origin origin, String authority, String path) {
+        static Endpoint of(URI checked) {
+            URI url = URI.create(checked.toASCIIString());
+            String query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
+            return new Endpoint(
+                    Origin.of(url),
+                    url.getRawAuthority(),
+                    (url.getRawPath().isEmpty() ? "/" : url.getRawPath()) + query);
+        }
+    }
+
+    private final AddressGuard guard;
     private final Duration timeLimit;
-    private final CloseableHttpClient http;
-    private final ScheduledThreadPoolExecutor deadlines = new ScheduledThreadPoolExecutor(1, task -> {
-        var thread = new Thread(task, "webhook-deadlines");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final TlsSocketStrategy tls;
+    private final ConnectionPool pool = new ConnectionPool();
+    private final LoadingCache<String, Endpoint> endpoints;
 
     public HttpWebhookClient(Settings settings) {
         this(
                 settings.allowPrivateWebhooks(),
-                SystemDefaultDnsResolver.INSTANCE,
-                address -> settings.allowPrivateWebhooks() || AddressGuard.isPublic(address),
+                new AddressGuard(
+                        SystemDefaultDnsResolver.INSTANCE,
+                        address -> settings.allowPrivateWebhooks() || AddressGuard.isPublic(address)),
+                SSLContexts.createDefault(),
                 TIME_LIMIT);
     }
 
-    HttpWebhookClient(boolean allowPrivate, DnsResolver resolver, Predicate<InetAddress> allowed, Duration timeLimit) {
-        this.allowPrivate = allowPrivate;
+    HttpWebhookClient(boolean allowPrivate, AddressGuard guard, SSLContext trust, Duration timeLimit) {
+        this.guard = guard;
         this.timeLimit = timeLimit;
-        deadlines.setRemoveOnCancelPolicy(true);
-        Timeout timeout = Timeout.of(timeLimit);
-        http = HttpClients.custom()
-                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
-                        .setDnsResolver(new AddressGuard(resolver, allowed))
-                        .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
-                                .http1Config(Http1Config.custom()
-                                        .setMaxLineLength(16 * 1024)
-                                        .setMaxHeaderCount(100)
-                                        .build())
-                                .build())
-                        .setDefaultConnectionConfig(ConnectionConfig.custom()
-                                .setConnectTimeout(timeout)
-                                .setSocketTimeout(timeout)
-                                .setValidateAfterInactivity(TimeValue.ofMilliseconds(500))
-                                .setTimeToLive(TimeValue.ofMinutes(1))
-                                .build())
-                        .setMaxConnTotal(MAX_CONNECTIONS)
-                        .setMaxConnPerRoute(MAX_CONNECTIONS)
-                        .build())
-                .setDefaultRequestConfig(RequestConfig.custom()
-                        .setProtocolUpgradeEnabled(false)
-                        .setAuthenticationEnabled(false)
-                        .build())
-                .setUserAgent("Fenceline")
-                .disableRedirectHandling()
-                .disableAutomaticRetries()
-                .disableCookieManagement()
-                .disableContentCompression()
-                .setProxySelector(ProxySelector.of(null))
-                .build();
+        tls = new DefaultClientTlsStrategy(
+                trust, HostnameVerificationPolicy.BOTH, HttpsSupport.getDefaultHostnameVerifier());
+        // Checked again here, because the operator may have withdrawn the permission since.
+        endpoints = Caffeine.newBuilder()
+                .maximumSize(MAX_URLS_KEPT)
+                .executor(Runnable::run)
+                .build(url -> Endpoint.of(AddressGuard.checkUrl(url, allowPrivate)));
     }
 
     @Override
     public Answer post(String url, Map<String, String> headers, byte[] body) {
-        HttpPost request;
+        long deadlineNanos = System.nanoTime() + timeLimit.toNanos();
         try {
-            // Again here, because the operator may have withdrawn the permission since.
-            request = new HttpPost(AddressGuard.checkUrl(url, allowPrivate));
+            Endpoint endpoint = endpoints.get(url);
+            ClassicHttpRequest request = requestTo(endpoint, headers, body);
+            Answer answer = overIdleConnection(endpoint.origin, request, deadlineNanos);
+            return answer != null
+                    ? answer
+                    : exchange(endpoint.origin, connect(endpoint.origin, deadlineNanos), request);
         } catch (Problem refused) {
             return Answer.failure(refused.detail());
-        }
-        headers.forEach(request::setHeader);
-        request.setEntity(new ByteArrayEntity(body, ContentType.create("application/json")));
-        ScheduledFuture<?> deadline = deadlines.schedule(request::cancel, timeLimit.toMillis(), TimeUnit.MILLISECONDS);
-        var answered = new AtomicReference<Answer>();
-        try {
-            return http.execute(request, response -> {
-                answered.set(Answer.status(response.getCode(), retryAfterMillis(response)));
-                HttpEntity entity = response.getEntity();
-                // A short body is read so that the connection can be used again. A long one is cut off.
-                if (entity != null && entity.getContent().readNBytes(MAX_BODY_BYTES).length == MAX_BODY_BYTES) {
-                    request.cancel();
-                }
-                return answered.get();
-            });
-        } catch (IOException | RuntimeException e) {
-            Answer beforeTheFault = answered.get();
-            if (beforeTheFault != null) {
-                return beforeTheFault;
-            }
-            return request.isCancelled() || e instanceof InterruptedIOException
-                    ? Answer.timeout()
-                    : Answer.failure(describe(e));
-        } finally {
-            deadline.cancel(false);
+        } catch (IOException | HttpException | RuntimeException e) {
+            return isPast(deadlineNanos) ? Answer.timeout() : Answer.failure(describe(e));
         }
     }
 
-    /** The header holds seconds or a date. Anything else counts as none. */
-    private static long retryAfterMillis(HttpResponse response) {
-        Header header = response.getFirstHeader("Retry-After");
-        if (header == null) {
-            return 0;
+    private static ClassicHttpRequest requestTo(Endpoint endpoint, Map<String, String> headers, byte[] body) {
+        var request = new BasicClassicHttpRequest("POST", null, null, endpoint.path);
+        request.addHeader("Host", endpoint.authority);
+        request.addHeader("User-Agent", "Fenceline");
+        request.addHeader("Content-Type", "application/json");
+        request.addHeader("Content-Length", body.length);
+        headers.forEach(request::addHeader);
+        request.setEntity(new ByteArrayEntity(body, null));
+        return request;
+    }
+
+    /** Null if there is none, or if it turns out that the subscriber has closed it, as it may at any moment. */
+    private @Nullable Answer overIdleConnection(Origin origin, ClassicHttpRequest request, long deadlineNanos)
+            throws IOException, HttpException {
+        WebhookConnection idle = pool.takeIdle(origin, deadlineNanos);
+        try {
+            return idle == null ? null : exchange(origin, idle, request);
+        } catch (NoHttpResponseException | SocketException | SSLException e) {
+            if (isPast(deadlineNanos)) {
+                throw e;
+            }
+            return null;
         }
-        String value = header.getValue().strip();
-        if (value.matches("\\d{1,15}")) {
-            return 1000 * Long.parseLong(value);
+    }
+
+    private Answer exchange(Origin origin, WebhookConnection connection, ClassicHttpRequest request)
+            throws IOException, HttpException {
+        try {
+            return connection.exchange(request);
+        } finally {
+            pool.giveBack(origin, connection);
         }
-        Instant date = DateUtils.parseStandardDate(value);
-        return date == null ? 0 : Math.max(0, date.toEpochMilli() - System.currentTimeMillis());
+    }
+
+    /** To the first of the host's addresses that takes it. */
+    private WebhookConnection connect(Origin origin, long deadlineNanos) throws IOException {
+        InetAddress[] addresses = guard.resolve(origin.host());
+        for (int i = 0; ; i++) {
+            WebhookConnection connection = pool.takeNew(deadlineNanos);
+            try {
+                connection.connect(origin, addresses[i], tls);
+                return connection;
+            } catch (IOException | RuntimeException e) {
+                pool.giveBack(origin, connection);
+                if (i == addresses.length - 1 || isPast(deadlineNanos)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static boolean isPast(long deadlineNanos) {
+        return System.nanoTime() - deadlineNanos >= 0;
     }
 
     private static String describe(Exception fault) {
@@ -166,7 +168,6 @@ public final class HttpWebhookClient implements WebhookClient, AutoCloseable {
 
     @Override
     public void close() {
-        http.close(CloseMode.IMMEDIATE);
-        deadlines.shutdownNow();
+        pool.close();
     }
 }

@@ -13,7 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -61,6 +63,15 @@ public final class WaitingLines {
         return IntStream.range(0, tickets.size())
                 .mapToObj(i -> ticketsIn(found.get(i), tickets.get(i)))
                 .toList();
+    }
+
+    /** Tells for which of the tickets any delivery waits in its line. */
+    Predicate<DeliveryTicket> hasLine(List<DeliveryTicket> tickets) {
+        Set<String> standing = fronts(tickets, 1).stream()
+                .flatMap(List::stream)
+                .map(WaitingLines::lineOf)
+                .collect(Collectors.toSet());
+        return ticket -> !standing.isEmpty() && standing.contains(lineOf(ticket));
     }
 
     /** For a delivery that waits behind no other. Later ones then wait behind it. */

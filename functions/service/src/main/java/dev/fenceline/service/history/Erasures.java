@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Each asset's latest erasure, by which dispatch knows the outboxes that were still on their way. */
+/** Each asset's latest erasure, by which dispatch and the sender know the events that were still on their way. */
 public final class Erasures {
     /** An erasure, and when it was carried out. An asset's versions start again once its item is evicted. */
     public record Done(Erasure erasure, long atMillis) {
@@ -25,6 +25,11 @@ public final class Erasures {
             return outbox.assetVersion() <= erasure.assetVersion()
                     && outbox.arrivalMillis() < erasure.untilMillis()
                     && outbox.arrivalMillis() < atMillis + SLACK_MILLIS;
+        }
+
+        /** @param arrivalMillis that of the event's outbox */
+        public boolean covers(StoredEvent event, long arrivalMillis) {
+            return erasure.covers(event.transition()) && arrivalMillis < atMillis + SLACK_MILLIS;
         }
     }
 

@@ -1,8 +1,12 @@
 package dev.fenceline.service.port;
 
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Webhooks waiting to be sent. A message is handed to the sender at least once, and only after those before it in its group. */
+/**
+ * Webhooks waiting to be sent. A message is handed to the sender at least once. A group's messages are handed out one
+ * at a time, and those of one lane in order.
+ */
 public interface DeliveryQueue {
     /** Added to the name of a subscription's lane, it names the lane of its retries. */
     String RETRY_LANE_SUFFIX = "-again";
@@ -22,6 +26,12 @@ public interface DeliveryQueue {
      * @throws StoreUnavailableException if any was not queued; then no later message of its group was either
      */
     void enqueue(List<Message> messages);
+
+    /**
+     * Deletes the messages whose group's name ends so and whose body matches, if the queue can be searched. One that a
+     * consumer has read already may still be handed out.
+     */
+    default void discard(String groupEnding, Predicate<String> matchesBody) {}
 
     /**
      * For how long after it was queued a delivery may wait for a retry in the queue, which is more punctual than the

@@ -72,13 +72,14 @@ public final class Subscriptions {
     }
 
     /**
-     * As it was at some time after {@code sinceMillis}, and in the last second. One item can be read only 3,000 times a
-     * second on DynamoDB, so a busy sender shares one reading among deliveries that were all queued before it.
+     * As it was at some time after {@code sinceMillis} and in the last second, with {@code revision} or a later one. One
+     * item can be read only 3,000 times a second on DynamoDB, so a sender shares one reading among its deliveries.
      */
-    public Optional<Subscriber> findRecent(String owner, String id, long sinceMillis, long nowMillis) {
+    public Optional<Subscriber> findRecent(String owner, String id, long revision, long sinceMillis, long nowMillis) {
         RowKey key = key(owner, id);
         Reading last = readings.getIfPresent(key);
         if (last != null
+                && last.subscriber.subscription().revision() >= revision
                 && last.atMillis > Math.max(sinceMillis, nowMillis - MAX_REUSE_MILLIS)
                 && last.atMillis <= nowMillis) {
             return Optional.of(last.subscriber);

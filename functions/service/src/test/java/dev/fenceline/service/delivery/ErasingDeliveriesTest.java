@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.service.DeliveryRig;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
 import dev.fenceline.service.history.Erasure;
+import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.AssetKey;
@@ -35,9 +36,9 @@ class ErasingDeliveriesTest {
         test.pass(Duration.ofMinutes(1), Duration.ofSeconds(1));
         test.admin.ok("DELETE", "/subscriptions/deleted", "");
 
-        rig.deliveries().eraser().eraseOf(events("bus", 3));
+        erase(events("bus", 3));
         assertThat(rig.listed(OWNER, null)).hasSize(12);
-        rig.deliveries().eraser().eraseOf(events);
+        erase(events);
 
         assertThat(rig.listed(OWNER, null)).isEmpty();
         assertThat(test.memory.rows.values(Table.DELIVERIES))
@@ -54,7 +55,7 @@ class ErasingDeliveriesTest {
         test.webhooks.clear();
         test.subscriber = url -> Answer.status(200);
 
-        rig.deliveries().eraser().eraseOf(events("van", 2));
+        erase(events("van", 2));
         test.drain();
 
         assertThat(test.webhooks.stream().map(sent -> sent.event().sequence())).containsExactly(3L);
@@ -94,7 +95,7 @@ class ErasingDeliveriesTest {
         rig.subscribe(OWNER, "sub");
         rig.dispatch(events("van", 1));
         test.subscriber = url -> {
-            rig.deliveries().eraser().eraseOf(events("van", 1));
+            erase(events("van", 1));
             return Answer.status(status);
         };
 
@@ -111,11 +112,30 @@ class ErasingDeliveriesTest {
         test.drain();
         test.admin.ok("POST", "/deliveries/" + rig.listed(OWNER, null).get(0).id() + "/replay", "");
 
-        rig.deliveries().eraser().eraseOf(events("van", 1));
+        erase(events("van", 1));
         test.drain();
 
         assertThat(test.webhooks).hasSize(1);
         assertThat(test.memory.rows.values(Table.DELIVERIES)).isEmpty();
+    }
+
+    @Test
+    void norDoesAFirstMessageThatIsStillInTheQueue() {
+        rig.subscribe(OWNER, "sub");
+        rig.dispatch(events("van", 3));
+
+        erase(events("van", 2));
+        test.drain();
+
+        assertThat(test.webhooks.stream().map(sent -> sent.event().sequence())).containsExactly(3L);
+        assertThat(rig.listed(OWNER, null)).hasSize(1);
+    }
+
+    private void erase(List<StoredEvent> events) {
+        StoredEvent last = events.get(events.size() - 1);
+        var erasure = new Erasure(1, last.transition().sequence(), Long.MAX_VALUE);
+        new Erasures(test.memory.rows).record(last.key(), erasure, test.memory.clock.nowMillis());
+        rig.deliveries().eraser().eraseOf(events);
     }
 
     private static List<StoredEvent> events(String asset, int count) {

@@ -3,18 +3,28 @@ package dev.fenceline.service.delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,7 +48,7 @@ class HttpWebhookClientTest {
     @Test
     void byDefaultANameThatResolvesToLoopbackIsNeverDialled() {
         serve("HTTP/1.1 200 OK\r\n\r\n", "", 0);
-        try (var client = new HttpWebhookClient(false, resolver, AddressGuard::isPublic, AMPLE)) {
+        try (var client = client(false, resolver, AddressGuard::isPublic, AMPLE)) {
             assertThat(post(client, "https").error()).contains("private");
         }
         try (var client = new HttpWebhookClient(Settings.DEFAULTS)) {
@@ -61,7 +71,7 @@ class HttpWebhookClientTest {
             })
     void readsRetryAfterAsSecondsOrADate(String value, long atLeastMillis, long atMostMillis) {
         serve("HTTP/1.1 429 Slow down\r\nRetry-After: " + value + "\r\nContent-Length: 0\r\n\r\n", "", 0);
-        try (var client = new HttpWebhookClient(true, resolver, address -> true, AMPLE)) {
+        try (var client = client(true, resolver, address -> true, AMPLE)) {
             WebhookClient.Answer answer = post(client, "http");
 
             assertThat(answer.statusCode()).isEqualTo(429);
@@ -74,8 +84,8 @@ class HttpWebhookClientTest {
     void aNameThatChangesItsAnswerIsDialledOnlyAtTheAddressThatWasChecked() {
         serve("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n", "", 0);
         var fickle = new FakeResolver(List.of(List.of("127.0.0.1"), List.of("127.0.0.2")));
-        try (var client = new HttpWebhookClient(
-                true, fickle, address -> address.getHostAddress().equals("127.0.0.1"), AMPLE)) {
+        try (var client =
+                client(true, fickle, address -> address.getHostAddress().equals("127.0.0.1"), AMPLE)) {
             assertThat(post(client, "http")).isEqualTo(WebhookClient.Answer.status(200));
             assertThat(fickle.lookups()).isEqualTo(1);
             assertThat(post(client, "http").error()).contains("private");
@@ -112,8 +122,90 @@ class HttpWebhookClientTest {
         assertThat(postWithin(Duration.ofMillis(500))).isEqualTo(WebhookClient.Answer.timeout());
     }
 
+    @Test
+    void aConnectionThatTheSubscriberHasClosedSinceCostsNoAttempt() {
+        serve("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok", "", 0);
+        try (var client = client(true, resolver, address -> true, AMPLE)) {
+            assertThat(post(client, "http")).isEqualTo(WebhookClient.Answer.status(200));
+            assertThat(post(client, "http")).isEqualTo(WebhookClient.Answer.status(200));
+        }
+        assertThat(connections).hasValue(2);
+    }
+
+    @Test
+    void aHandshakeThatIsNeverAnsweredTimesOut() {
+        try (var client = client(true, resolver, address -> true, Duration.ofMillis(300))) {
+            assertThat(post(client, "https")).isEqualTo(WebhookClient.Answer.timeout());
+        }
+    }
+
+    @Test
+    void tlsNeedsATrustedCertificateForTheNameAndKeepsItsConnection(@TempDir Path folder) throws Exception {
+        SSLContext own = selfSigned(folder.resolve("keys.p12"), "hooks.invalid");
+        Set<String> seen = ConcurrentHashMap.newKeySet();
+        HttpsServer https = HttpsServer.create(new InetSocketAddress(server.getInetAddress(), 0), 0);
+        https.setHttpsConfigurator(new HttpsConfigurator(own));
+        https.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.getRequestBody().readAllBytes();
+                seen.add(exchange.getRemoteAddress().getPort() + " " + exchange.getRequestURI());
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(new byte[100]);
+            }
+        });
+        https.start();
+        String rest = ".invalid:" + https.getAddress().getPort() + "/hook/caf\u00e9?a=%20b#c";
+        try (var trusting = new HttpWebhookClient(true, new AddressGuard(resolver, address -> true), own, AMPLE);
+                var usual = client(true, resolver, address -> true, AMPLE)) {
+            for (int i = 0; i < 3; i++) {
+                assertThat(trusting.post("https://hooks" + rest, Map.of(), new byte[20_000])
+                                .statusCode())
+                        .isEqualTo(200);
+            }
+            assertThat(trusting.post("https://other" + rest, Map.of(), new byte[1])
+                            .error())
+                    .startsWith("TLS failed");
+            assertThat(usual.post("https://hooks" + rest, Map.of(), new byte[1]).error())
+                    .startsWith("TLS failed");
+        } finally {
+            https.stop(0);
+        }
+        assertThat(seen).singleElement().asString().endsWith(" /hook/caf%C3%A9?a=%20b");
+    }
+
+    private static SSLContext selfSigned(Path file, String host) throws Exception {
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        Process made = new ProcessBuilder(
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=" + host,
+                        "-ext",
+                        "san=dns:" + host,
+                        "-keystore",
+                        file.toString(),
+                        "-storepass",
+                        "secret")
+                .start();
+        assertThat(made.waitFor()).isZero();
+        char[] password = "secret".toCharArray();
+        return SSLContexts.custom()
+                .loadKeyMaterial(file, password, password)
+                .loadTrustMaterial(file, password)
+                .build();
+    }
+
+    private static HttpWebhookClient client(
+            boolean allowPrivate, FakeResolver names, Predicate<InetAddress> allowed, Duration limit) {
+        return new HttpWebhookClient(
+                allowPrivate, new AddressGuard(names, allowed), SSLContexts.createDefault(), limit);
+    }
+
     private WebhookClient.Answer postWithin(Duration limit) {
-        try (var client = new HttpWebhookClient(true, resolver, InetAddress::isLoopbackAddress, limit)) {
+        try (var client = client(true, resolver, InetAddress::isLoopbackAddress, limit)) {
             return post(client, "http");
         }
     }

@@ -2,7 +2,7 @@ package dev.fenceline.service.pipeline.redrive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fenceline.service.delivery.DeliveryTicket;
+import dev.fenceline.service.delivery.DeliveryMessage;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.stream.AssetRecord;
 import dev.fenceline.service.pipeline.stream.RecordAppender;
@@ -59,8 +59,8 @@ public final class Redrive {
                 appender.append(List.of(AssetRecord.fromBytes(data).asRedriven()));
             case OUTBOX -> dispatcher.dispatchOrThrow(data);
             case QUEUE_MESSAGE ->
-                queue.enqueue(
-                        List.of(DeliveryTicket.fromBody(new String(data, UTF_8)).toRedrivenMessage()));
+                queue.enqueue(List.of(
+                        DeliveryMessage.fromBody(new String(data, UTF_8)).toRedrivenMessage()));
         }
     }
 }

@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.delivery.DeliveryMessage;
 import dev.fenceline.service.keys.Scope;
+import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Metric;
-import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.port.ThrottledException;
 import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.testing.ApiClient;
-import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.Samples;
 import dev.fenceline.service.testing.TestService;
 import java.time.Duration;
@@ -215,16 +215,27 @@ class ThrottledOwnerTest {
     }
 
     private Backend throttled(Backend real) {
-        return Interposed.beforeRowWrites(real, write -> {
-            String partition = write.key().partition();
+        DeliveryQueue queue = messages -> {
             if (isThrottling
-                    && write.key().table() == Table.DELIVERIES
-                    && partition.contains("busy")
-                    && !partition.contains(RowKey.partitionOf(mended, ""))) {
+                    && messages.stream()
+                            .map(each -> DeliveryMessage.fromBody(each.body())
+                                    .ticket()
+                                    .owner())
+                            .anyMatch(owner -> owner.startsWith("busy") && !owner.equals(mended))) {
                 refusals++;
                 real.clock().sleep(100);
                 throw new ThrottledException("Refused by the test.", new IllegalStateException());
             }
-        });
+            real.queue().enqueue(messages);
+        };
+        return new Backend(
+                real.stream(),
+                real.assets(),
+                real.rows(),
+                real.blobs(),
+                queue,
+                real.telemetry(),
+                real.clock(),
+                real.settings());
     }
 }

@@ -49,6 +49,7 @@ final class Schema {
             } else if (version == 2) {
                 createRowTable(writer, Table.AUDIT);
                 writer.script(script("journals.sql"));
+                writer.script(script("upgrade-queue-of-version-2.sql"));
             }
             return writer.update("PRAGMA user_version = " + VERSION);
         });

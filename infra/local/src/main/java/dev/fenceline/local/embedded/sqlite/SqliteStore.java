@@ -50,7 +50,7 @@ public final class SqliteStore implements AutoCloseable {
         records = new SqliteStream(database, stream);
         assets = new HeldAssets(
                 new SqliteAssets(database, outboxes), Runtime.getRuntime().maxMemory() / 8);
-        queue = new SqliteQueue(database, clock);
+        queue = new SqliteQueue(database);
         var tables = new RowTables(database);
         journaledRows = new JournaledRows(
                 database, tables, Math.min(Runtime.getRuntime().maxMemory() / 12, MAX_PENDING_ROW_BYTES));

@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.workers;
 
+import dev.fenceline.local.embedded.sending.SendScheduler;
 import dev.fenceline.local.embedded.sqlite.SqliteLog;
 import dev.fenceline.local.embedded.sqlite.SqliteLog.Chunk;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
@@ -7,6 +8,7 @@ import dev.fenceline.local.embedded.sqlite.Uptime;
 import dev.fenceline.local.embedded.workers.Backlog.Entry;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.BacklogSweeper;
+import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
 import dev.fenceline.service.pipeline.evaluate.Evaluator;
@@ -66,6 +68,7 @@ public final class Workers implements AutoCloseable {
     private final Telemetry telemetry;
     private final LogConsumer evaluation;
     private final LogConsumer dispatch;
+    private final SendScheduler scheduler;
     private final List<Worker> workers = new ArrayList<>();
     private final ExecutorService senders;
     private boolean started;
@@ -87,12 +90,14 @@ public final class Workers implements AutoCloseable {
                 new LogConsumer(store.stream(), RECORD_BYTES_PER_UNIT, handler(service.evaluator()), clock, telemetry);
         dispatch = new LogConsumer(
                 store.outboxes(), OUTBOX_BYTES_PER_UNIT, handler(service.dispatcher()), clock, telemetry);
-        var scheduler = new SendScheduler(store.queue(), service.sender(client)::send, senders, clock, telemetry);
+        Sender sender = service.sender(client);
+        scheduler = new SendScheduler(store.queue(), sender::prepare, sender::record, senders, clock, telemetry);
 
         add("sweep", new Sweep(store, service.sweeper(), evaluation));
         store.stream().onAppend(add("evaluate", evaluation)::wake);
         store.outboxes().onAppend(add("dispatch", dispatch)::wake);
-        scheduler.onNews(add("send", scheduler)::wake);
+        scheduler.onNews(add("send", scheduler::run)::wake);
+        scheduler.settler().onNews(add("settle", scheduler.settler()::run)::wake);
         BacklogSweeper retries = service.backlogSweeper();
         repeat("retries", Sweep.INTERVAL, () -> retries.sweep(Sweep.INTERVAL));
         repeat("file", FILING_CHECK_INTERVAL, store.journaledRows()::fileIfHalfFull);
@@ -217,6 +222,7 @@ public final class Workers implements AutoCloseable {
             for (Worker worker : workers) {
                 worker.stop();
             }
+            scheduler.stop();
             senders.shutdown();
             if (!senders.awaitTermination(WAIT_FOR_SENDS.toMillis(), TimeUnit.MILLISECONDS)) {
                 telemetry.warn("Some webhooks were still unanswered. They will be sent again at the next start.", null);
@@ -225,6 +231,7 @@ public final class Workers implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         if (started) {
+            scheduler.settler().settleAll();
             store.uptime().beat();
             trim();
         }

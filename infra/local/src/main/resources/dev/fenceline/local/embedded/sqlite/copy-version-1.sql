@@ -4,7 +4,7 @@ INSERT INTO stream SELECT id, '', entries FROM old_stream;
 INSERT INTO outboxes SELECT id, '', entries FROM old_outboxes;
 INSERT INTO assets SELECT * FROM old_assets;
 INSERT INTO blob_chunks SELECT * FROM old_blob_chunks;
-INSERT INTO messages (id, lane, group_id, ready_at, body) SELECT id, lane, group_id, ready_at, body FROM old_messages;
+INSERT INTO messages SELECT id, lane, group_id, body FROM old_messages;
 
 DROP TABLE old_stream;
 DROP TABLE old_outboxes;

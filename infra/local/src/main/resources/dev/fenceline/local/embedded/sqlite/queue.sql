@@ -1,10 +1,8 @@
--- Only the first message of a group has a ready_at.
+-- AUTOINCREMENT keeps ids rising when the queue is emptied: the scheduler remembers its place in each lane.
 CREATE TABLE messages (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   lane TEXT NOT NULL,
   group_id TEXT NOT NULL,
-  ready_at INTEGER,
   body TEXT NOT NULL
 ) STRICT;
-CREATE INDEX messages_by_group ON messages (group_id);
-CREATE INDEX messages_by_lane ON messages (lane, ready_at) WHERE ready_at IS NOT NULL;
+CREATE INDEX messages_by_lane ON messages (lane);

@@ -88,7 +88,7 @@ class DiskSyncTest {
             diskIsReady = new CompletableFuture<>();
             startAndAwaitStuck(() -> status.set(post(api).status()));
             await().until(() -> Thread.getAllStackTraces().keySet().stream()
-                    .anyMatch(thread -> thread.getName().equals("sender") && waitsForDisk(thread)));
+                    .anyMatch(thread -> thread.getName().equals("send") && waitsForDisk(thread)));
 
             assertThat(direct.column("/events", "event_type")).containsExactly("enter");
             assertThat(status).hasValue(0);

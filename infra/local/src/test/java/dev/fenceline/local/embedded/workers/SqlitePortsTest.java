@@ -1,6 +1,7 @@
 package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.ScratchStore;
+import dev.fenceline.local.embedded.sending.HeldSends;
 import dev.fenceline.local.embedded.sqlite.SqliteLog;
 import dev.fenceline.service.contract.AssetStoreContract;
 import dev.fenceline.service.contract.BlobStoreContract;

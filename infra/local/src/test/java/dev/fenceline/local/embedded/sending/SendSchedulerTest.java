@@ -1,4 +1,4 @@
-package dev.fenceline.local.embedded.workers;
+package dev.fenceline.local.embedded.sending;
 
 import static dev.fenceline.service.delivery.SendResult.Action.DEAD_LETTER;
 import static dev.fenceline.service.delivery.SendResult.Action.DELETE;
@@ -7,14 +7,21 @@ import static dev.fenceline.service.delivery.SendResult.Action.SET_ASIDE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.local.embedded.ScratchStore;
+import dev.fenceline.local.embedded.sending.HeldSends.Send;
 import dev.fenceline.local.embedded.sqlite.SqliteStore;
-import dev.fenceline.local.embedded.workers.HeldSends.Send;
+import dev.fenceline.service.DeliveryRig;
+import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.DeliveryTicket;
+import dev.fenceline.service.delivery.SendResult;
+import dev.fenceline.service.delivery.Sending;
 import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,7 +42,7 @@ class SendSchedulerTest extends ScratchStore {
     @Test
     void aLaneHangingOnTenThousandAssetsDelaysNoOther() {
         store.queue().enqueue(messages("hanging", 10_000));
-        assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT);
+        assertThat(sends.schedule()).hasSize(InFlightLimit.LEAST);
 
         store.queue().enqueue(messages("other", 20));
 
@@ -56,7 +63,7 @@ class SendSchedulerTest extends ScratchStore {
         store.queue().enqueue(messages("healthy", 100));
 
         assertThat(sends.schedule())
-                .hasSize(Lane.MAX_IN_FLIGHT)
+                .hasSize(InFlightLimit.LEAST)
                 .allMatch(send -> send.body().startsWith("healthy"));
     }
 
@@ -81,6 +88,7 @@ class SendSchedulerTest extends ScratchStore {
     void aRetryWaitsItsDelay() {
         store.queue().enqueue(messages("lane", 1));
         sends.schedule().get(0).end(RETRY, 30_000);
+        assertThat(sends.schedule()).isEmpty();
 
         clock.advance(Duration.ofSeconds(29));
         assertThat(sends.schedule()).isEmpty();
@@ -104,7 +112,7 @@ class SendSchedulerTest extends ScratchStore {
                 .enqueue(IntStream.range(0, 3_000)
                         .mapToObj(n -> ticket("retried" + n).toRedrivenMessage())
                         .toList());
-        assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT);
+        assertThat(sends.schedule()).hasSize(InFlightLimit.LEAST);
         store.queue().enqueue(List.of(ticket("bad").toMessage()));
         sends.schedule().get(0).end(SET_ASIDE, 0);
 
@@ -117,14 +125,14 @@ class SendSchedulerTest extends ScratchStore {
 
     @Test
     void retriesYieldWhileTheirSubscriptionIsBusyWithNewDeliveries() {
-        store.queue().enqueue(messages("lane", Lane.MAX_IN_FLIGHT));
+        store.queue().enqueue(messages("lane", InFlightLimit.LEAST));
         List<Send> fresh = sends.schedule();
 
         store.queue().enqueue(messages("lane" + DeliveryQueue.RETRY_LANE_SUFFIX, 100));
 
         assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT_WHEN_YIELDING);
         fresh.forEach(send -> send.end(DELETE, 0));
-        assertThat(sends.schedule()).hasSize(Lane.MAX_IN_FLIGHT - Lane.MAX_IN_FLIGHT_WHEN_YIELDING);
+        assertThat(sends.schedule()).hasSize(InFlightLimit.LEAST - Lane.MAX_IN_FLIGHT_WHEN_YIELDING);
     }
 
     @Test
@@ -163,9 +171,82 @@ class SendSchedulerTest extends ScratchStore {
             other.queue().enqueue(messages("lane", 1));
         }
 
-        clock.advance(Duration.ofMillis(Workers.OTHER_PROCESS_POLL_MILLIS));
+        clock.advance(Duration.ofMillis(SendScheduler.SURVEY_MILLIS));
 
         assertThat(sends.schedule()).hasSize(1);
+    }
+
+    @Test
+    void aLongBacklogOfOneAssetHidesNoOtherAndStaysInOrder() {
+        store.queue()
+                .enqueue(IntStream.range(0, 5_000)
+                        .mapToObj(n -> new Message("lane", "busy", "id" + n, "busy" + n))
+                        .toList());
+        store.queue().enqueue(messages("lane", 1));
+
+        List<Send> first = sends.schedule();
+        assertThat(first).extracting(Send::body).containsExactlyInAnyOrder("busy0", "lane-0");
+
+        Send busy = first.stream()
+                .filter(send -> send.body().equals("busy0"))
+                .findAny()
+                .orElseThrow();
+        for (int n = 1; n < 5; n++) {
+            busy.end(DELETE, 0);
+            List<Send> next = sends.schedule();
+            assertThat(next).extracting(Send::body).containsExactly("busy" + n);
+            busy = next.get(0);
+        }
+    }
+
+    @Test
+    void aGroupGoesOnOnlyOnceItsSuccessIsRecordedWhichWaitsForNoTimer() {
+        store.queue().enqueue(List.of(new Message("lane", "g", "1", "first"), new Message("lane", "g", "2", "second")));
+        Delivery delivered = Delivery.queued("dlv_1", "sub_1", DeliveryRig.event("owner", "van", 1), 0, 0);
+
+        sends.schedule().get(0).answer(new Sending.Outcome(SendResult.DELETE, delivered));
+        assertThat(sends.schedule()).isEmpty();
+        assertThat(store.queue().after("lane", 0, 10)).hasSize(2);
+
+        sends.scheduler.settler().run();
+        assertThat(sends.recorded).containsExactly(delivered);
+        assertThat(sends.schedule()).extracting(Send::body).containsExactly("second");
+    }
+
+    @Test
+    void aDiscardedMessageIsPassedOver() {
+        store.queue()
+                .enqueue(Stream.of("a", "b", "c", "d")
+                        .map(body -> new Message("lane", "sub-van", body, body))
+                        .toList());
+        Send first = sends.schedule().get(0);
+
+        store.queue().discard("-bus", body -> true);
+        store.queue().discard("-van", body -> body.matches("[bd]"));
+        first.end(DELETE, 0);
+
+        List<Send> next = sends.schedule();
+        assertThat(next).extracting(Send::body).containsExactly("c");
+        next.get(0).end(DELETE, 0);
+        assertThat(sends.schedule()).isEmpty();
+        assertThat(store.queue().lanes()).isEmpty();
+    }
+
+    @Test
+    void lanesThatGrewAndThenHangTakeNothingFromANewOne() {
+        for (String lane : List.of("one", "two", "three")) {
+            store.queue().enqueue(messages(lane, 2_000));
+        }
+        Deque<Send> open = new ArrayDeque<>(sends.schedule());
+        for (int answered = 0; answered < 1_500; answered++) {
+            open.remove().answer(Sending.Outcome.of(SendResult.DELETE));
+            open.addAll(sends.schedule());
+        }
+        assertThat(open).hasSize(3 * InFlightLimit.LEAST + Lane.MAX_EXTRAS_OF_ALL_LANES);
+
+        store.queue().enqueue(messages("new", 100));
+
+        assertThat(sends.schedule()).hasSize(InFlightLimit.LEAST);
     }
 
     private static DeliveryTicket ticket(String asset) {
