@@ -21,10 +21,10 @@ public final class CatalogueEditor {
     /** Refuses an edit, by throwing, from the fence as that edit finds it. */
     @FunctionalInterface
     public interface Precondition {
-        Precondition NONE = current -> {};
+        Precondition NONE = (fenceId, current) -> {};
 
         /** @param current null if there is no such fence */
-        void check(@Nullable FenceEntry current);
+        void check(String fenceId, @Nullable FenceEntry current);
     }
 
     private final Catalogues catalogues;
@@ -58,7 +58,7 @@ public final class CatalogueEditor {
             String owner, String fenceId, Function<FenceReader.Stored, FenceDraft> patch, EditTerms terms) {
         return untilPublished(owner, List.of(fenceId), terms, edit -> {
             Slot slot = edit.existing(fenceId);
-            terms.precondition().check(slot.entry());
+            terms.precondition().check(fenceId, slot.entry());
             Iterator<StoredFence> revisions =
                     Revisions.newestFirst(catalogues.store(owner), fenceId, slot, edit.nowMillis());
             StoredFence latest = revisions.next();
@@ -72,7 +72,7 @@ public final class CatalogueEditor {
 
     public void delete(String owner, String fenceId, EditTerms terms) {
         untilPublished(owner, List.of(fenceId), terms, edit -> {
-            terms.precondition().check(edit.existing(fenceId).entry());
+            terms.precondition().check(fenceId, edit.existing(fenceId).entry());
             edit.delete(fenceId, Revision.Kind.ORDINARY);
             return fenceId;
         });
@@ -105,7 +105,7 @@ public final class CatalogueEditor {
     }
 
     private static List<Saved> saveAll(Edit edit, List<FenceDraft> drafts, Precondition precondition) {
-        drafts.forEach(draft -> precondition.check(edit.current(draft.id())));
+        drafts.forEach(draft -> precondition.check(draft.id(), edit.current(draft.id())));
         List<Saved> saved = drafts.stream().map(edit::save).toList();
         edit.totalsAfter().requireWithinLimits();
         return saved;

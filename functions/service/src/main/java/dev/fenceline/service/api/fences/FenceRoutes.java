@@ -137,13 +137,13 @@ public final class FenceRoutes {
     private static CatalogueEditor.Precondition precondition(Call call) {
         String ifNoneMatch = call.header("if-none-match");
         boolean mustBeNew = ifNoneMatch != null && ifNoneMatch.strip().equals("*");
-        return current -> {
+        return (fenceId, current) -> {
             ETags.requireMatch(call, current == null ? null : FenceAnswers.etag(current));
             if (mustBeNew && current != null) {
                 throw new Problem(
                         CatalogueRefusal.FENCE_EXISTS,
                         "id",
-                        "There is already a fence '" + current.id() + "'. Nothing was changed.");
+                        "There is already a fence '" + fenceId + "'. Nothing was changed.");
             }
         };
     }

@@ -20,7 +20,7 @@ final class FormerFences {
     /** Holds the largest properties of as many fences as the command line sends at once. */
     private static final int MAX_PROPERTY_BYTES = 1_000 * Limits.FENCE_PROPERTY_BYTES;
 
-    /** One of the fences was saved since it was read. */
+    /** One of the fences was saved or deleted since it was read. */
     static final class OvertakenException extends RuntimeException {}
 
     private final Map<String, FormerFence> byId = new HashMap<>();
@@ -52,23 +52,28 @@ final class FormerFences {
     }
 
     /** The precondition of the save, so that a rule which is set meanwhile is not lost. */
-    void requireUnchanged(@Nullable FenceEntry current) {
-        if (current == null) {
-            return;
-        }
-        FormerFence read = byId.get(current.id());
-        if (read == null || read.version() != current.version()) {
+    void requireUnchanged(String id, @Nullable FenceEntry current) {
+        if (versionOf(id) != (current == null ? 0 : current.version())) {
             throw new OvertakenException();
         }
     }
 
-    void requireNoneSavedAfter(long catalogueVersion) {
-        byId.forEach((id, former) -> {
-            if (former.version() > catalogueVersion) {
+    /** @param versions those of {@link Preview}, for each id */
+    void requireAsPreviewed(List<String> ids, List<Long> versions) {
+        for (int i = 0; i < ids.size(); i++) {
+            String id = ids.get(i);
+            if (versionOf(id) != versions.get(i)) {
                 throw ImportProblem.CHANGED_SINCE_PREVIEW.refusal(
-                        Preview.PARAMETER, "The fence '" + id + "' was saved while the import was under way.");
+                        Preview.PARAMETER,
+                        "The fence '" + id + "' was " + (byId.containsKey(id) ? "saved" : "deleted")
+                                + " while the import was under way.");
             }
-        });
+        }
+    }
+
+    private long versionOf(String id) {
+        FormerFence former = byId.get(id);
+        return former == null ? 0 : former.version();
     }
 
     private void add(StoredFence stored) {

@@ -52,10 +52,18 @@ final class Importer {
     record Step(List<String> idsToSave, Supplier<ImportAnswer.Body> work) {}
 
     /**
-     * @param ends for each batch, how many fences the file has up to its end
-     * @param heldToVersion a fence that another saves after this version of the catalogue stops the import
+     * The fences of one batch.
+     *
+     * @param heldVersions those of the preview that the import is held to, if any
      */
-    record Plan(Terms terms, List<Integer> ends, @Nullable Long heldToVersion) {
+    record Named(List<String> ids, @Nullable List<Long> heldVersions) {
+        Named part(int from, int until) {
+            return new Named(ids.subList(from, until), heldVersions == null ? null : heldVersions.subList(from, until));
+        }
+    }
+
+    /** @param ends for each batch, how many fences the file has up to its end */
+    record Plan(Terms terms, List<Integer> ends) {
         /** A dry run checks each batch as it answers for it. */
         int checkSteps() {
             return terms.dryRun ? 0 : ends.size();
@@ -86,10 +94,10 @@ final class Importer {
         String runId = Ids.random("run_");
         var batches = new Batches(scratch.folder(owner, "cursor", runId));
         FenceScan scan;
-        Long heldToVersion;
+        Named named;
         try {
             scan = FenceScan.of(file, options, batches::add);
-            heldToVersion = holdToPreview(owner, scan.ids(), terms, answer);
+            named = new Named(scan.ids(), holdToPreview(owner, scan.ids(), terms, answer));
         } catch (Problem problem) {
             batches.discard();
             throw problem;
@@ -98,15 +106,14 @@ final class Importer {
         int total = scan.ids().size();
         if (batches.ends.isEmpty()) {
             return new Step(terms.toSave(scan.ids()), () -> {
-                apply(owner, batches.current.bytes(), scan.ids(), terms, heldToVersion, answer);
+                apply(owner, batches.current.bytes(), named, terms, answer);
                 return answer.body(total, total, null);
             });
         }
         batches.store();
-        var plan = new Plan(terms, batches.ends, heldToVersion);
+        var plan = new Plan(terms, batches.ends);
         for (int batch = 0; batch < plan.ends.size(); batch++) {
-            batches.folder.put(
-                    idsName(batch), Json.bytes(scan.ids().subList(plan.start(batch), plan.start(batch + 1))));
+            batches.folder.put(idsName(batch), Json.bytes(named.part(plan.start(batch), plan.start(batch + 1))));
         }
         batches.folder.put(PLAN, Json.bytes(plan));
         return new Step(List.of(), () -> answer.body(total, 0, runId + "-0"));
@@ -125,16 +132,16 @@ final class Importer {
         if (step >= steps) {
             throw badCursor();
         }
-        List<String> ids = List.of(StoredJson.read(folder.get(idsName(batch)), String[].class));
+        Named named = StoredJson.read(folder.get(idsName(batch)), Named.class);
         byte[] fences = folder.get(fencesName(batch));
         String next = step + 1 == steps ? null : parts.group(1) + "-" + (step + 1);
         if (step < plan.checkSteps()) {
-            Batch.check(fences, ids, plan.terms, formers(owner, ids, plan.heldToVersion));
+            Batch.check(fences, named.ids, plan.terms, formers(owner, named));
             return new Step(List.of(), () -> answer.body(plan.total(), 0, next));
         }
-        return new Step(plan.terms.toSave(ids), () -> {
+        return new Step(plan.terms.toSave(named.ids), () -> {
             try {
-                apply(owner, fences, ids, plan.terms, plan.heldToVersion, answer);
+                apply(owner, fences, named, plan.terms, answer);
             } catch (Problem problem) {
                 throw plan.terms.dryRun || batch == 0
                         ? problem
@@ -150,7 +157,7 @@ final class Importer {
     }
 
     /** Gives a dry run its token, and checks the one that an import brings. Null if it brings none. */
-    private @Nullable Long holdToPreview(String owner, List<String> ids, Terms terms, ImportAnswer answer) {
+    private @Nullable List<Long> holdToPreview(String owner, List<String> ids, Terms terms, ImportAnswer answer) {
         if (!terms.dryRun && terms.preview == null) {
             return null;
         }
@@ -161,16 +168,10 @@ final class Importer {
         return terms.preview == null ? null : now.require(terms.preview);
     }
 
-    private void apply(
-            String owner,
-            byte[] fences,
-            List<String> ids,
-            Terms terms,
-            @Nullable Long heldToVersion,
-            ImportAnswer answer) {
+    private void apply(String owner, byte[] fences, Named named, Terms terms, ImportAnswer answer) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            FormerFences formers = formers(owner, ids, heldToVersion);
-            List<FenceDraft> drafts = Batch.check(fences, ids, terms, formers);
+            FormerFences formers = formers(owner, named);
+            List<FenceDraft> drafts = Batch.check(fences, named.ids, terms, formers);
             var editTerms = new EditTerms(terms.keyId, terms.effectiveFromMillis, formers::requireUnchanged);
             try {
                 List<Saved> saved =
@@ -184,14 +185,15 @@ final class Importer {
         throw ImportProblem.IMPORTS_BUSY.refusal(null, "Other edits keep changing these fences. Try again shortly.");
     }
 
-    private FormerFences formers(String owner, List<String> ids, @Nullable Long heldToVersion) {
+    private FormerFences formers(String owner, Named named) {
         var formers = new FormerFences(
                 finder,
                 owner,
                 catalogues.read(
-                        owner, catalogue -> ids.stream().filter(catalogue::has).toList()));
-        if (heldToVersion != null) {
-            formers.requireNoneSavedAfter(heldToVersion);
+                        owner,
+                        catalogue -> named.ids.stream().filter(catalogue::has).toList()));
+        if (named.heldVersions != null) {
+            formers.requireAsPreviewed(named.ids, named.heldVersions);
         }
         return formers;
     }

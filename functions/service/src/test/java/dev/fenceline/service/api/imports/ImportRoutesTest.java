@@ -71,8 +71,13 @@ class ImportRoutesTest {
         assertThat(api.get("/fences")).isEqualTo(theirs);
     }
 
-    @Test
-    void aLargeImportThatIsHeldToItsPreviewMindsOnlyEditsOfItsOwnFences() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PATCH  | {"name":"Theirs"} | saved
+            DELETE | ''                | deleted
+            """)
+    void aLargeImportThatIsHeldToItsPreviewMindsOnlyEditsOfItsOwnFences(String method, String body, String edit) {
+        api.ok("POST", IMPORT, HEADER + "last,Old,1,1,100\n");
         String target = upload(many("50"), Limits.REQUEST_BYTES);
         String held = target + "&preview="
                 + api.ok("POST", target + "&dry_run=true", "").get("preview").asText();
@@ -82,12 +87,13 @@ class ImportRoutesTest {
         while (step.get("done").asInt() == 0) {
             step = api.ok("POST", "/fences/import?cursor=" + step.get("next").asText(), "");
         }
-        api.ok("POST", IMPORT, HEADER + "last,Theirs,1,1,100\n");
+        api.ok(method, "/fences/last", body);
+        JsonNode theirs = api.call("GET", "/fences/last", "").json();
         String rest = "/fences/import?cursor=" + step.get("next").asText();
 
         assertThatThrownBy(() -> parts(rest))
-                .hasMessageContaining("fences are saved. Of the next: The fence 'last' was saved while");
-        assertThat(api.get("/fences/last").at("/properties/name").asText()).isEqualTo("Theirs");
+                .hasMessageContaining("fences are saved. Of the next: The fence 'last' was " + edit + " while");
+        assertThat(api.call("GET", "/fences/last", "").json()).isEqualTo(theirs);
     }
 
     @Test
