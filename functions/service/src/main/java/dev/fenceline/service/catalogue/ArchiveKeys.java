@@ -1,5 +1,8 @@
 package dev.fenceline.service.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.engine.FenceRules;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.Table;
@@ -20,26 +23,22 @@ record ArchiveKeys(String owner) {
     private static final int MAX_NAMED_ASSETS = 4;
 
     /** The few assets that alone a revision applies to, or null. */
-    static @Nullable Set<String> namedBy(FenceEntry entry) {
-        Set<String> assets = entry.rules().assets();
-        return assets != null
-                        && assets.size() <= MAX_NAMED_ASSETS
-                        && entry.rules().assetTags() == null
-                ? assets
-                : null;
+    static @Nullable Set<String> namedBy(FenceRules rules) {
+        Set<String> assets = rules.assets();
+        return assets != null && assets.size() <= MAX_NAMED_ASSETS && rules.assetTags() == null ? assets : null;
     }
 
     String byFence(String fenceId) {
         return RowKey.partitionOf("revisions", owner, fenceId);
     }
 
-    /** Holds the number of the fence's deletion, once its tombstone has left the catalogue. */
-    RowKey lastNumber(String fenceId) {
+    /** Holds the fence's deletion, once its tombstone has left the catalogue. */
+    RowKey lastDeletion(String fenceId) {
         return new RowKey(Table.CATALOGUES, byFence(fenceId), "z");
     }
 
     String byLifetime(FenceEntry entry, long untilStamp) {
-        return byLifetime(classOf(untilStamp - entry.revision().stamp()), namedBy(entry) != null);
+        return byLifetime(classOf(untilStamp - entry.revision().stamp()), namedBy(entry.rules()) != null);
     }
 
     String byAsset(String assetId) {
@@ -47,24 +46,31 @@ record ArchiveKeys(String owner) {
     }
 
     /**
-     * Also holds the revisions that changed the past, and those that they replaced or prolonged.
+     * These also hold the revisions that changed the past, those that they replaced or prolonged, and all that
+     * follow such, since only they show that a replaced revision holds no longer. A fence that has
+     * always named the same few assets has them under those, so that no other asset's track reads them.
      *
      * @param lifetime in stamps, from the earliest time at which the revision or its replacement matters
-     * @param isByMend whether a mend replaced it, so that it may still hold on a track that has seen that edit
+     * @param isByMend whether a mend replaced it or an earlier one, which may still hold on a track that has seen that edit
      */
-    String mended(long lifetime, boolean isByMend) {
-        return mendedClass(classOf(lifetime), isByMend);
+    Stream<String> mended(FenceEntry entry, long lifetime, boolean isByMend) {
+        return entry.revision().keepsItsAssets()
+                ? Stream.concat(
+                        Stream.of(mendedNamed()),
+                        requireNonNull(entry.rules().assets()).stream().map(this::byAsset))
+                : Stream.of(mendedClass(classOf(lifetime), isByMend));
     }
 
     /** Those of {@link #mended} that were replaced after one stamp, and by another. */
     List<RowRange> mendedWithin(long afterStamp, long untilStamp, boolean newestFirst) {
-        return LIFETIME_HOURS.stream()
-                .flatMap(hours -> Stream.of(mendedClass(hours, false), mendedClass(hours, true)))
+        Stream<String> shared = LIFETIME_HOURS.stream()
+                .flatMap(hours -> Stream.of(mendedClass(hours, false), mendedClass(hours, true)));
+        return Stream.concat(shared, Stream.of(mendedNamed()))
                 .map(partition -> range(partition, afterStamp, untilStamp, newestFirst))
                 .toList();
     }
 
-    /** Those of {@link #mended} that matter between two stamps, and some later ones. */
+    /** Those of {@link #mended} that matter between two stamps, and some later ones, but for those under assets. */
     List<RowRange> mendedInForceWithin(long fromStamp, long untilStamp, boolean isByMend) {
         return LIFETIME_HOURS.stream()
                 .map(hours ->
@@ -101,6 +107,10 @@ record ArchiveKeys(String owner) {
                 .filter(hours -> lifetime <= hours * Stamps.PER_HOUR)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private String mendedNamed() {
+        return RowKey.partitionOf("former-mended-named", owner);
     }
 
     private String mendedClass(long hours, boolean isByMend) {

@@ -16,13 +16,20 @@ import org.jspecify.annotations.Nullable;
 public final class Catalogue {
     private final CatalogueIndex index = new CatalogueIndex();
     private final Contents contents = new Contents(index);
+    private final long revisionBytes;
     private Head head = Head.EMPTY;
     private @Nullable RevisionCache formerRevisions;
     private @Nullable ConvertedFences converted;
     private boolean isPartlyRefreshed;
 
     /** One with no fences, for judging that depends on none. */
-    public Catalogue() {}
+    public Catalogue() {
+        this(0);
+    }
+
+    Catalogue(long revisionBytes) {
+        this.revisionBytes = revisionBytes;
+    }
 
     public FenceSet fences() {
         return index.active();
@@ -149,7 +156,7 @@ public final class Catalogue {
         head = read;
         fences().setVersion(read.version());
         if (formerRevisions == null) {
-            formerRevisions = new RevisionCache(store.archive(), this::entry);
+            formerRevisions = new RevisionCache(store.archive(), this::entry, revisionBytes);
         }
         formerRevisions.forgetOlderDay();
         isPartlyRefreshed = false;

@@ -11,13 +11,14 @@ final class CatalogueCache {
     private static final int EMPTY_CATALOGUE_BYTES = 16 * KIB;
 
     /** A guess from what is stored, for a catalogue that has not been loaded. */
-    private static final int MEMORY_BYTES_PER_STORED_BYTE = 5;
+    static final int MEMORY_BYTES_PER_STORED_BYTE = 5;
 
     private record Weighed(Catalogue catalogue, int weightKib) {}
 
     private final Cache<String, Weighed> cache;
     private final Policy.Eviction<String, Weighed> eviction;
     private final long budgetKib;
+    private final long revisionBytes;
 
     /**
      * The part of the budget that no one catalogue counts against. One that is in memory has been shown to fit,
@@ -25,7 +26,9 @@ final class CatalogueCache {
      */
     private final long sharedKib;
 
-    CatalogueCache(long budgetBytes) {
+    /** @param revisionBytes for the revisions that each catalogue has lately replaced */
+    CatalogueCache(long budgetBytes, long revisionBytes) {
+        this.revisionBytes = revisionBytes;
         budgetKib = budgetBytes / KIB;
         sharedKib = budgetKib / 8;
         cache = Caffeine.newBuilder()
@@ -37,7 +40,7 @@ final class CatalogueCache {
     }
 
     Catalogue get(String owner) {
-        return cache.get(owner, key -> new Weighed(new Catalogue(), 0)).catalogue;
+        return cache.get(owner, key -> new Weighed(new Catalogue(revisionBytes), 0)).catalogue;
     }
 
     /** Judging grows the cells, so this follows each use, under the catalogue's lock. */

@@ -17,13 +17,13 @@ public final class Catalogues {
     private final CatalogueCache cache;
 
     public Catalogues(RowStore rows, BlobStore blobs) {
-        this(rows, blobs, Runtime.getRuntime().maxMemory() / 2);
+        this(rows, blobs, new CatalogueCache(Runtime.getRuntime().maxMemory() / 2, RevisionCache.USUAL_BYTES));
     }
 
-    Catalogues(RowStore rows, BlobStore blobs, long maxMemoryBytes) {
+    Catalogues(RowStore rows, BlobStore blobs, CatalogueCache cache) {
         this.rows = rows;
         this.blobs = blobs;
-        this.cache = new CatalogueCache(maxMemoryBytes);
+        this.cache = cache;
     }
 
     /**

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ final class Edit {
     private final long nowMillis;
     private final Map<String, Slot> slots = new HashMap<>();
     private final Map<String, Change> changes = new LinkedHashMap<>();
-    private Map<String, Integer> droppedNumbers = Map.of();
+    private Map<String, Revision> droppedDeletions = Map.of();
     private Totals totals;
 
     /** @param fenceIds all that it may change, each at most once */
@@ -60,7 +61,7 @@ final class Edit {
     /** Has the revisions of a fence whose tombstone was dropped go on from its last number. */
     void continueNumbers(List<String> fenceIds, RevisionArchive archive) {
         if (head.hasDroppedTombstones()) {
-            droppedNumbers = archive.lastNumbers(
+            droppedDeletions = archive.lastDeletions(
                     fenceIds.stream().filter(id -> !slots.containsKey(id)).toList());
         }
     }
@@ -112,9 +113,9 @@ final class Edit {
     }
 
     void delete(String fenceId, Revision.Kind kind) {
-        FenceEntry tombstone = existing(fenceId)
-                .entry()
-                .asTombstone(version, next(fenceId, kind, terms.effectiveFromMillis(), Revision.VOIDS_NOTHING));
+        FenceEntry entry = existing(fenceId).entry();
+        FenceEntry tombstone = entry.asTombstone(
+                version, next(fenceId, entry.rules(), kind, terms.effectiveFromMillis(), Revision.VOIDS_NOTHING));
         add(new StoredFence(tombstone, new byte[0]), List.of(), List.of());
     }
 
@@ -125,15 +126,13 @@ final class Edit {
         long effectiveFromMillis = survivor == null
                 ? Revision.NOT_BACKDATED
                 : survivor.entry().revision().effectiveFromMillis();
-        Revision revision = next(fenceId, Revision.Kind.RESTORE, effectiveFromMillis, plan.toMillis());
+        FenceEntry entry =
+                survivor == null || survivor.entry().isDeleted() ? plan.undone().get(0) : survivor.entry();
+        Revision revision = next(fenceId, entry.rules(), Revision.Kind.RESTORE, effectiveFromMillis, plan.toMillis());
         if (survivor == null || survivor.entry().isDeleted()) {
-            add(
-                    new StoredFence(plan.undone().get(0).asTombstone(version, revision), new byte[0]),
-                    plan.undone(),
-                    plan.prolonged());
+            add(new StoredFence(entry.asTombstone(version, revision), new byte[0]), plan.undone(), plan.prolonged());
             return;
         }
-        FenceEntry entry = survivor.entry();
         byte[] feature =
                 stamped(StoredJson.read(survivor.feature(), ObjectNode.class), entry.createdAtMillis(), nowMillis);
         FenceEntry restored = entry.restored(version, revision, historyAfter(fenceId, entry.rules()), feature.length);
@@ -219,7 +218,7 @@ final class Edit {
                 draft.deleteAtMillis(),
                 digest,
                 feature.length,
-                next(draft.id(), Revision.Kind.ORDINARY, terms.effectiveFromMillis(), Revision.VOIDS_NOTHING));
+                next(draft.id(), rules, Revision.Kind.ORDINARY, terms.effectiveFromMillis(), Revision.VOIDS_NOTHING));
         return new StoredFence(entry, feature);
     }
 
@@ -231,12 +230,24 @@ final class Edit {
         return history.withInstants();
     }
 
-    private Revision next(String fenceId, Revision.Kind kind, long effectiveFromMillis, long voidsFromMillis) {
+    private Revision next(
+            String fenceId, FenceRules rules, Revision.Kind kind, long effectiveFromMillis, long voidsFromMillis) {
         FenceEntry before = entryOrTombstone(fenceId);
-        int lastNumber = before != null && before.isRevision()
-                ? before.revision().number()
-                : droppedNumbers.getOrDefault(fenceId, 0);
-        return new Revision(lastNumber + 1, stamp, kind, terms.keyId(), effectiveFromMillis, voidsFromMillis);
+        Revision last = before != null && before.isRevision() ? before.revision() : droppedDeletions.get(fenceId);
+        boolean namesSameAssets = last == null
+                || (before != null
+                        && last.keepsItsAssets()
+                        && Objects.equals(before.rules().assets(), rules.assets()));
+        boolean isMend = kind == Revision.Kind.RESTORE || effectiveFromMillis != Revision.NOT_BACKDATED;
+        return new Revision(
+                last == null ? 1 : last.number() + 1,
+                stamp,
+                kind,
+                terms.keyId(),
+                namesSameAssets && ArchiveKeys.namedBy(rules) != null,
+                last != null && (isMend || last.wasMended()),
+                effectiveFromMillis,
+                voidsFromMillis);
     }
 
     /** The Feature with the properties that the server adds. */

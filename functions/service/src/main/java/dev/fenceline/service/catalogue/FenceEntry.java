@@ -46,7 +46,7 @@ public record FenceEntry(
                 routing.name(),
                 /* active= */ false,
                 routing,
-                rules.forAllAssets(),
+                deletion.keepsItsAssets() ? rules : rules.forAllAssets(),
                 FenceHistory.NONE.withInstants(),
                 /* shape= */ null,
                 /* vertexCount= */ 0,

@@ -234,12 +234,14 @@ public final class FencesOverTime {
             byStamp.put(latest.revision().stamp(), asFormer(latest));
         }
         List<Former> line = new ArrayList<>();
-        boolean isSuccessorHidden = false;
+        int hiddenNumber = 0;
         for (Former each : byStamp.descendingMap().values()) {
             if (!isHidden(each.entry())) {
+                boolean isSuccessorHidden = hiddenNumber == each.revision().number() + 1;
                 line.add(isSuccessorHidden ? new Former(each.entry(), each.fence(), Long.MAX_VALUE) : each);
+            } else {
+                hiddenNumber = each.revision().number();
             }
-            isSuccessorHidden = isHidden(each.entry());
         }
         return new RevisionLine(line, stamp, timeMillis);
     }

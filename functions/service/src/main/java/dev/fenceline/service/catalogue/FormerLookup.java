@@ -19,7 +19,7 @@ final class FormerLookup {
     private final long unjudgedMendsAfterStamp;
     private @Nullable Map<Long, List<FormerRevisions>> olderDays;
     private int olderDaysRead;
-    private final Map<RevisionCache.Days, FormerRevisions> olderMended = new HashMap<>(0);
+    private final Map<RevisionCache.Days, List<FormerRevisions>> olderMended = new HashMap<>(0);
     private int olderMendedRead;
 
     /** The stamps are those of {@link FencesOverTime}. */
@@ -76,19 +76,20 @@ final class FormerLookup {
         long afterStamp = firstStampBearingOn(stamp, timeMillis);
         found.add(cache.allMendedAfter(unjudgedStamp, head.stamp()));
         if (afterStamp < unjudgedStamp) {
-            FormerRevisions older = olderMended.isEmpty() ? null : olderMended.get(daysOf(stamp, timeMillis));
+            List<FormerRevisions> older = olderMended.isEmpty() ? null : olderMended.get(daysOf(stamp, timeMillis));
             // Unless it is null, this adds to what has just been found.
             if (older != null || cache.mendedAfter(afterStamp, head.stamp()) == null) {
-                found.add(older != null ? older : readOlderMended(daysOf(stamp, timeMillis)));
+                found.addAll(older != null ? older : readOlderMended(daysOf(stamp, timeMillis)));
             }
         }
     }
 
-    private FormerRevisions readOlderMended(RevisionCache.Days days) {
+    private List<FormerRevisions> readOlderMended(RevisionCache.Days days) {
         if (olderMended.size() == MAX_HELD_DAYS) {
             olderMended.clear();
         }
-        olderMended.put(days, catalogue.formerRevisions().mendedOn(days));
+        RevisionCache cache = catalogue.formerRevisions();
+        olderMended.put(days, List.of(cache.mendedOn(days), cache.namingFrom(days.first(), assetId)));
         olderMendedRead++;
         return requireNonNull(olderMended.get(days));
     }

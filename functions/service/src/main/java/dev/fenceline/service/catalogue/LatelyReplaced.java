@@ -1,8 +1,5 @@
 package dev.fenceline.service.catalogue;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.port.RowRange;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -16,9 +13,6 @@ final class LatelyReplaced {
         List<RowRange> within(long afterStamp, long untilStamp, boolean newestFirst);
     }
 
-    private static final int FIRST_PAGE_ROWS = 2;
-    private static final int MAX_PAGE_GROWTH = 32;
-
     private final RevisionArchive archive;
     private final Ranges ranges;
     private final UnaryOperator<Former> compacted;
@@ -26,6 +20,9 @@ final class LatelyReplaced {
     private FormerRevisions held = new FormerRevisions();
     private long afterStamp;
     private long untilStamp;
+
+    /** The memory that the edit at {@link #afterStamp} would take, if it has been left for its size. */
+    private long nextBytes;
 
     LatelyReplaced(RevisionArchive archive, Ranges ranges, UnaryOperator<Former> compacted, long maxBytes) {
         this.archive = archive;
@@ -42,7 +39,7 @@ final class LatelyReplaced {
     FormerRevisions allAfter(long stamp, long headStamp) {
         catchUp(headStamp, stamp);
         while (stamp < afterStamp) {
-            readBackTowards(stamp, Limits.PAGE_ITEMS);
+            readBackTowards(stamp, Long.MAX_VALUE);
         }
         return held;
     }
@@ -56,20 +53,18 @@ final class LatelyReplaced {
         catchUp(headStamp, headStamp);
         // So far back, it is worth reading on only for an owner who seldom edits.
         long allowedBytes = stamp > headStamp - 2 * RevisionCache.DAY ? maxBytes : maxBytes / 4;
-        // A row holds all that one edit replaced, so each page's size is judged from the one before.
-        for (long rows = FIRST_PAGE_ROWS; stamp < afterStamp && held.memoryBytes() < allowedBytes; ) {
-            long bytesBefore = held.memoryBytes();
-            readBackTowards(stamp, (int) rows);
-            long fitting = rows * (allowedBytes - held.memoryBytes()) / Math.max(1, held.memoryBytes() - bytesBefore);
-            rows = Math.min(
-                    Math.min(Limits.PAGE_ITEMS, MAX_PAGE_GROWTH * rows), Math.max(0, fitting) + FIRST_PAGE_ROWS);
+        boolean hasRoom = held.memoryBytes() + nextBytes < allowedBytes;
+        while (stamp < afterStamp && hasRoom) {
+            readBackTowards(stamp, allowedBytes - held.memoryBytes());
+            hasRoom = nextBytes == 0 && held.memoryBytes() < allowedBytes;
         }
         return stamp >= afterStamp ? held : null;
     }
 
     private void catchUp(long headStamp, long neededAfterStamp) {
-        if (untilStamp < headStamp - 2 * RevisionCache.DAY) {
+        if (untilStamp < headStamp - Stamps.PER_HOUR) {
             held = new FormerRevisions();
+            nextBytes = 0;
             afterStamp = headStamp;
         } else if (untilStamp < headStamp) {
             archive.forEach(ranges.within(untilStamp, headStamp, false), this::hold);
@@ -78,10 +73,14 @@ final class LatelyReplaced {
         untilStamp = headStamp;
     }
 
-    private void readBackTowards(long stamp, int rowsPerRange) {
-        afterStamp = archive.readPage(ranges.within(stamp, afterStamp, true), rowsPerRange, this::hold).stream()
-                .mapToLong(left -> Stamps.ofSortKey(requireNonNull(left.before())))
-                .reduce(stamp, Math::max);
+    private void readBackTowards(long stamp, long roomBytes) {
+        RevisionArchive.Reached reached = archive.readBack(
+                ranges.within(stamp, afterStamp, true),
+                stamp,
+                roomBytes / CatalogueCache.MEMORY_BYTES_PER_STORED_BYTE,
+                this::hold);
+        afterStamp = reached.afterStamp();
+        nextBytes = reached.nextBytes() * CatalogueCache.MEMORY_BYTES_PER_STORED_BYTE;
     }
 
     /** Keeps the later half, and at least all after a stamp. */
@@ -93,6 +92,7 @@ final class LatelyReplaced {
             var kept = new FormerRevisions();
             held.all().filter(former -> former.untilStamp() > cutStamp).forEach(kept::add);
             held = kept;
+            nextBytes = 0;
             afterStamp = Math.max(afterStamp, cutStamp);
         }
     }

@@ -9,11 +9,20 @@ import org.jspecify.annotations.Nullable;
  * Which save or deletion of a fence an entry stands for.
  *
  * @param number from 1 for each id, and on across a deletion
+ * @param keepsItsAssets whether it and all revisions before it name the same few assets, and apply to no others
+ * @param wasMended whether it or one before it has mended an earlier one, which may therefore outlast its successor
  * @param effectiveFromMillis {@link #NOT_BACKDATED}, or the time on every track from which its shape and rules hold
  * @param voidsFromMillis for a restore: the revisions that were saved from then on are void
  */
 public record Revision(
-        int number, long stamp, Kind kind, @Nullable String keyId, long effectiveFromMillis, long voidsFromMillis) {
+        int number,
+        long stamp,
+        Kind kind,
+        @Nullable String keyId,
+        boolean keepsItsAssets,
+        boolean wasMended,
+        long effectiveFromMillis,
+        long voidsFromMillis) {
     public static final long NOT_BACKDATED = Long.MAX_VALUE;
     static final long VOIDS_NOTHING = Long.MAX_VALUE;
 
@@ -28,7 +37,7 @@ public record Revision(
     }
 
     static Revision converted(long updatedAtMillis) {
-        return new Revision(1, updatedAtMillis, Kind.CONVERTED, null, NOT_BACKDATED, VOIDS_NOTHING);
+        return new Revision(1, updatedAtMillis, Kind.CONVERTED, null, false, false, NOT_BACKDATED, VOIDS_NOTHING);
     }
 
     public boolean isBackdated() {
@@ -55,6 +64,8 @@ public record Revision(
         out.count(stamp);
         out.choice(kind);
         out.optional(keyId, Packer::text);
+        out.flag(keepsItsAssets);
+        out.flag(wasMended);
         out.optional(isBackdated() ? effectiveFromMillis : null, Packer::signed);
         out.optional(kind == Kind.RESTORE ? voidsFromMillis : null, Packer::signed);
     }
@@ -65,6 +76,8 @@ public record Revision(
                 in.count(),
                 in.choice(List.of(Kind.values())),
                 in.optional(Unpacker::text),
+                in.flag(),
+                in.flag(),
                 in.flag() ? in.signed() : NOT_BACKDATED,
                 in.flag() ? in.signed() : VOIDS_NOTHING);
     }

@@ -3,7 +3,6 @@ package dev.fenceline.service.catalogue;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.codec.Binary;
@@ -20,10 +19,13 @@ import dev.fenceline.service.stores.SortKeys;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -36,6 +38,14 @@ import java.util.stream.Stream;
 final class RevisionArchive {
     private static final int PAGE_ROWS = Limits.PAGE_ITEMS;
     private static final int FIRST_PAGE_ROWS = 8;
+
+    /**
+     * How far back a read has got.
+     *
+     * @param afterStamp all that was replaced after it has been passed on
+     * @param nextBytes the size of the edit that did not fit, or 0
+     */
+    record Reached(long afterStamp, long nextBytes) {}
 
     private final RowStore rows;
     private final BlobStore blobs;
@@ -61,7 +71,7 @@ final class RevisionArchive {
         var spill = new Spill(Ids.random(blobPrefix() + SortKeys.of(evictAtMillis) + "-"));
         Map<RowKey, byte[]> values = new LinkedHashMap<>();
         byPartition(edit, dropped).forEach((partition, entries) -> {
-            byte[] content = SegmentCodec.encode(entries);
+            byte[] content = SegmentCodec.encode(List.copyOf(entries));
             values.put(key(partition, edit.stamp(), content), spill.wrap(content));
         });
         Stream.concat(replaced.stream(), dropped.stream().map(tombstone -> new StoredFence(tombstone, new byte[0])))
@@ -74,9 +84,8 @@ final class RevisionArchive {
                             out.block(SegmentCodec.encode(List.of(fence.entry())));
                             out.block(fence.feature());
                         }))));
-        dropped.forEach(tombstone -> values.put(
-                keys.lastNumber(tombstone.id()),
-                Binary.encode(out -> out.count(tombstone.revision().number()))));
+        dropped.forEach(
+                tombstone -> values.put(keys.lastDeletion(tombstone.id()), Binary.encode(tombstone.revision()::write)));
         Mend.of(edit).map(Mend::toBytes).ifPresent(mend -> values.put(key(keys.mends(), edit.stamp(), mend), mend));
         if (!spill.isEmpty()) {
             beforeBlob.run();
@@ -96,13 +105,13 @@ final class RevisionArchive {
     }
 
     /** For the ids that had revisions before their tombstones were dropped. */
-    Map<String, Integer> lastNumbers(List<String> fenceIds) {
+    Map<String, Revision> lastDeletions(List<String> fenceIds) {
         Map<RowKey, String> ids = fenceIds.stream()
-                .collect(Collectors.toMap(keys::lastNumber, id -> id, (one, other) -> one, LinkedHashMap::new));
+                .collect(Collectors.toMap(keys::lastDeletion, id -> id, (one, other) -> one, LinkedHashMap::new));
         return rows.getAll(List.copyOf(ids.keySet())).stream()
                 .collect(Collectors.toMap(
                         row -> requireNonNull(ids.get(row.key())),
-                        row -> Binary.decode("a revision's number", row.value(), Unpacker::smallCount)));
+                        row -> Binary.decode("a deletion", row.value(), Revision::read)));
     }
 
     /** A fence's revisions up to a stamp, newest first. They are read as the stream is taken. */
@@ -120,26 +129,39 @@ final class RevisionArchive {
 
     /** Passes on all revisions of some ranges of {@link ArchiveKeys}. */
     void forEach(List<RowRange> ranges, Consumer<Former> action) {
-        for (List<RowRange> left = ranges; !left.isEmpty(); ) {
-            left = readPage(left, PAGE_ROWS, action);
-        }
+        RowScan.forEachPage(rows, ranges, PAGE_ROWS, found -> unpack(found, action));
     }
 
-    /** Passes on the first revisions of each range, and returns what is left of those that have more. */
-    List<RowRange> readPage(List<RowRange> ranges, int rowsPerRange, Consumer<Former> action) {
-        List<List<Row>> found = rows.ranges(ranges, rowsPerRange);
-        Spill.unwrapAll(found.stream().flatMap(List::stream).toList(), blobs, (row, content) -> {
-            long untilStamp = Stamps.ofSortKey(row.key().sort());
-            SegmentCodec.decode(content).forEach(entry -> action.accept(Former.of(entry, untilStamp)));
-        });
-        List<RowRange> left = new ArrayList<>();
-        for (int i = 0; i < ranges.size(); i++) {
-            if (found.get(i).size() == rowsPerRange) {
-                left.add(ranges.get(i)
-                        .resumedAt(found.get(i).get(rowsPerRange - 1).key().sort()));
+    /**
+     * Passes on what the last edits in some ranges replaced: whole edits, of one page, as far as they fit.
+     *
+     * @param newestFirst all start after {@code afterStamp}
+     * @param maxBytes of their stored forms
+     */
+    Reached readBack(List<RowRange> newestFirst, long afterStamp, long maxBytes, Consumer<Former> action) {
+        List<List<Row>> found = rows.ranges(newestFirst, PAGE_ROWS);
+        long wholeAfterStamp = found.stream()
+                .filter(page -> page.size() == PAGE_ROWS)
+                .mapToLong(page -> stampOf(page.get(PAGE_ROWS - 1)))
+                .reduce(afterStamp, Math::max);
+        NavigableMap<Long, List<Row>> byEdit = found.stream()
+                .flatMap(List::stream)
+                .filter(row -> stampOf(row) > wholeAfterStamp)
+                .collect(Collectors.groupingBy(RevisionArchive::stampOf, TreeMap::new, Collectors.toList()));
+        var reached = new Reached(wholeAfterStamp, 0);
+        List<Row> taken = new ArrayList<>();
+        long leftBytes = maxBytes;
+        for (Map.Entry<Long, List<Row>> edit : byEdit.descendingMap().entrySet()) {
+            long bytes = edit.getValue().stream().mapToLong(Spill::contentBytes).sum();
+            if (bytes > leftBytes) {
+                reached = new Reached(edit.getKey(), bytes);
+                break;
             }
+            taken.addAll(edit.getValue());
+            leftBytes -= bytes;
         }
-        return left;
+        unpack(taken, action);
+        return reached;
     }
 
     List<Mend> mends(long afterStamp, long untilStamp) {
@@ -151,32 +173,48 @@ final class RevisionArchive {
         return mends;
     }
 
-    private Map<String, List<FenceEntry>> byPartition(Edit edit, List<FenceEntry> dropped) {
-        Map<String, List<FenceEntry>> groups = new LinkedHashMap<>();
-        BiConsumer<String, FenceEntry> file = (partition, entry) ->
-                groups.computeIfAbsent(partition, unused -> new ArrayList<>()).add(entry);
+    private void unpack(List<Row> found, Consumer<Former> action) {
+        Spill.unwrapAll(
+                found,
+                blobs,
+                (row, content) ->
+                        SegmentCodec.decode(content).forEach(entry -> action.accept(Former.of(entry, stampOf(row)))));
+    }
+
+    private static long stampOf(Row row) {
+        return Stamps.ofSortKey(row.key().sort());
+    }
+
+    private Map<String, Set<FenceEntry>> byPartition(Edit edit, List<FenceEntry> dropped) {
+        Map<String, Set<FenceEntry>> groups = new LinkedHashMap<>();
+        BiConsumer<FenceEntry, Stream<String>> file = (entry, partitions) ->
+                partitions.forEach(partition -> groups.computeIfAbsent(partition, unused -> new LinkedHashSet<>())
+                        .add(entry));
         for (Edit.Change change : edit.changes()) {
             FenceEntry before = change.before();
             if (before != null && !before.isDeleted()) {
-                file.accept(keys.byLifetime(before, edit.stamp()), before);
-                requireNonNullElse(ArchiveKeys.namedBy(before), Set.<String>of())
-                        .forEach(assetId -> file.accept(keys.byAsset(assetId), before));
+                file.accept(before, Stream.of(keys.byLifetime(before, edit.stamp())));
+                file.accept(
+                        before,
+                        requireNonNullElse(ArchiveKeys.namedBy(before.rules()), Set.<String>of()).stream()
+                                .map(keys::byAsset));
             }
             Revision after = change.after().entry().revision();
-            if (before != null && (before.revision().mendsThePast() || after.mendsThePast())) {
+            if (before != null && (before.revision().mendsThePast() || after.wasMended())) {
                 long firstStamp = Math.min(before.revision().firstStampConcerned(), after.firstStampConcerned());
-                file.accept(keys.mended(edit.stamp() - firstStamp, after.mendsThePast()), before);
+                file.accept(before, keys.mended(before, edit.stamp() - firstStamp, after.wasMended()));
             }
             // An asset that has yet to meet a restore needs what that undid, or the prolonged would seem to be in
             // force.
             Stream.concat(change.prolonged().stream(), change.undone().stream())
-                    .distinct()
-                    .forEach(entry -> file.accept(keys.mended(edit.stamp(), true), entry));
+                    .forEach(entry -> file.accept(entry, keys.mended(entry, edit.stamp(), true)));
         }
-        dropped.stream()
-                .filter(tombstone -> tombstone.revision().mendsThePast())
-                .forEach(tombstone -> file.accept(
-                        keys.mended(edit.stamp() - tombstone.revision().firstStampConcerned(), true), tombstone));
+        for (FenceEntry tombstone : dropped) {
+            if (tombstone.revision().wasMended()) {
+                long lifetime = edit.stamp() - tombstone.revision().firstStampConcerned();
+                file.accept(tombstone, keys.mended(tombstone, lifetime, true));
+            }
+        }
         return groups;
     }
 

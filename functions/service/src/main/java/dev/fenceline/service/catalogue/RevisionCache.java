@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class RevisionCache {
     static final long DAY = 24 * Stamps.PER_HOUR;
 
-    private static final long MAX_RECENT_BYTES = 8L << 20;
-    private static final long MAX_MENDED_BYTES = 4L << 20;
+    static final long USUAL_BYTES = 8L << 20;
+
     private static final long MAX_MENDS_BYTES = 2L << 20;
 
     /**
@@ -45,11 +45,12 @@ final class RevisionCache {
     private FormerRevisions olderMended = new FormerRevisions();
     private @Nullable Days olderMendedDays;
 
-    RevisionCache(RevisionArchive archive, Function<String, @Nullable FenceEntry> present) {
+    /** @param maxBytes for those that were replaced lately. The mended get half as much. */
+    RevisionCache(RevisionArchive archive, Function<String, @Nullable FenceEntry> present, long maxBytes) {
         this.archive = archive;
         this.present = present;
-        recent = new LatelyReplaced(archive, archive.keys()::replacedWithin, this::sharingShape, MAX_RECENT_BYTES);
-        mended = new LatelyReplaced(archive, archive.keys()::mendedWithin, this::sharingShape, MAX_MENDED_BYTES);
+        recent = new LatelyReplaced(archive, archive.keys()::replacedWithin, this::sharingShape, maxBytes);
+        mended = new LatelyReplaced(archive, archive.keys()::mendedWithin, this::sharingShape, maxBytes / 2);
     }
 
     RevisionArchive archive() {
@@ -85,9 +86,7 @@ final class RevisionCache {
     }
 
     FormerRevisions namingOn(long dayNumber, String assetId) {
-        return inForceOn(
-                dayNumber,
-                List.of(ArchiveKeys.range(archive.keys().byAsset(assetId), dayNumber * DAY, Long.MAX_VALUE, false)));
+        return inForceOn(dayNumber, ofAssetFrom(dayNumber, assetId));
     }
 
     /** Those that changed the past, or that such a one replaced, and that lasted beyond a stamp. */
@@ -101,7 +100,7 @@ final class RevisionCache {
         return mended.after(stamp, headStamp);
     }
 
-    /** Of all such, those that matter on some days. */
+    /** Of all such, those that matter on some days, but for the fences that have always named a few assets. */
     FormerRevisions mendedOn(Days days) {
         if (!days.equals(olderMendedDays)) {
             var found = new FormerRevisions();
@@ -115,6 +114,13 @@ final class RevisionCache {
             olderMendedDays = days;
         }
         return olderMended;
+    }
+
+    /** All that is filed under an asset from a day on, which has what {@link #mendedOn} leaves out. */
+    FormerRevisions namingFrom(long dayNumber, String assetId) {
+        var found = new FormerRevisions();
+        archive.forEach(ofAssetFrom(dayNumber, assetId), into(found));
+        return found;
     }
 
     /** Those that were saved after a stamp, oldest first. */
@@ -137,6 +143,10 @@ final class RevisionCache {
 
     private long mendsBytes() {
         return mends.stream().mapToLong(Mend::memoryBytes).sum();
+    }
+
+    private List<RowRange> ofAssetFrom(long dayNumber, String assetId) {
+        return List.of(ArchiveKeys.range(archive.keys().byAsset(assetId), dayNumber * DAY - 1, Long.MAX_VALUE, false));
     }
 
     private FormerRevisions inForceOn(long dayNumber, List<RowRange> ranges) {

@@ -74,6 +74,12 @@ final class Spill {
                 : blobs.getPart(part.name(), part.offsetBytes(), part.lengthBytes());
     }
 
+    /** Known without reading its blob. */
+    static long contentBytes(Row row) {
+        BlobStore.Part part = read(row).spilled;
+        return part == null ? row.value().length : part.lengthBytes();
+    }
+
     /** Passes on, in any order, the content of each row that still has one. Blobs are read side by side. */
     static void unwrapAll(List<Row> rows, BlobStore blobs, BiConsumer<Row, byte[]> action) {
         List<Row> waiting = new ArrayList<>();

@@ -56,12 +56,17 @@ public final class RowScan {
 
     /** Every row of ranges that are known to be short, which are read side by side. Returns how many reads were made in a row. */
     public static int forEach(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<Row> action) {
+        return forEachPage(rows, ranges, rowsPerRead, found -> found.forEach(action));
+    }
+
+    /** The same, with the rows of each read together. */
+    public static int forEachPage(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<List<Row>> action) {
         int reads = 0;
         for (List<RowRange> unread = ranges; !unread.isEmpty(); reads++) {
             List<List<Row>> found = rows.ranges(unread, rowsPerRead);
+            action.accept(found.stream().flatMap(List::stream).toList());
             List<RowRange> rest = new ArrayList<>();
             for (int i = 0; i < unread.size(); i++) {
-                found.get(i).forEach(action);
                 if (found.get(i).size() == rowsPerRead) {
                     rest.add(unread.get(i).resumedAt(position(found.get(i).get(rowsPerRead - 1))));
                 }

@@ -16,7 +16,8 @@ class CatalogueCacheTest {
     private static final int LARGE_FENCES = 3_000;
 
     private final TestService test = new TestService();
-    private final Catalogues catalogues = new Catalogues(test.memory.rows, test.memory.blobs, BUDGET_BYTES);
+    private final Catalogues catalogues = new Catalogues(
+            test.memory.rows, test.memory.blobs, new CatalogueCache(BUDGET_BYTES, RevisionCache.USUAL_BYTES));
 
     @Test
     void aLargeOwnerStaysBesideASmallOne() {
@@ -44,7 +45,7 @@ class CatalogueCacheTest {
     @Test
     void roomForALargeOwnerIsMadeBeforeItIsLoaded() {
         addFences("first", LARGE_FENCES);
-        var cache = new CatalogueCache(BUDGET_BYTES);
+        var cache = new CatalogueCache(BUDGET_BYTES, RevisionCache.USUAL_BYTES);
         Catalogue first = cache.get("first");
         first.refresh(catalogues.store("first"), toLoad -> {});
         cache.weigh("first", first);
