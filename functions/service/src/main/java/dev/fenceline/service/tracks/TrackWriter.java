@@ -138,7 +138,7 @@ public final class TrackWriter {
     public void add(Ping ping, long arrivalMillis, AssetState before, InForce inForce, long judgedSerial) {
         if (!tracks.areKept()) {
             pingCount++;
-            eraseAll();
+            dropPings();
             return;
         }
         if (open != null && isFull(open, ping, arrivalMillis)) {
@@ -259,12 +259,16 @@ public final class TrackWriter {
 
     /** Stops serving the whole track. Its sealed rows have yet to be deleted. */
     public void eraseAll() {
+        dropPings();
+        convertedUntilMillis = 0;
+    }
+
+    private void dropPings() {
         erased = new TrackHead.Erased(pingCount, serial, erased.openedByMillis());
         open = null;
         late = null;
         unfiled = Notes.NONE;
         straysAtCheckpoint = 0;
-        convertedUntilMillis = 0;
     }
 
     /** Call once no correction needs the erased track. */

@@ -17,6 +17,7 @@ import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
+import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.Samples;
@@ -111,6 +112,19 @@ class EarlierReleaseCustomersTest {
         assertThat(test.webhooks.stream().map(hook -> hook.url().replaceAll(".*/", "")))
                 .isEqualTo(told);
         assertThat(consumersOf("/events?event_type=exit&asset_id=" + asset)).containsExactly(told);
+    }
+
+    @Test
+    void soDoesOneOfAServiceThatKeepsNoTracks() {
+        var untracked = new Service(test.memory.backend(Settings.DEFAULTS.withTrackRetention(Duration.ZERO)), null);
+        for (int minute = 0; minute < 3; minute++) {
+            api.ok("POST", "/locations", updates(ping("in-handed", minute < 2 ? 0 : -1, at(minute))));
+        }
+
+        untracked.evaluator().evaluate(test.memory.stream.from(test.evaluatedRecords()));
+        test.dispatcher.dispatch(test.takeOutboxes());
+
+        assertThat(consumersOf("/events?event_type=exit&asset_id=in-handed")).containsExactly(List.of("acme"));
     }
 
     @Test
