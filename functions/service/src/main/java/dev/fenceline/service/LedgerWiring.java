@@ -8,11 +8,13 @@ import dev.fenceline.service.api.ledger.AssetNames;
 import dev.fenceline.service.api.ledger.EventRoutes;
 import dev.fenceline.service.api.ledger.FeedRoutes;
 import dev.fenceline.service.api.ledger.JourneyRoutes;
+import dev.fenceline.service.api.ledger.Journeys;
 import dev.fenceline.service.api.ledger.TrackFenceRoutes;
 import dev.fenceline.service.api.ledger.TrackRoutes;
 import dev.fenceline.service.api.ledger.VisitRoutes;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogues;
+import dev.fenceline.service.catalogue.RevisionFeatures;
 import dev.fenceline.service.feed.FeedReader;
 import dev.fenceline.service.keys.CursorSeals;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
@@ -72,6 +74,7 @@ final class LedgerWiring {
 
     List<Route> routes(Profiles profiles) {
         Judge judge = backend.settings().judge();
+        var journeys = new Journeys(assets, ledger.tracks(), catalogues, judge, backend.clock());
         var seals = new CursorSeals(backend.rows());
         return Stream.of(
                         new EventRoutes(ledger.history(), seals).routes(),
@@ -88,15 +91,8 @@ final class LedgerWiring {
                                         seals)
                                 .routes(),
                         new TrackRoutes(assets, ledger.tracks(), judge, backend.clock()).routes(),
-                        new TrackFenceRoutes(assets, ledger.tracks(), catalogues, judge, backend.clock()).routes(),
-                        new JourneyRoutes(
-                                        assets,
-                                        ledger.tracks(),
-                                        catalogues,
-                                        judge,
-                                        backend.clock(),
-                                        JourneyRoutes.PingLimits.DEFAULTS)
-                                .routes(),
+                        new TrackFenceRoutes(journeys, new RevisionFeatures(catalogues, backend.clock())).routes(),
+                        new JourneyRoutes(journeys, backend.clock(), JourneyRoutes.PingLimits.DEFAULTS).routes(),
                         new AssetRoutes(
                                         assets,
                                         profiles,

@@ -2,7 +2,6 @@ package dev.fenceline.service.api.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.journeys.CalendarPeriod;
 import dev.fenceline.engine.journeys.DistanceByFence;
 import dev.fenceline.engine.journeys.StopsAndTrips;
@@ -16,17 +15,12 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.journeys.DistanceView;
 import dev.fenceline.service.api.journeys.StopSeconds;
 import dev.fenceline.service.api.journeys.TrackPartView;
-import dev.fenceline.service.assets.AssetReader;
-import dev.fenceline.service.assets.TrackedAsset;
-import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.tracks.Journey;
 import dev.fenceline.service.tracks.LedgerProblem;
-import dev.fenceline.service.tracks.Tracks;
 import dev.fenceline.service.visits.VisitTotals;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -55,24 +49,12 @@ public final class JourneyRoutes {
     /** Many fences or a slow store can make a page long though it has few pings. */
     private static final long MAX_PAGE_MILLIS = 8_000;
 
-    private final AssetReader assets;
-    private final Tracks tracks;
-    private final Catalogues catalogues;
-    private final Judge judge;
+    private final Journeys journeys;
     private final ServiceClock clock;
     private final PingLimits limits;
 
-    public JourneyRoutes(
-            AssetReader assets,
-            Tracks tracks,
-            Catalogues catalogues,
-            Judge judge,
-            ServiceClock clock,
-            PingLimits limits) {
-        this.assets = assets;
-        this.tracks = tracks;
-        this.catalogues = catalogues;
-        this.judge = judge;
+    public JourneyRoutes(Journeys journeys, ServiceClock clock, PingLimits limits) {
+        this.journeys = journeys;
         this.clock = clock;
         this.limits = limits;
     }
@@ -154,14 +136,7 @@ public final class JourneyRoutes {
     }
 
     private Journey journey(Call call) {
-        var key = new AssetKey(call.owner(), call.id());
-        TrackedAsset asset = assets.get(key);
-        var journey = new Journey(
-                judge,
-                key.asset(),
-                tracks.reader(key, asset.track(), clock.nowMillis()),
-                asset.state().isTracked(),
-                catalogues.hold(call.owner()));
+        Journey journey = journeys.of(call);
         journey.limitTo(limits.atMost);
         return journey;
     }

@@ -2,7 +2,6 @@ package dev.fenceline.service.api.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.engine.Judge;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.formats.value.Limits;
 import dev.fenceline.formats.value.Problem;
@@ -12,18 +11,11 @@ import dev.fenceline.service.api.http.Call;
 import dev.fenceline.service.api.http.Pages;
 import dev.fenceline.service.api.http.Query;
 import dev.fenceline.service.api.http.Route;
-import dev.fenceline.service.assets.AssetReader;
-import dev.fenceline.service.assets.TrackedAsset;
-import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.catalogue.FenceEntry;
 import dev.fenceline.service.catalogue.RevisionFeatures;
 import dev.fenceline.service.keys.Scope;
-import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
-import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.tracks.Journey;
-import dev.fenceline.service.tracks.Tracks;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -43,20 +35,12 @@ public final class TrackFenceRoutes {
         }
     }
 
-    private final AssetReader assets;
-    private final Tracks tracks;
-    private final Catalogues catalogues;
+    private final Journeys journeys;
     private final RevisionFeatures features;
-    private final Judge judge;
-    private final ServiceClock clock;
 
-    public TrackFenceRoutes(AssetReader assets, Tracks tracks, Catalogues catalogues, Judge judge, ServiceClock clock) {
-        this.assets = assets;
-        this.tracks = tracks;
-        this.catalogues = catalogues;
-        this.features = new RevisionFeatures(catalogues, clock);
-        this.judge = judge;
-        this.clock = clock;
+    public TrackFenceRoutes(Journeys journeys, RevisionFeatures features) {
+        this.journeys = journeys;
+        this.features = features;
     }
 
     public List<Route> routes() {
@@ -74,7 +58,7 @@ public final class TrackFenceRoutes {
         }
         Paging paging = Pages.requested(query);
         String after = requireNonNullElse(paging.after(), "");
-        List<FenceEntry> remaining = journey(call).revisionsNear(time.sinceMillis(), time.untilMillis()).stream()
+        List<FenceEntry> remaining = journeys.of(call).revisionsNear(time.sinceMillis(), time.untilMillis()).stream()
                 .filter(entry -> positionOf(entry).compareTo(after) > 0)
                 .sorted(Comparator.comparing(TrackFenceRoutes::positionOf))
                 .toList();
@@ -83,17 +67,6 @@ public final class TrackFenceRoutes {
                 .sorted(Comparator.comparing(TrackFenceRoutes::positionOfRead))
                 .toList();
         return Pages.respond(new Page<>(read, page.next()), TrackFenceRoutes::positionOfRead, View::of);
-    }
-
-    private Journey journey(Call call) {
-        var key = new AssetKey(call.owner(), call.id());
-        TrackedAsset asset = assets.get(key);
-        return new Journey(
-                judge,
-                key.asset(),
-                tracks.reader(key, asset.track(), clock.nowMillis()),
-                asset.state().isTracked(),
-                catalogues.hold(call.owner()));
     }
 
     /** How many of the first are worth reading for one page. */

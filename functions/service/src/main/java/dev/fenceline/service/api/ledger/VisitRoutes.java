@@ -31,6 +31,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /visits} and {@code /visits/totals}. */
@@ -42,6 +43,9 @@ public final class VisitRoutes {
             Pattern.compile("(\\d{4}-\\d\\d(?:-\\d\\d)?)\\x1f(.+)\\x1f(.+)", Pattern.DOTALL);
     private static final String NARROW_IT =
             "Narrow it with asset_id, fence_id, since or until, or use 'fenceline visits'.";
+
+    private static final List<String> PARAMETERS = List.of(
+            "consumer", "timezone", "asset_id", "fence_id", "since", "until", "names", "format", "limit", "cursor");
 
     private record Named(
             @JsonUnwrapped Object item, @Nullable String assetName) {}
@@ -70,18 +74,7 @@ public final class VisitRoutes {
     }
 
     private ApiResponse list(Call call, Visibility visibility) {
-        Query query = call.query()
-                .only(
-                        "consumer",
-                        "timezone",
-                        "asset_id",
-                        "fence_id",
-                        "since",
-                        "until",
-                        "names",
-                        "format",
-                        "limit",
-                        "cursor");
+        Query query = queryOf(call);
         Selection selection = selection(query, visibility);
         Paging paging = selection.pages.requested(query);
         if (CsvAnswer.isWanted(query)) {
@@ -99,20 +92,7 @@ public final class VisitRoutes {
     }
 
     private ApiResponse totals(Call call, Visibility visibility) {
-        Query query = call.query()
-                .only(
-                        "consumer",
-                        "by",
-                        "free_seconds",
-                        "timezone",
-                        "asset_id",
-                        "fence_id",
-                        "since",
-                        "until",
-                        "names",
-                        "format",
-                        "limit",
-                        "cursor");
+        Query query = queryOf(call, "by", "free_seconds");
         Selection selection = selection(query, visibility);
         Paging paging = selection.pages.requested(query);
 
@@ -190,6 +170,12 @@ public final class VisitRoutes {
 
     private static String position(VisitTotals.Total total) {
         return RowKey.partitionOf(total.period(), total.assetId(), total.fenceId());
+    }
+
+    private static Query queryOf(Call call, String... ownParameters) {
+        return call.query()
+                .only(Stream.concat(Stream.of(ownParameters), PARAMETERS.stream())
+                        .toArray(String[]::new));
     }
 
     private Selection selection(Query query, Visibility visibility) {

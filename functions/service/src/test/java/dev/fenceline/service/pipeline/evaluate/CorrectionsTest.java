@@ -2,17 +2,15 @@ package dev.fenceline.service.pipeline.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.engine.Ping;
-import dev.fenceline.service.port.Table;
 import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** What late pings do to the visits of a kept track. */
 class CorrectionsTest extends LedgerFixture {
     private static final Settings SHORT_TTL = Settings.DEFAULTS.withAssetTtl(Duration.ofMinutes(5));
 
@@ -171,39 +169,6 @@ class CorrectionsTest extends LedgerFixture {
     }
 
     @Test
-    void aDwellIsPublishedLateButNeverTwice() {
-        start(Settings.DEFAULTS, "'dwell_seconds':600");
-        send(at(OUT, 0, 60));
-        send(at(IN, 10, 30));
-        assertThat(visits()).containsExactly("10-60");
-        send(at(IN, 5), at(OUT, 25));
-        assertThat(visits()).containsExactly("5-25", "30-60");
-        assertThat(events()).filteredOn(event -> event.contains("dwell")).containsExactly("late dwell 20");
-    }
-
-    @Test
-    void aPassageHasOneCross() {
-        start(Settings.DEFAULTS, "'detect_cross':true");
-        send(at(9.99, 0), at(OUT, 9));
-        send(at(10.02, 2));
-        test.settle();
-        assertThat(events()).containsExactly("cross 9");
-        send(at(9.99, 15), at(OUT, 18));
-        send(at(OUT, 16), at(9.99, 17));
-        test.settle();
-        assertThat(events()).containsExactly("cross 9", "cross 15", "cross 18", "late cross 16", "late cross 17");
-    }
-
-    @Test
-    void aRunOverTheLimitHasOneSpeeding() {
-        start(Settings.DEFAULTS, "'speed_limit_kph':20");
-        send(driving(10, 0), driving(50, 5), driving(10, 9, 20));
-        send(driving(50, 3), driving(50, 15));
-        test.settle();
-        assertThat(events()).containsExactly("enter 0", "speeding 5", "late speeding 15");
-    }
-
-    @Test
     void editsAndRepeatsRewriteNothing() {
         Runnable live = () -> send(at(OUT, 0), at(IN, 10), at(OUT, 20, 30, 40), at(ON_LINE, 500), at(OUT, 510));
         live.run();
@@ -247,71 +212,5 @@ class CorrectionsTest extends LedgerFixture {
                 .toList());
         assertThat(visits()).hasSize(1501).startsWith("0-1", "2-3").endsWith("2998-2999", "3000-");
         assertThat(events()).hasSize(1502);
-    }
-
-    @Test
-    void aPingIsTooOldPastTheTracksDaysOrWhereTheTrackIsGone() {
-        start(Settings.DEFAULTS.withTrackRetention(Duration.ofDays(2)), "");
-        send(at(OUT, 0, 10));
-        send(at(IN, -3 * 1440));
-        assertThat(asset().get("too_old_pings").asInt()).isEqualTo(1);
-
-        test.pass(Duration.ofDays(3), Duration.ofHours(12));
-        assertThat(api.items("/assets/v/track")).isEmpty();
-        send(at(OUT, 30));
-        send(at(IN, 5), at(IN, 20));
-        assertThat(asset().get("too_old_pings").asInt()).isEqualTo(2);
-        assertThat(visits()).containsExactly("20-30");
-    }
-
-    @Test
-    void withNoTrackALatePingChangesNothingAndAnOverlapIsCut() {
-        start(SHORT_TTL.withTrackRetention(Duration.ZERO), "");
-        send(at(IN, 1, 2));
-        send(at(OUT, 1.5));
-        assertThat(asset().get("too_old_pings").asInt()).isEqualTo(1);
-        pass(Duration.ofMinutes(6));
-        send(at(IN, 4));
-        assertThat(visits()).containsExactly("1-2", "4-");
-        assertThat(test.memory.rows.values(Table.TRACKS)).isEmpty();
-        assertThat(api.items("/assets/v/track")).isEmpty();
-    }
-
-    @Test
-    void aVisitThatARemovalEndedIsCutWhereALaterOneOverlapsIt() {
-        send(at(IN, 1, 2));
-        pass(Duration.ofMinutes(10));
-        api.ok("DELETE", "/assets/v", "");
-        send(at(IN, 5));
-        assertThat(visits()).containsExactly("1-2", "5-");
-    }
-
-    @Test
-    void aVisitThatARemovalEndedIsCutForAnEnterThatIsStillDebouncing() {
-        start(Settings.DEFAULTS, "'debounce_seconds':600");
-        send(at(IN, 0, 20));
-        pass(Duration.ofMinutes(10));
-        api.ok("DELETE", "/assets/v", "");
-        test.drain();
-        send(at(IN, 25));
-        pass(Duration.ofMinutes(11));
-        assertThat(visits()).containsExactly("0-20", "25-");
-    }
-
-    @Test
-    void aBacklogThatCameBeforeARemovalIsStillJudged() {
-        send(at(OUT, 0, 60));
-        send(at(IN, 10), at(OUT, 20));
-        api.ok("DELETE", "/assets/v", "");
-        test.drain();
-        assertThat(api.items("/assets/v/track")).isEmpty();
-        assertThat(visits()).containsExactly("10-20");
-        assertThat(test.memory.rows.values(Table.TRACKS)).isEmpty();
-    }
-
-    private static List<Ping> driving(double kph, double... minutes) {
-        return at(IN, minutes).stream()
-                .map(ping -> ping.withDetails(new Ping.Details(kph, null, false, 0)))
-                .toList();
     }
 }

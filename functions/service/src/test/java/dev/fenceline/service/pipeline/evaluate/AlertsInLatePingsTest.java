@@ -1,0 +1,50 @@
+package dev.fenceline.service.pipeline.evaluate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.engine.Ping;
+import dev.fenceline.service.settings.Settings;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The dwells, crosses and speedings that late pings reveal. */
+class AlertsInLatePingsTest extends LedgerFixture {
+    @Test
+    void aDwellIsPublishedLateButNeverTwice() {
+        start(Settings.DEFAULTS, "'dwell_seconds':600");
+        send(at(OUT, 0, 60));
+        send(at(IN, 10, 30));
+        assertThat(visits()).containsExactly("10-60");
+        send(at(IN, 5), at(OUT, 25));
+        assertThat(visits()).containsExactly("5-25", "30-60");
+        assertThat(events()).filteredOn(event -> event.contains("dwell")).containsExactly("late dwell 20");
+    }
+
+    @Test
+    void aPassageHasOneCross() {
+        start(Settings.DEFAULTS, "'detect_cross':true");
+        send(at(9.99, 0), at(OUT, 9));
+        send(at(10.02, 2));
+        test.settle();
+        assertThat(events()).containsExactly("cross 9");
+        send(at(9.99, 15), at(OUT, 18));
+        send(at(OUT, 16), at(9.99, 17));
+        test.settle();
+        assertThat(events()).containsExactly("cross 9", "cross 15", "cross 18", "late cross 16", "late cross 17");
+    }
+
+    @Test
+    void aRunOverTheLimitHasOneSpeeding() {
+        start(Settings.DEFAULTS, "'speed_limit_kph':20");
+        send(driving(10, 0), driving(50, 5), driving(10, 9, 20));
+        send(driving(50, 3), driving(50, 15));
+        test.settle();
+        assertThat(events()).containsExactly("enter 0", "speeding 5", "late speeding 15");
+    }
+
+    private static List<Ping> driving(double kph, double... minutes) {
+        return at(IN, minutes).stream()
+                .map(ping -> ping.withDetails(new Ping.Details(kph, null, false, 0)))
+                .toList();
+    }
+}
