@@ -12,7 +12,11 @@ import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.RecordStream;
 import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.settings.Settings;
@@ -21,11 +25,14 @@ import dev.fenceline.service.simulation.Deployment;
 import dev.fenceline.service.simulation.Subscribers;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.FakeClock;
+import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.RecordingTelemetry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +52,8 @@ final class SimulatedServer implements Deployment, AutoCloseable {
 
     /** What is counted, to show that each has happened. */
     enum Mishap {
+        INTERRUPTED_TURN,
+        STOP_IN_TURN,
         STOP_AFTER_TURN,
         STOP_BEFORE_SYNC,
         STOP_AFTER_SYNC,
@@ -56,6 +65,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     }
 
     private static final List<String> STAGES = List.of("evaluate", "dispatch", "send");
+    private static final List<String> CLIENTS = List.of("client", "reader");
     private static final int MAX_ROUNDS = 100_000;
 
     final Map<Mishap, Long> mishaps = new EnumMap<>(Mishap.class);
@@ -66,6 +76,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     private final Chaos chaos;
     private final Sabotage sabotage;
     private final Settings settings;
+    private final boolean notesOutages;
     private final Subscribers subscribers;
     private final SimulatedDisk disk;
     private SqliteStore store;
@@ -75,10 +86,12 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     /** Its answers wait for no disk, so looking through it makes nothing safe. */
     private ApiClient insider;
 
-    private boolean isServing;
-    private boolean isSending;
+    /** The thread whose turn it is, and below it the one that it has interrupted. */
+    private final Deque<String> running = new ArrayDeque<>();
 
-    SimulatedServer(Path folder, Settings settings, Chaos chaos, Sabotage sabotage) {
+    /** @param notesOutages whether a leap of the clock by over a minute is an outage, after which timers wait */
+    SimulatedServer(Path folder, Settings settings, Chaos chaos, Sabotage sabotage, boolean notesOutages) {
+        this.notesOutages = notesOutages;
         this.settings = settings;
         this.chaos = chaos;
         this.sabotage = sabotage;
@@ -87,7 +100,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
             @Override
             public boolean begins() {
                 mayStop(Mishap.STOP_BEFORE_SYNC, 1);
-                return !(isSending && sabotage == Sabotage.SEND_BEFORE_SYNC);
+                return sabotage != Sabotage.SEND_BEFORE_SYNC || running.isEmpty() || CLIENTS.contains(running.peek());
             }
 
             @Override
@@ -102,6 +115,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     public ApiClient.Reply request(String method, String target, String body) {
         while (true) {
             Optional<ApiClient.Reply> reply = attempt(
+                    "client",
                     () -> (sabotage == Sabotage.ANSWER_WRITES_BEFORE_SYNC ? insider : api).call(method, target, body));
             if (reply.isPresent()) {
                 assertThat(reply.get().status())
@@ -134,12 +148,20 @@ final class SimulatedServer implements Deployment, AutoCloseable {
 
     @Override
     public void advance(Duration duration) {
-        time.advance(duration);
+        long leftMillis = duration.toMillis();
+        do {
+            long stepMillis = notesOutages && leftMillis <= 60_000 ? Math.min(leftMillis, 10_000) : leftMillis;
+            time.sleep(stepMillis);
+            leftMillis -= stepMillis;
+            if (notesOutages) {
+                turn("uptime");
+            }
+        } while (leftMillis > 0);
     }
 
     @Override
     public boolean hasIdleProcess() {
-        return false;
+        return running.size() == 1;
     }
 
     @Override
@@ -225,12 +247,38 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     private void start() {
         store = disk.open(telemetry, new Clock(), settings);
         ServedSettings.note(store.backend());
-        var service = new Service(store.backend(), ADMIN_KEY);
+        var service = new Service(interruptible(store.backend()), ADMIN_KEY);
         workers = new SteppedWorkers(store, service, this::post);
         // By the leaping clock, every backlog would be too old.
         store.pushBackBy(owner -> Duration.ZERO);
         insider = new ApiClient(service.wholeApi(), ADMIN_KEY);
         api = new ApiClient(insider.api(), ADMIN_KEY, store.runAheadOfDisk(insider.api()::handle));
+    }
+
+    private Backend interruptible(Backend real) {
+        return new Backend(
+                Interposed.port(RecordStream.class, real.stream(), this::mayInterrupt),
+                Interposed.port(AssetStore.class, real.assets(), this::mayInterrupt),
+                Interposed.port(RowStore.class, real.rows(), this::mayInterrupt),
+                real.blobs(),
+                Interposed.port(DeliveryQueue.class, real.queue(), this::mayInterrupt),
+                real.telemetry(),
+                real.clock(),
+                real.settings(),
+                real.downtime());
+    }
+
+    /** Another thread gets its turn between two calls of the store. */
+    private void mayInterrupt(String unusedCall) {
+        if (hasIdleProcess()) {
+            if (chaos.strikes(2)) {
+                count(Mishap.INTERRUPTED_TURN, 1);
+                turn(shuffledWorkers().get(0));
+                mayRead();
+            }
+            chaos.maybeRace();
+            mayStop(Mishap.STOP_IN_TURN, 0.05);
+        }
     }
 
     private void restart() {
@@ -247,7 +295,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
 
     private List<String> shuffledWorkers() {
         List<String> names = new ArrayList<>(workers.names());
-        // With no signs of life, the leaps of the clock count as no outages.
+        // It has its turns as the clock moves.
         names.remove("uptime");
         Collections.shuffle(names, chaos.random);
         return names;
@@ -261,7 +309,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
 
     /** Returns false if the worker is asleep. */
     private boolean turn(String worker) {
-        return work(() -> {
+        return work(worker, () -> {
             if (worker.equals("trim") && sabotage == Sabotage.TRIM_BEFORE_SAVING) {
                 workers.trimWithoutSavingAssets();
                 return false;
@@ -271,32 +319,26 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     }
 
     private boolean sendOne() {
-        return work(() -> {
-            isSending = true;
-            try {
-                return workers.send(chaos.random);
-            } finally {
-                isSending = false;
-            }
-        });
+        return work("sender " + running.size(), () -> workers.send(chaos.random));
     }
 
-    private boolean work(Supplier<Boolean> work) {
-        return attempt(() -> {
-                    boolean hasWorked = work.get();
-                    if (hasWorked) {
-                        disk.awaitCommits();
-                        mayStop(Mishap.STOP_AFTER_TURN, 1);
-                    }
-                    return hasWorked;
-                })
-                .orElse(true);
+    private boolean work(String thread, Supplier<Boolean> work) {
+        return !running.contains(thread)
+                && attempt(thread, () -> {
+                            boolean hasWorked = work.get();
+                            if (hasWorked) {
+                                disk.awaitCommits();
+                                mayStop(Mishap.STOP_AFTER_TURN, 0.4);
+                            }
+                            return hasWorked;
+                        })
+                        .orElse(true);
     }
 
     private void mayRead() {
         if (chaos.strikes(4)) {
             ApiClient reader = sabotage == Sabotage.ANSWER_READS_BEFORE_SYNC ? insider : api;
-            work(() -> {
+            work("reader", () -> {
                 if (chaos.random.nextBoolean()) {
                     witness.followsFeed(reader);
                 } else {
@@ -309,22 +351,22 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     }
 
     /** Returns nothing if the server stopped meanwhile. It has then been started again. */
-    private <T> Optional<T> attempt(Supplier<T> work) {
-        isServing = true;
+    private <T> Optional<T> attempt(String thread, Supplier<T> work) {
+        running.push(thread);
         try {
-            return Optional.of(work.get());
+            T result = work.get();
+            running.pop();
+            return Optional.of(result);
         } catch (Chaos.Crash stopped) {
             restart();
             return Optional.empty();
-        } finally {
-            isServing = false;
         }
     }
 
-    /** The files are dealt with at once, so that no {@code finally} on the way out can add to them. */
+    /** The files are dealt with at once, so that no {@code finally} on the way out can add to them. A turn that interrupts another is never stopped, since a scenario may be in the middle of an edit. */
     private void mayStop(Mishap when, double weight) {
-        if (isServing && chaos.strikes(weight)) {
-            isServing = false;
+        if (running.size() == 1 && chaos.strikes(weight)) {
+            running.clear();
             count(when, 1);
             if (chaos.random.nextInt(6) == 0) {
                 disk.kill();

@@ -74,11 +74,7 @@ public final class SimulatedDisk implements AutoCloseable {
 
     /** Waits for the writes that nobody waits for, so that a seed always gives the same commits. */
     public void awaitCommits() {
-        store.database().writeSoon(sql -> 0).join();
-    }
-
-    public void checkpoint() {
-        store.database().whileFileIsStill(sql -> {});
+        store.database().commit(sql -> 0);
     }
 
     /** Ends the process. What it has written stays, and is no safer than it was. */
@@ -117,12 +113,15 @@ public final class SimulatedDisk implements AutoCloseable {
     @Override
     public void close() {
         try {
+            // SQLite then makes no checkpoint, whose syncs would take most of the time.
+            Files.delete(file(starts, ""));
             store.close();
             if (indexFile != null) {
                 indexFile.close();
                 indexFile = null;
             }
-            Files.delete(file(starts, ""));
+            Files.deleteIfExists(file(starts, "-wal"));
+            Files.deleteIfExists(file(starts, "-shm"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -139,7 +138,7 @@ public final class SimulatedDisk implements AutoCloseable {
         }
     }
 
-    /** Goes on in a copy, since closing the store makes a checkpoint. */
+    /** Goes on in a copy, which closing the store cannot touch. */
     private void stopWith(byte[] log) {
         try {
             Files.copy(file(starts, ""), file(starts + 1, ""));
