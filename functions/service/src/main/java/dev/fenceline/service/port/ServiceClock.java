@@ -24,6 +24,11 @@ public interface ServiceClock {
 
     void sleep(long millis);
 
+    /** For short spans. It counts from no fixed time, and goes on evenly when the wall clock is set. */
+    default long steadyMillis() {
+        return System.nanoTime() / 1_000_000;
+    }
+
     /** From 0 up to 1, to spread waits. */
     default double jitter() {
         return ThreadLocalRandom.current().nextDouble();

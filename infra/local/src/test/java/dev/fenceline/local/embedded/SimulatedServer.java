@@ -79,6 +79,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
     private final boolean notesOutages;
     private final Subscribers subscribers;
     private final SimulatedDisk disk;
+    private long passedMillis;
     private SqliteStore store;
     private SteppedWorkers workers;
     private ApiClient api;
@@ -152,6 +153,7 @@ final class SimulatedServer implements Deployment, AutoCloseable {
         do {
             long stepMillis = notesOutages && leftMillis <= 60_000 ? Math.min(leftMillis, 10_000) : leftMillis;
             time.sleep(stepMillis);
+            passedMillis += Math.abs(stepMillis);
             leftMillis -= stepMillis;
             if (notesOutages) {
                 turn("uptime");
@@ -402,6 +404,11 @@ final class SimulatedServer implements Deployment, AutoCloseable {
         @Override
         public double jitter() {
             return chaos.random.nextDouble();
+        }
+
+        @Override
+        public long steadyMillis() {
+            return passedMillis;
         }
     }
 }

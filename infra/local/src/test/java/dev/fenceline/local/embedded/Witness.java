@@ -62,7 +62,7 @@ final class Witness {
         checkFeed(history);
     }
 
-    /** Only a correction can withdraw something, which may then happen again. */
+    /** Only a correction or an edit can undo something, which may then happen again. */
     private static void checkNothingHappenedTwice(List<JsonNode> history) {
         Map<List<String>, Set<List<String>>> happenedByPair = new HashMap<>();
         for (JsonNode event : history.stream()
@@ -70,7 +70,8 @@ final class Witness {
                 .toList()) {
             Set<List<String>> happened =
                     happenedByPair.computeIfAbsent(describe(event, "asset_id", "fence_id"), pair -> new HashSet<>());
-            if (event.get("event_type").asText().equals("correction")) {
+            if (event.get("event_type").asText().equals("correction")
+                    || event.get("reason").asText().startsWith("fence_")) {
                 happened.clear();
             } else {
                 assertThat(happened.add(describe(event, "event_type", "occurred_at", "geometry")))
