@@ -34,6 +34,7 @@ final class Database implements AutoCloseable {
     }
 
     private final GroupCommit writer;
+    private final UpkeepPace pace = new UpkeepPace();
     private final WriteAheadLog log;
     private final DiskSync.Disk device;
     private final DiskSync disk;
@@ -102,8 +103,11 @@ final class Database implements AutoCloseable {
 
     /** As {@link #write}, but returns once the work is committed. */
     <T> T commit(Sql.Work<T> work) {
+        long startNanos = System.nanoTime();
         try {
-            return writer.commitOrSubmit(work).join();
+            T result = writer.commitOrSubmit(work).join();
+            pace.afterCommit(System.nanoTime() - startNanos);
+            return result;
         } catch (CompletionException e) {
             throw unavailable(requireNonNullElse(e.getCause(), e));
         }
@@ -118,6 +122,10 @@ final class Database implements AutoCloseable {
     /** As {@link #write}, for a caller that does not wait. The result comes on the thread that commits it. */
     <T> CompletableFuture<T> writeSoon(Sql.Work<T> work) {
         return writer.submit(work);
+    }
+
+    UpkeepPace pace() {
+        return pace;
     }
 
     void stopWaitingForDisk() {

@@ -1,7 +1,5 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import static java.util.Comparator.comparing;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.fenceline.local.embedded.sqlite.SqliteAssets.Way;
@@ -101,11 +99,11 @@ public final class HeldAssets implements AssetStore {
 
     /** Once it returns, every write that had returned before the call is in the database. */
     public void save() {
-        synchronized (saving) {
+        stored.pace().inTurn(saving, () -> {
             long lastJournaledId = lastJournaledId();
             saveUnsaved();
             stored.journal().dropThrough(lastJournaledId);
-        }
+        });
     }
 
     /** With no write under way, every item in the journal is among the unsaved, or has been replaced. */
@@ -114,8 +112,7 @@ public final class HeldAssets implements AssetStore {
     }
 
     private void saveUnsaved() {
-        List<AssetKey> keys = new ArrayList<>(unsaved.keySet());
-        keys.sort(comparing(AssetKey::owner).thenComparing(AssetKey::asset));
+        List<AssetKey> keys = stored.inFileOrder(new ArrayList<>(unsaved.keySet()));
         for (int from = 0; from < keys.size(); from += SAVES_AT_ONCE) {
             List<Item> items = new ArrayList<>();
             for (AssetKey key : keys.subList(from, Math.min(from + SAVES_AT_ONCE, keys.size()))) {

@@ -23,7 +23,7 @@ public final class JournaledRows {
             List.of(Table.EVENTS, Table.VISITS, Table.OCCUPANCY, Table.TRACKS, Table.DELIVERIES);
 
     /** Keeps a transaction short, since every other write waits for it. */
-    private static final int FILED_AT_ONCE = 200;
+    private static final int FILED_AT_ONCE = 128;
 
     /** The objects that hold a change in memory. */
     private static final int OVERHEAD_BYTES = 240;
@@ -160,7 +160,7 @@ public final class JournaledRows {
         if (pendingBytes.get() <= bytes) {
             return;
         }
-        synchronized (filing) {
+        database.pace().inTurn(filing, () -> {
             long lastId;
             long filedBytes;
             synchronized (writing) {
@@ -172,7 +172,7 @@ public final class JournaledRows {
                 journal.dropThrough(lastId);
                 pendingBytes.addAndGet(-filedBytes);
             }
-        }
+        });
     }
 
     private void file(Table table) {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.function.Predicate;
 /** Asset items on disk. An outbox goes into a log, in the transaction that writes its item. */
 final class SqliteAssets {
     private static final int DUE_PAGE_ASSETS = 1_000;
+    private static final int KEYS_WORTH_SORTING = 1_000;
 
     enum Way {
         /** Into its row, if that has the version before. */
@@ -28,6 +30,8 @@ final class SqliteAssets {
     }
 
     record Change(Write write, Way way) {}
+
+    private record Placed(long rowId, AssetKey key) {}
 
     private record Due(long wakeAtMillis, AssetKey key) {}
 
@@ -104,6 +108,34 @@ final class SqliteAssets {
             outboxes.insert(sql, published);
             return outcomes;
         });
+    }
+
+    /** Neighbours share a page, so that saving in this order writes each page once. */
+    List<AssetKey> inFileOrder(List<AssetKey> keys) {
+        if (keys.size() < KEYS_WORTH_SORTING) {
+            return keys;
+        }
+        List<Placed> placed = new ArrayList<>();
+        for (int from = 0; from < keys.size(); from += KEYS_WORTH_SORTING) {
+            List<AssetKey> part = keys.subList(from, Math.min(from + KEYS_WORTH_SORTING, keys.size()));
+            database.read(sql -> {
+                for (AssetKey key : part) {
+                    placed.add(new Placed(
+                            sql.number(
+                                    "SELECT rowid FROM assets WHERE owner = ? AND asset = ?", key.owner(), key.asset()),
+                            key));
+                }
+                return placed;
+            });
+        }
+        return placed.stream()
+                .sorted(Comparator.comparingLong(Placed::rowId))
+                .map(Placed::key)
+                .toList();
+    }
+
+    UpkeepPace pace() {
+        return database.pace();
     }
 
     /** Writes each item over any earlier version. */

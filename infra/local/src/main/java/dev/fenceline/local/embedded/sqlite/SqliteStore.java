@@ -98,6 +98,11 @@ public final class SqliteStore implements AutoCloseable {
         database.stopWaitingForDisk();
     }
 
+    /** Runs upkeep slowly enough that it delays no ping. */
+    public void unhurried(Runnable upkeep) {
+        database.pace().unhurried(upkeep);
+    }
+
     public SqliteLog stream() {
         return stream;
     }

@@ -51,7 +51,7 @@ public final class Workers implements AutoCloseable {
     /** What a unit of a turn stands for. A write that counts has up to a hundred events. */
     private static final int WRITES_PER_UNIT = 4;
 
-    private static final int RECORD_BYTES_PER_UNIT = 4 * 1024;
+    private static final int RECORD_BYTES_PER_UNIT = 1024;
     private static final int OUTBOX_BYTES_PER_UNIT = 1024;
 
     /** Asset states hold stream positions, so this is part of the stored format. */
@@ -104,7 +104,7 @@ public final class Workers implements AutoCloseable {
         var redrives = new RedriveRequests(store.backend().blobs());
         Redrive redrive = service.redrive();
         repeat("redrive", Duration.ofMillis(OTHER_PROCESS_POLL_MILLIS), () -> redrives.answerAll(redrive));
-        repeat("trim", TRIM_INTERVAL, this::trim);
+        repeat("trim", TRIM_INTERVAL, () -> store.unhurried(this::trim));
         repeat("overwrite", OVERWRITE_INTERVAL, store.overwrites()::carryOut);
         repeat("uptime", Duration.ofMillis(Uptime.BEAT_MILLIS), store.uptime()::beat);
         add("evict", () -> (store.eviction().step() ? PAUSE_BETWEEN_EVICTIONS : EVICTION_INTERVAL).toMillis());

@@ -1,0 +1,46 @@
+package dev.fenceline.local.embedded.sqlite;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Spreads upkeep over time. Done in one go, it would take a core and fill the write-ahead log faster than that is
+ * copied, and webhooks would wait. Thread-safe.
+ */
+final class UpkeepPace {
+    private static final int REST_PER_WORK = 4;
+    private static final long MAX_REST_NANOS = Duration.ofMillis(10).toNanos();
+
+    private final ThreadLocal<Boolean> isUnhurried = ThreadLocal.withInitial(() -> false);
+    private final AtomicInteger hurried = new AtomicInteger();
+
+    /** The calling thread rests after each of the work's commits, unless another waits for upkeep. */
+    void unhurried(Runnable work) {
+        isUnhurried.set(true);
+        try {
+            work.run();
+        } finally {
+            isUnhurried.set(false);
+        }
+    }
+
+    /** For upkeep that only one thread can do at a time. */
+    void inTurn(Object lock, Runnable upkeep) {
+        int waiters = isUnhurried.get() ? 0 : 1;
+        hurried.addAndGet(waiters);
+        try {
+            synchronized (lock) {
+                upkeep.run();
+            }
+        } finally {
+            hurried.addAndGet(-waiters);
+        }
+    }
+
+    void afterCommit(long tookNanos) {
+        if (isUnhurried.get() && hurried.get() == 0) {
+            LockSupport.parkNanos(Math.min(REST_PER_WORK * tookNanos, MAX_REST_NANOS));
+        }
+    }
+}
