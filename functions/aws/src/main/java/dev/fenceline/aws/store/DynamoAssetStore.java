@@ -61,8 +61,23 @@ final class DynamoAssetStore implements AssetStore {
 
     @Override
     public Read read(Collection<AssetKey> keys) {
-        DynamoTable.BatchRead read = table.readConsistently(
-                keys.stream().map(AssetItemFormat::encodeKey).toList());
+        return read(keys, true);
+    }
+
+    @Override
+    public Read glance(Collection<AssetKey> keys) {
+        return read(keys, false);
+    }
+
+    /** An eventually consistent read costs half. */
+    @Override
+    public boolean isGlanceCheaper() {
+        return true;
+    }
+
+    private Read read(Collection<AssetKey> keys, boolean isConsistent) {
+        DynamoTable.BatchRead read =
+                table.read(keys.stream().map(AssetItemFormat::encodeKey).toList(), isConsistent);
         List<Item> found = new ArrayList<>();
         List<AssetKey> unread = new ArrayList<>(
                 read.unreadKeys().stream().map(AssetItemFormat::decodeKey).toList());

@@ -35,8 +35,13 @@ record DynamoTable(Stack stack, Resource resource) {
     }
 
     BatchRead readConsistently(List<Map<String, AttributeValue>> keys) {
+        return read(keys, true);
+    }
+
+    BatchRead read(List<Map<String, AttributeValue>> keys, boolean isConsistent) {
         var read = new BatchRead(new ArrayList<>(), new ArrayList<>());
-        for (BatchGetItemResponse response : Calls.inParallel(Calls.chunks(keys, MAX_KEYS_PER_READ), this::batchGet)) {
+        for (BatchGetItemResponse response :
+                Calls.inParallel(Calls.chunks(keys, MAX_KEYS_PER_READ), chunk -> batchGet(chunk, isConsistent))) {
             response.responses().values().forEach(read.items::addAll);
             response.unprocessedKeys().values().forEach(left -> read.unreadKeys.addAll(left.keys()));
         }
@@ -99,9 +104,11 @@ record DynamoTable(Stack stack, Resource resource) {
         });
     }
 
-    private BatchGetItemResponse batchGet(List<Map<String, AttributeValue>> keys) {
-        KeysAndAttributes wanted =
-                KeysAndAttributes.builder().keys(keys).consistentRead(true).build();
+    private BatchGetItemResponse batchGet(List<Map<String, AttributeValue>> keys, boolean isConsistent) {
+        KeysAndAttributes wanted = KeysAndAttributes.builder()
+                .keys(keys)
+                .consistentRead(isConsistent)
+                .build();
         return client().batchGetItem(request -> request.requestItems(Map.of(name(), wanted)));
     }
 }

@@ -65,6 +65,15 @@ public interface AssetStore {
     /** A consistent read of any number of distinct keys. */
     Read read(Collection<AssetKey> keys);
 
+    /** As {@link #read}, but it may give what was stored before the latest writes. */
+    default Read glance(Collection<AssetKey> keys) {
+        return read(keys);
+    }
+
+    default boolean isGlanceCheaper() {
+        return false;
+    }
+
     /** Writes each item on its own, if the stored version (0 for none) is one less. Keys are distinct; results match by position. */
     List<WriteResult> write(List<Write> writes);
 

@@ -3,6 +3,7 @@ package dev.fenceline.service.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.Backend;
+import dev.fenceline.service.feed.Entry;
 import dev.fenceline.service.history.Receipt;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
@@ -63,6 +64,16 @@ final class FaultyPorts implements RecordStream, AssetStore, RowStore, BlobStore
                 keys.stream().collect(Collectors.partitioningBy(key -> chaos.strikes(Fault.PARTIAL_READ, 5)));
         return new Read(
                 chaos.read(() -> memory.assets.read(byUnread.get(false))).found(), byUnread.get(true));
+    }
+
+    @Override
+    public Read glance(Collection<AssetKey> keys) {
+        return chaos.strikes(Fault.STALE_READ, 15) ? memory.assets.readStale(keys) : read(keys);
+    }
+
+    @Override
+    public boolean isGlanceCheaper() {
+        return true;
     }
 
     @Override

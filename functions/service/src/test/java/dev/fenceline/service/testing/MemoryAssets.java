@@ -4,6 +4,7 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.function.Predicate;
 /** Asset items, and the log of their outboxes. */
 public final class MemoryAssets implements AssetStore {
     private final Map<AssetKey, Item> items = new LinkedHashMap<>();
+    private final Map<AssetKey, Item> replaced = new HashMap<>();
     private final List<byte[]> outboxes = new ArrayList<>();
 
     @Override
@@ -29,7 +31,8 @@ public final class MemoryAssets implements AssetStore {
         if (version(write.item().key()) != write.item().version() - 1) {
             return WriteResult.CONFLICT;
         }
-        items.put(write.item().key(), write.item().encoded());
+        replaced.put(
+                write.item().key(), items.put(write.item().key(), write.item().encoded()));
         if (write.outbox() != null) {
             outboxes.add(write.outbox());
         }
@@ -60,6 +63,12 @@ public final class MemoryAssets implements AssetStore {
         while (from < due.size() && page.test(due.subList(from, Math.min(from + 100, due.size())))) {
             from += 100;
         }
+    }
+
+    /** As a replica that lacks the last write of each. */
+    public synchronized Read readStale(Collection<AssetKey> keys) {
+        return new Read(
+                keys.stream().map(replaced::get).filter(Objects::nonNull).toList(), List.of());
     }
 
     /** 0 if there is no item. */

@@ -9,9 +9,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +29,16 @@ final class Batch {
     /** Writing so much state is as much work as a write with events. */
     private static final int BYTES_PER_WORK = 16 << 10;
 
-    /** An asset that has been read. Its item is decoded only when its turn comes. */
+    /**
+     * An asset that has been read. Its item is decoded only when its turn comes.
+     *
+     * @param mayBeStale whether it was only glanced at. Nothing may then come of it but a conditional write of the item.
+     */
     private record Loaded(
             AssetKey key,
             AssetStore.@Nullable Item item,
-            @Nullable AssetRun begun) {}
+            @Nullable AssetRun begun,
+            boolean mayBeStale) {}
 
     /** @param unfinished null if this write is the asset's last */
     private record Write(
@@ -44,6 +51,7 @@ final class Batch {
     private final Evaluation evaluation;
     private final BatchRecords records;
     private final Map<AssetKey, Integer> conflicts = new HashMap<>();
+    private final Set<AssetKey> glancedAt = new HashSet<>();
     private final Tally tally = new Tally();
     private final Deque<AssetKey> unread;
     private final Deque<Loaded> loaded = new ArrayDeque<>();
@@ -79,17 +87,43 @@ final class Batch {
                 .limit(Math.min(unread.size(), ASSETS_READ_AT_ONCE))
                 .toList();
         try {
-            AssetReader.Items items = ports.reader().read(keys);
+            Map<AssetKey, Loaded> glanced = glance(keys);
+            AssetReader.Items items = ports.reader()
+                    .read(
+                            glanced.isEmpty()
+                                    ? keys
+                                    : keys.stream()
+                                            .filter(key -> !glanced.containsKey(key))
+                                            .toList());
             for (AssetKey key : keys) {
-                if (items.unread().contains(key)) {
+                if (glanced.containsKey(key)) {
+                    loaded.add(glanced.get(key));
+                } else if (items.unread().contains(key)) {
                     records.retryLater(key);
                 } else {
-                    loaded.add(new Loaded(key, items.found().get(key), null));
+                    loaded.add(new Loaded(key, items.found().get(key), null, false));
                 }
             }
         } catch (StoreUnavailableException e) {
             keys.forEach(key -> records.giveUp(key, e));
         }
+    }
+
+    /** Once for each asset with one ping, since judging that writes nothing on the way. */
+    private Map<AssetKey, Loaded> glance(List<AssetKey> keys) {
+        if (!ports.assets().isGlanceCheaper()) {
+            return Map.of();
+        }
+        List<AssetKey> wanted = keys.stream()
+                .filter(key -> records.hasOnlyOnePing(key) && !glancedAt.contains(key))
+                .toList();
+        glancedAt.addAll(wanted);
+        Map<AssetKey, Loaded> found = new HashMap<>();
+        ports.assets()
+                .glance(wanted)
+                .found()
+                .forEach(item -> found.put(item.key(), new Loaded(item.key(), item, null, true)));
+        return found;
     }
 
     private List<Write> planRound() {
@@ -122,17 +156,24 @@ final class Batch {
                         ? asset.begun
                         : new AssetRun(asset.key, records.inputsOf(asset.key), asset.item, evaluation);
                 AssetRun.Planned planned = run.nextWrite(catalogue);
-                if (planned != null) {
+                if (asset.mayBeStale
+                        && (planned == null || !planned.trackWrites().isEmpty())) {
+                    unread.addFirst(asset.key);
+                } else if (planned != null) {
                     count(planned);
                     writes.add(new Write(asset.key, planned, run.tally(), run.isFinished() ? null : run));
                 } else {
                     tally.add(run.tally());
                     if (!run.isFinished()) {
-                        ownersAssets.addFirst(new Loaded(asset.key, null, run));
+                        ownersAssets.addFirst(new Loaded(asset.key, null, run, false));
                     }
                 }
             } catch (RuntimeException e) {
-                records.giveUp(asset.key, e);
+                if (asset.mayBeStale) {
+                    unread.addFirst(asset.key);
+                } else {
+                    records.giveUp(asset.key, e);
+                }
             }
         }
         return writes;
@@ -178,7 +219,7 @@ final class Batch {
             case WRITTEN -> {
                 tally.add(write.tally);
                 if (write.unfinished != null) {
-                    loaded.addFirst(new Loaded(write.key, null, write.unfinished));
+                    loaded.addFirst(new Loaded(write.key, null, write.unfinished, false));
                 }
             }
             case CONFLICT -> {

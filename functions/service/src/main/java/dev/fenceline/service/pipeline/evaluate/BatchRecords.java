@@ -52,6 +52,11 @@ final class BatchRecords {
         return requireNonNull(byAsset.get(key));
     }
 
+    boolean hasOnlyOnePing(AssetKey key) {
+        List<Inputs.Input> inputs = inputsOf(key);
+        return inputs.size() == 1 && inputs.get(0).record().pings().size() == 1;
+    }
+
     int firstIndexOf(AssetKey key) {
         return inputsOf(key).get(0).batchIndex();
     }
