@@ -3,7 +3,6 @@ package dev.fenceline.service.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.Backend;
-import dev.fenceline.service.feed.Entry;
 import dev.fenceline.service.history.Receipt;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;

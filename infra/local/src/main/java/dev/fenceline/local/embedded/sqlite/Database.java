@@ -33,6 +33,7 @@ final class Database implements AutoCloseable {
         void run(Sql sql) throws SQLException, IOException;
     }
 
+    private final DatabaseFile ownFile;
     private final GroupCommit writer;
     private final UpkeepPace pace = new UpkeepPace();
     private final WriteAheadLog log;
@@ -47,9 +48,10 @@ final class Database implements AutoCloseable {
     private volatile boolean writesWaitForDisk = true;
 
     Database(Path file, UnaryOperator<DiskSync.Disk> adjustDisk) {
+        ownFile = new DatabaseFile(file);
         try {
             Sql writing = openWriter(file);
-            log = new WriteAheadLog(file, reads.writeLock());
+            log = new WriteAheadLog(file, ownFile, reads.writeLock());
             device = adjustDisk.apply(log::sync);
             disk = new DiskSync(device);
             writer = new GroupCommit(writing, log, disk);
@@ -122,6 +124,10 @@ final class Database implements AutoCloseable {
     /** As {@link #write}, for a caller that does not wait. The result comes on the thread that commits it. */
     <T> CompletableFuture<T> writeSoon(Sql.Work<T> work) {
         return writer.submit(work);
+    }
+
+    DatabaseFile file() {
+        return ownFile;
     }
 
     UpkeepPace pace() {
@@ -205,7 +211,8 @@ final class Database implements AutoCloseable {
                 reader.close();
             }
             writer.close();
-        } catch (SQLException e) {
+            ownFile.close();
+        } catch (SQLException | IOException e) {
             throw unavailable(e);
         } finally {
             // So that a late read fails instead of waiting.

@@ -145,9 +145,8 @@ public final class JournaledRows {
         }
     }
 
-    /** Files early enough that no write has to wait for room. */
-    public void fileIfHalfFull() {
-        fileIfOver(maxPendingBytes / 2);
+    boolean isHalfFull() {
+        return pendingBytes.get() > maxPendingBytes / 2;
     }
 
     /** Once it returns, every write that had returned before the call is in its table, and gone from the journal. */

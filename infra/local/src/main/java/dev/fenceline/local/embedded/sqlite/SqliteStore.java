@@ -8,8 +8,6 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.settings.Settings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
@@ -21,7 +19,7 @@ public final class SqliteStore implements AutoCloseable {
     private static final long MAX_PENDING_ROW_BYTES = 96L << 20;
 
     private final Database database;
-    private final UnusedSpace unusedSpace;
+
     private final SqliteLog stream;
     private final SqliteLog outboxes;
     private final SqliteStream records;
@@ -44,7 +42,7 @@ public final class SqliteStore implements AutoCloseable {
             Settings settings,
             UnaryOperator<DiskSync.Disk> adjustDisk) {
         database = new Database(file, adjustDisk);
-        unusedSpace = new UnusedSpace(database, file);
+
         stream = new SqliteLog(database, "stream");
         outboxes = new SqliteLog(database, "outboxes");
         records = new SqliteStream(database, stream);
@@ -54,7 +52,7 @@ public final class SqliteStore implements AutoCloseable {
         var tables = new RowTables(database);
         journaledRows = new JournaledRows(
                 database, tables, Math.min(Runtime.getRuntime().maxMemory() / 12, MAX_PENDING_ROW_BYTES));
-        overwrites = new Overwrites(database, unusedSpace, () -> {
+        overwrites = new Overwrites(database, new UnusedSpace(database), () -> {
             assets.save();
             journaledRows.file();
         });
@@ -98,9 +96,9 @@ public final class SqliteStore implements AutoCloseable {
         database.stopWaitingForDisk();
     }
 
-    /** Runs upkeep slowly enough that it delays no ping. */
+    /** Runs upkeep slowly enough that it delays no ping, unless rows pile up meanwhile. */
     public void unhurried(Runnable upkeep) {
-        database.pace().unhurried(upkeep);
+        database.pace().unhurried(upkeep, journaledRows::isHalfFull);
     }
 
     public SqliteLog stream() {
@@ -155,10 +153,6 @@ public final class SqliteStore implements AutoCloseable {
     /** Assets that have not been saved are left as after a crash. */
     @Override
     public void close() {
-        try (unusedSpace) {
-            database.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        database.close();
     }
 }

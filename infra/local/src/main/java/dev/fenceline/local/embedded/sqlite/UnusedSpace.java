@@ -3,7 +3,6 @@ package dev.fenceline.local.embedded.sqlite;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * never reads that gap, so zeros there change nothing for it, even if a crash tears the write. The layout is that of
  * "B-tree Pages" in https://sqlite.org/fileformat2.html. For one thread at a time.
  */
-final class UnusedSpace implements AutoCloseable {
+final class UnusedSpace {
     private static final int PAGES_PER_READ = 256;
 
     /** Writes wait while so many are overwritten. */
@@ -44,14 +43,9 @@ final class UnusedSpace implements AutoCloseable {
     }
 
     private final Database database;
-    private final Path path;
 
-    /** Stays open, because closing it would release the locks that SQLite holds on the file in this process. */
-    private @Nullable RandomAccessFile opened;
-
-    UnusedSpace(Database database, Path path) {
+    UnusedSpace(Database database) {
         this.database = database;
-        this.path = path;
     }
 
     /** Reads the whole file, and empties the write-ahead log. Returns false if another process was in the way. */
@@ -77,7 +71,7 @@ final class UnusedSpace implements AutoCloseable {
             }
         }
         boolean done = overwriteAndClear(offsets);
-        file().getFD().sync();
+        database.file().sync();
         return done;
     }
 
@@ -122,17 +116,6 @@ final class UnusedSpace implements AutoCloseable {
     }
 
     private RandomAccessFile file() throws IOException {
-        if (opened == null) {
-            opened = new RandomAccessFile(path.toFile(), "rw");
-        }
-        return opened;
-    }
-
-    /** Only once the database is closed. */
-    @Override
-    public void close() throws IOException {
-        if (opened != null) {
-            opened.close();
-        }
+        return database.file().open();
     }
 }

@@ -3,6 +3,8 @@ package dev.fenceline.local.embedded.sqlite;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spreads upkeep over time. Done in one go, it would take a core and fill the write-ahead log faster than that is
@@ -12,22 +14,22 @@ final class UpkeepPace {
     private static final int REST_PER_WORK = 4;
     private static final long MAX_REST_NANOS = Duration.ofMillis(10).toNanos();
 
-    private final ThreadLocal<Boolean> isUnhurried = ThreadLocal.withInitial(() -> false);
+    private final ThreadLocal<@Nullable BooleanSupplier> mustHurry = new ThreadLocal<>();
     private final AtomicInteger hurried = new AtomicInteger();
 
-    /** The calling thread rests after each of the work's commits, unless another waits for upkeep. */
-    void unhurried(Runnable work) {
-        isUnhurried.set(true);
+    /** The calling thread rests after each of the work's commits, unless it is urgent or another waits for upkeep. */
+    void unhurried(Runnable work, BooleanSupplier isUrgent) {
+        mustHurry.set(isUrgent);
         try {
             work.run();
         } finally {
-            isUnhurried.set(false);
+            mustHurry.remove();
         }
     }
 
     /** For upkeep that only one thread can do at a time. */
     void inTurn(Object lock, Runnable upkeep) {
-        int waiters = isUnhurried.get() ? 0 : 1;
+        int waiters = mustHurry.get() == null ? 1 : 0;
         hurried.addAndGet(waiters);
         try {
             synchronized (lock) {
@@ -39,7 +41,8 @@ final class UpkeepPace {
     }
 
     void afterCommit(long tookNanos) {
-        if (isUnhurried.get() && hurried.get() == 0) {
+        BooleanSupplier isUrgent = mustHurry.get();
+        if (isUrgent != null && hurried.get() == 0 && !isUrgent.getAsBoolean()) {
             LockSupport.parkNanos(Math.min(REST_PER_WORK * tookNanos, MAX_REST_NANOS));
         }
     }

@@ -22,17 +22,23 @@ final class WriteAheadLog implements AutoCloseable {
     /** From here on, writes wait for the copying. */
     static final long MAX_BYTES = 2 * USUAL_BYTES;
 
+    private static final int BACKGROUND_PASSES = 3;
     private static final long RETRY_AFTER_BYTES = 8L << 20;
 
     private final File file;
+    private final DatabaseFile databaseFile;
     private final Sql copier;
     private final Lock allReads;
     private @Nullable FileChannel channel;
+    /** The system reports a lost write once, and SQLite might not hear of it. */
+    private volatile @Nullable IOException syncFailure;
+
     private long dueAtBytes = USUAL_BYTES;
     private @Nullable CompletableFuture<Void> copying;
 
     /** @param allReads keeps this process's readers out while it is held */
-    WriteAheadLog(Path database, Lock allReads) throws SQLException {
+    WriteAheadLog(Path database, DatabaseFile databaseFile, Lock allReads) throws SQLException {
+        this.databaseFile = databaseFile;
         this.file = fileOf(database);
         this.copier = new Sql(database);
         this.allReads = allReads;
@@ -49,6 +55,10 @@ final class WriteAheadLog implements AutoCloseable {
 
     /** For one thread at a time, which may be any. SQLite keeps no lock on this file, so opening it disturbs none. */
     void sync() throws IOException {
+        IOException failure = syncFailure;
+        if (failure != null) {
+            throw failure;
+        }
         if (channel == null) {
             channel = FileChannel.open(file.toPath(), StandardOpenOption.WRITE);
         }
@@ -79,6 +89,9 @@ final class WriteAheadLog implements AutoCloseable {
 
     private boolean checkpoint(Sql writer, String mode) throws SQLException {
         awaitCopy();
+        if (syncFailure != null) {
+            return false;
+        }
         writer.number("PRAGMA wal_checkpoint(PASSIVE)");
         allReads.lock();
         try {
@@ -88,10 +101,15 @@ final class WriteAheadLog implements AutoCloseable {
         }
     }
 
-    /** The second pass takes what was written during the first. */
+    /** Each pass takes what was written during the one before. SQLite syncs only after a pass that leaves nothing, which would be the writer's. */
     private void copy() {
         try {
-            copier.script("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(PASSIVE)");
+            for (int pass = 0; pass < BACKGROUND_PASSES; pass++) {
+                copier.script("PRAGMA wal_checkpoint(PASSIVE)");
+                databaseFile.sync();
+            }
+        } catch (IOException e) {
+            syncFailure = e;
         } catch (SQLException | RuntimeException | VirtualMachineError ignored) {
             // The writer copies whatever is left, and meets the same fault.
         }

@@ -41,7 +41,8 @@ public final class Workers implements AutoCloseable {
     /** How often assets are saved and the logs trimmed. A crash has this much of the work done again. */
     private static final Duration TRIM_INTERVAL = Duration.ofSeconds(10);
 
-    private static final Duration FILING_CHECK_INTERVAL = Duration.ofMillis(200);
+    /** Rows that stay in memory for longer make the collector's pauses longer. Under load a pass takes longer, and so holds more. */
+    private static final Duration FILING_INTERVAL = Duration.ofSeconds(1);
 
     private static final Duration OVERWRITE_INTERVAL = Duration.ofSeconds(10);
     private static final Duration EVICTION_INTERVAL = Duration.ofHours(6);
@@ -100,7 +101,7 @@ public final class Workers implements AutoCloseable {
         scheduler.settler().onNews(add("settle", scheduler.settler()::run)::wake);
         BacklogSweeper retries = service.backlogSweeper();
         repeat("retries", Sweep.INTERVAL, () -> retries.sweep(Sweep.INTERVAL));
-        repeat("file", FILING_CHECK_INTERVAL, store.journaledRows()::fileIfHalfFull);
+        repeat("file", FILING_INTERVAL, () -> store.unhurried(store.journaledRows()::file));
         var redrives = new RedriveRequests(store.backend().blobs());
         Redrive redrive = service.redrive();
         repeat("redrive", Duration.ofMillis(OTHER_PROCESS_POLL_MILLIS), () -> redrives.answerAll(redrive));

@@ -30,8 +30,10 @@ import org.sqlite.ProgressHandler;
 class SqliteStoreTest extends ScratchStore {
     @Test
     void aFailedWriteLeavesNothingAndSinksNoOtherInItsGroup() throws SQLException {
-        try (var writer =
-                new GroupCommit(new Sql(file), new WriteAheadLog(file, new ReentrantLock()), new DiskSync(() -> {}))) {
+        try (var writer = new GroupCommit(
+                new Sql(file),
+                new WriteAheadLog(file, new DatabaseFile(file), new ReentrantLock()),
+                new DiskSync(() -> {}))) {
             var gate = new CompletableFuture<Integer>();
             CompletableFuture<Integer> first = writer.submit(sql -> gate.join());
             CompletableFuture<Integer> before = writer.submit(sql -> insertBlob(sql, "before"));
