@@ -9,6 +9,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/dist/share-classes</source>
+      <outputDirectory>lib/fenceline</outputDirectory>
+    </file>
+    <file>
       <source>../../LICENSE</source>
       <outputDirectory>lib/fenceline</outputDirectory>
     </file>

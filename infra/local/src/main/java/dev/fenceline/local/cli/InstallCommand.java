@@ -23,6 +23,7 @@ import picocli.CommandLine.Spec;
 final class InstallCommand implements Callable<Integer> {
     private static final String SCRIPT = "bin/fenceline";
     private static final String JARS = "lib/fenceline";
+    private static final String CLASS_ARCHIVE = "replay.jsa";
 
     @Spec
     @SuppressWarnings("NullAway.Init")
@@ -33,7 +34,7 @@ final class InstallCommand implements Callable<Integer> {
     Path prefix;
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         String home = System.getProperty("fenceline.home");
         if (home == null) {
             throw Problem.invalid(null, "Only ./fenceline and bin/fenceline can install themselves.");
@@ -47,10 +48,25 @@ final class InstallCommand implements Callable<Integer> {
         } catch (FileSystemException e) {
             throw new IOException("Cannot install there. Choose a folder that you can write to. (" + e + ")", e);
         }
+        shareClasses(target);
         spec.commandLine()
                 .getOut()
                 .println(target.resolve(SCRIPT).toAbsolutePath().normalize());
         return 0;
+    }
+
+    /** Lets {@code replay} start sooner. Not every Java can do it, so a failure is none of the installation's. */
+    private static void shareClasses(Path target) throws IOException, InterruptedException {
+        new ProcessBuilder(
+                        "sh",
+                        target.resolve(JARS)
+                                .resolve("share-classes")
+                                .toAbsolutePath()
+                                .toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
     }
 
     /** Copies first and then renames, so that a failed copy leaves an earlier installation whole. */
@@ -59,7 +75,9 @@ final class InstallCommand implements Callable<Integer> {
         Path staging = Files.createTempDirectory(Files.createDirectories(target.resolve("lib")), ".fenceline");
         try (Stream<Path> files = Files.list(home.resolve(JARS))) {
             Path jars = Files.createDirectory(staging.resolve("new"));
-            for (Path file : files.toList()) {
+            // An archive of classes fits only the jars that it was made from, in their place.
+            for (Path file : files.filter(each -> Files.isRegularFile(each) && !each.endsWith(CLASS_ARCHIVE))
+                    .toList()) {
                 Files.copy(file, jars.resolve(file.getFileName()));
             }
             Path script = Files.copy(home.resolve(SCRIPT), staging.resolve("script"));

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.eclipse.jetty.util.IO;
 import org.junit.jupiter.api.Test;
@@ -54,6 +56,41 @@ class ArchiveIT {
             assertThat(demo.out()).contains("signature verified").doesNotContain("food-truck");
             assertThat(demo.err()).doesNotContain("WARNING", "warn", "Exception");
             assertThat(temporary).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void anInstalledReplayMapsItsClassesAndPrintsTheSameWithAStaleArchiveOrNone() throws Exception {
+        Path prefix = folder.resolve("my prefix");
+        run(unpack("fenceline-" + VERSION) + "/bin/fenceline", "install", "--prefix", prefix.toString());
+        Files.writeString(folder.resolve("fences.csv"), "id,lat,lon,radius_meters\nyard,50,10,200\n");
+        Files.writeString(folder.resolve("pings.csv"), "device_id,lat,lng,ts\nvan,50,10,1700000000\n");
+        String shared = "ReplayCommand source: shared objects file";
+
+        String printed = replay(prefix);
+        assertThat(printed).contains("\"event_type\":\"enter\"");
+        assertThat(folder.resolve("loaded.txt")).content().contains(shared);
+
+        Path moved = Files.move(prefix, folder.resolve("moved"));
+        try (Stream<Path> files = Files.list(moved.resolve("lib/fenceline"))) {
+            for (Path file : files.toList()) {
+                Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));
+            }
+        }
+        assertThat(replay(moved)).isEqualTo(printed);
+        assertThat(folder.resolve("loaded.txt")).content().doesNotContain(shared);
+
+        Files.delete(moved.resolve("lib/fenceline/replay.jsa"));
+        assertThat(replay(moved)).isEqualTo(printed);
+    }
+
+    private String replay(Path prefix) throws Exception {
+        try (var process = new CommandProcess(
+                folder,
+                Map.of("JAVA_OPTS", "-Xlog:class+load:file=loaded.txt"),
+                List.of(prefix + "/bin/fenceline", "replay", "--fences=fences.csv", "--pings=pings.csv"))) {
+            assertThat(process.awaitExit()).as(process.err()).isZero();
+            return process.out() + process.err();
         }
     }
 
