@@ -114,6 +114,7 @@ public final class Main implements Callable<Integer> {
                         print(againstPostgis(workload.load(rates.files()), comparison));
                     }
                 }
+                print(rates.withFarCross());
             }
             case BUILD -> USUAL.forEach(workload -> print(costs.build(workload)));
             case SCALE -> {

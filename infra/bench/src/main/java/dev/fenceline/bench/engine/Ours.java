@@ -2,7 +2,6 @@ package dev.fenceline.bench.engine;
 
 import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Fence;
-import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.FenceSet;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Step;
@@ -33,7 +32,7 @@ final class Ours implements Contender {
 
     static List<Fence> fencesOf(List<Workload.Area> areas) {
         return areas.stream()
-                .map(area -> new Fence(area.id(), area.toShape(), FenceRules.DEFAULTS))
+                .map(area -> new Fence(area.id(), area.toShape(), area.rules()))
                 .toList();
     }
 

@@ -76,7 +76,7 @@ public class PassBenchmark {
         passes++;
         int earlierPasses = Contender.Kind.valueOf(kind).earlierPasses;
 
-        if (source != Workloads.AUSTIN) {
+        if (!source.hasRealPings()) {
             for (int pass = 1; passes == 1 && pass <= earlierPasses; pass++) {
                 contender.countEvents(source.walks(loaded.areas(), -pass));
             }

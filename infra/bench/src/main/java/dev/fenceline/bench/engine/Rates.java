@@ -16,12 +16,19 @@ record Rates(DataFiles files, boolean quick) {
 
     record Comparison(String workload, long ours, long baseline, double ratio) {}
 
+    record FarCross(String measure, long pingsPerSecondWith, long pingsPerSecondWithout, double timeRatio) {}
+
     record Scale(String measure, long pingsPerSecondWith2500, long pingsPerSecondWith250000, double timeRatio) {}
 
     Comparison againstBaseline(Workloads workload) throws RunnerException {
         double[] rates = interleave(workload, Kind.OURS, workload, Kind.BASELINE);
         return new Comparison(
                 workload.label(), Math.round(rates[0]), Math.round(rates[1]), Figures.ratio(rates[0], rates[1]));
+    }
+
+    FarCross withFarCross() throws RunnerException {
+        double[] rates = interleave(Workloads.AUSTIN_FAR_CROSS, Kind.OURS, Workloads.AUSTIN, Kind.OURS);
+        return new FarCross("far_cross", Math.round(rates[0]), Math.round(rates[1]), Figures.ratio(rates[1], rates[0]));
     }
 
     Scale acrossScale() throws RunnerException {
@@ -46,11 +53,11 @@ record Rates(DataFiles files, boolean quick) {
     /** Austin's passes take turns between the halves of its fleet, and an even number of them is timed. */
     private double pingsPerSlice(Workloads workload) {
         double pings = workload.load(files).fixes().size();
-        return pings / (workload == Workloads.AUSTIN ? 2 : 1) / PassBenchmark.SLICES_PER_PASS;
+        return pings / (workload.hasRealPings() ? 2 : 1) / PassBenchmark.SLICES_PER_PASS;
     }
 
     private double slicesPerSecond(Workloads workload, Kind kind) throws RunnerException {
-        int passes = (workload == Workloads.AUSTIN ? 8 : kind == Kind.OURS ? 2 : 1) * (quick ? 1 : 2);
+        int passes = (workload.hasRealPings() ? 8 : kind == Kind.OURS ? 2 : 1) * (quick ? 1 : 2);
         int slices = passes * PassBenchmark.SLICES_PER_PASS;
         return 1
                 / new Runner(new OptionsBuilder()

@@ -1,5 +1,6 @@
 package dev.fenceline.bench.engine;
 
+import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Shape;
 import java.util.Arrays;
@@ -13,7 +14,7 @@ import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.LinearRing;
 
-/** Fences with default rules, and pings in order of time. */
+/** Fences, and pings in order of time. */
 public record Workload(List<Area> areas, List<Fix> fixes) {
 
     public record Fix(String assetId, Ping ping) {}
@@ -27,8 +28,16 @@ public record Workload(List<Area> areas, List<Fix> fixes) {
     }
 
     /** A fence as plain coordinates, from which each contender builds its own form. Rings are closed. */
-    public record Area(String id, List<List<double[]>> polygons) {
+    public record Area(String id, List<List<double[]>> polygons, boolean detectsCross) {
         private static final GeometryFactory FACTORY = new GeometryFactory();
+
+        public Area(String id, List<List<double[]>> polygons) {
+            this(id, polygons, false);
+        }
+
+        FenceRules rules() {
+            return detectsCross ? FenceRules.DEFAULTS.withDetectCross(true) : FenceRules.DEFAULTS;
+        }
 
         /** Longitudes and latitudes, ending on the first vertex. */
         static double[] closedRing(Stream<Coordinate> vertices) {

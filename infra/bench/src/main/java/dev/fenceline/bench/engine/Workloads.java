@@ -18,6 +18,8 @@ import org.locationtech.jts.geom.Geometry;
 public enum Workloads {
     /** Real fences and real pings. */
     AUSTIN,
+    /** The same, and one fence in another country that detects crosses.  */
+    AUSTIN_FAR_CROSS,
     /** 4,000 fences in a square of 60 km, twenty of them with 10,000 vertices. */
     SYNTHETIC,
     /** Countries, with random walks that start inside them. */
@@ -41,10 +43,19 @@ public enum Workloads {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    boolean hasRealPings() {
+        return this == AUSTIN || this == AUSTIN_FAR_CROSS;
+    }
+
     public Workload load(DataFiles files) {
         Random shapes = new Random(-1);
         List<Area> areas = switch (this) {
             case AUSTIN -> DataFiles.readAreas(files.cityFences());
+            case AUSTIN_FAR_CROSS ->
+                Stream.concat(
+                                DataFiles.readAreas(files.cityFences()).stream(),
+                                Stream.of(new Area("far", List.of(List.of(ring(0, 0, 16, vertex -> 200))), true)))
+                        .toList();
             case SYNTHETIC -> synthetic(shapes, 30_000);
             case WORLD -> DataFiles.readAreas(files.countries());
             case NESTED -> areas(1_000, i -> ring(0, 0, 64, vertex -> 100 + 10.0 * i));
@@ -53,14 +64,14 @@ public enum Workloads {
             case FEW -> scatteredAreas(2_500, shapes);
             case MANY -> scatteredAreas(250_000, shapes);
         };
-        return new Workload(areas, this == AUSTIN ? DataFiles.readFixes(files.cityPings()) : walks(areas, 0));
+        return new Workload(areas, hasRealPings() ? DataFiles.readFixes(files.cityPings()) : walks(areas, 0));
     }
 
     /** Other walks among the same fences for every seed. */
     List<Fix> walks(List<Area> areas, int seed) {
         Random random = new Random(seed);
         return switch (this) {
-            case AUSTIN -> throw new IllegalStateException("real pings have no seed");
+            case AUSTIN, AUSTIN_FAR_CROSS -> throw new IllegalStateException("real pings have no seed");
             case SYNTHETIC -> walksWithin(30_000, PINGS_PER_ASSET, random);
             case WORLD -> walksOnLand(areas, random);
             case NESTED -> walksWithin(10_000, 10, random);
