@@ -1,10 +1,9 @@
 package dev.fenceline.engine;
 
-import dev.fenceline.engine.rules.QuickPath;
+import dev.fenceline.engine.rules.OrdinaryPing;
 import dev.fenceline.engine.rules.RuleSettings;
 import dev.fenceline.engine.rules.StepInProgress;
 import dev.fenceline.engine.rules.Steps;
-import java.util.List;
 
 /**
  * The rules. A state, a ping or a time, and fences go in; the next state and its transitions come out. A judge holds
@@ -89,11 +88,9 @@ public final class Judge {
      */
     public Step ping(String assetId, AssetState state, Ping ping, long arrivalMillis, Timeline fences) {
         requireOnGlobe(ping);
-        AssetState moved = QuickPath.tryPing(assetId, state, ping, arrivalMillis, fences, settings);
-        if (moved != null) {
-            return new Step(moved, List.of(), Step.Outcome.DONE);
-        }
-        return cut(Steps.ping(begin(assetId, state, fences), ping, arrivalMillis));
+
+        Step ordinary = OrdinaryPing.judge(assetId, state, ping, arrivalMillis, fences, settings);
+        return cut(ordinary != null ? ordinary : Steps.ping(begin(assetId, state, fences), ping, arrivalMillis));
     }
 
     /** As {@link #ping}, with the rules' own reason for what it does to one fence. */
@@ -102,7 +99,7 @@ public final class Judge {
         requireOnGlobe(ping);
         StepInProgress step = begin(assetId, state, fences);
         step.watch(fenceId);
-        return new Explained(cut(Steps.ping(step, ping, arrivalMillis)), step.decision());
+        return new Explained(cut(Steps.ping(step, ping, arrivalMillis)), step.decision(ping.timeMillis()));
     }
 
     /** Fires the timers that are due by the asset's clock: its latest ping's time plus the time since that arrived. */

@@ -3,12 +3,13 @@ package dev.fenceline.engine;
 import static dev.fenceline.engine.Site.HOME;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.engine.index.FenceInCell;
+import dev.fenceline.engine.index.NearFences;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -90,8 +91,8 @@ class IndexModelTest {
         set.forget("a");
         for (int i = 0; i < 2_000; i++) {
             Site point = site.within(random, size);
-            assertThat(set.index().near(point.lon(), point.lat()))
-                    .noneMatch(view -> view.fenceId().equals("a"));
+            NearFences near = set.index().near(point.lon(), point.lat());
+            assertThat(IntStream.range(0, near.size()).mapToObj(near::fenceId)).doesNotContain("a");
         }
     }
 
@@ -131,11 +132,12 @@ class IndexModelTest {
         for (int visit = 0; visit < 60; visit++) {
             set.index().near(lon, lat);
         }
-        for (FenceInCell view : set.index().near(lon, lat)) {
-            if (!view.passesExitMargin(lon, lat)) {
-                found.add(view.fenceId()
-                        + (view.contains(lon, lat) ? " in" : " out")
-                        + (view.reachesEnterMargin(lon, lat) ? " deep" : ""));
+        NearFences near = set.index().near(lon, lat);
+        for (int index = 0; index < near.size(); index++) {
+            if (!near.passesExitMargin(index)) {
+                found.add(near.fenceId(index)
+                        + (near.contains(index) ? " in" : " out")
+                        + (near.reachesEnterMargin(index) ? " deep" : ""));
             }
         }
         assertThat(found).as("at %s", point).isEqualTo(expected);

@@ -1,23 +1,27 @@
 package dev.fenceline.engine.index;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.Fence;
+import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.geometry.Antimeridian;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.stream.Stream;
+import java.nio.IntBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
 
 /**
- * A cache in front of the STRtree: the map divided into square cells. A cell is surveyed when the first ping lands in
- * it. It is split at once if many edges are near, and later if a margin's line runs through it and pings keep coming,
- * so the cells are finest where the traffic is. A cell is forgotten when a fence near it is edited, and all are when
- * they outgrow their memory.
+ * A cache in front of the STRtree: the map divided into square {@link Cell}s. A square is surveyed when the first ping
+ * lands in it, and split at once if very many edges are near. A cell is split later if pings keep measuring its edges,
+ * so the cells are finest where the traffic is. Its parts then follow from the cell itself, which costs far less than a
+ * survey. A cell is forgotten when a fence near it is edited, and all are when they outgrow their memory.
  *
  * <p>Places are in whole units of 360° / 2^22, or 10 m at the equator. A square's <em>shift</em> is the logarithm of
- * its width in units.
+ * its width in units. A <em>node</em> is an array with a slot for each part of a square, which holds a node, a cell, or
+ * null. One more slot, the last, holds the cell from which the parts follow, if there is one.
  */
-public final class CellGrid {
+final class CellGrid {
     private static final int MAP_SHIFT = 22;
     private static final double UNITS_PER_DEGREE = (1 << MAP_SHIFT) / 360.0;
 
@@ -30,31 +34,32 @@ public final class CellGrid {
     /** Cells this small are split only by use: with the margins round them, smaller ones have as many edges near. */
     private static final int SMALL_SHIFT = 2;
 
-    /** A split takes memory, which makes all look-ups slower, so only busy cells get one. It must fit in {@link #VISIT_BITS}. */
-    private static final int VISITS_BEFORE_SPLIT = 255;
+    /** A split takes memory, which makes all look-ups slower, so a cell gets one once it has had this many edges measured. */
+    private static final int EDGES_BEFORE_SPLIT = 4096;
 
-    /** With more fences, the parts would hold nearly as many, and only take memory. */
+    /** A cell with no more edges than this is quick enough to stay whole when memory is short. */
+    private static final int FEW_EDGES = 32;
+
+    /** With more fences, the parts of a cell with few edges would hold nearly as many, and only take memory. */
     private static final int MAX_FENCES_TO_SPLIT = 31;
 
-    private static final int VISIT_BITS = 8;
-    private static final int VISIT_MASK = (1 << VISIT_BITS) - 1;
-    private static final int MAX_CELLS = Integer.MAX_VALUE >> VISIT_BITS;
-    private static final int UNSURVEYED = 0;
+    private static final int ARRAY_BYTES = 20;
+    private static final int SHARED_CELL_BYTES = 96;
 
     private final FenceTree fences;
     private final long maxBytes;
 
-    /**
-     * The nodes, root first, each a square of slots. A slot holds the offset of a child node, or else the complement of
-     * a leaf: a cell's number, then in the low bits the visits left before it splits, or 0 if it never will.
-     */
-    private int[] slots = new int[slotsPerNode(MAP_SHIFT)];
+    /** Cells with nothing to measure are stored once, which also keeps them in the processor's cache. */
+    private final Map<IntBuffer, int[]> settledCells = new HashMap<>();
 
-    /** The nodes whose cells were derived from a larger one's. They may hold a fence whose reach met only that. */
-    private final BitSet derived = new BitSet();
+    private @Nullable Object[] root = newNode(MAP_SHIFT);
+    private FenceHandles handles = new FenceHandles();
+    private NearFences near = new NearFences(handles);
+    private long bytes;
+    private Object edition = new Object();
 
-    private int slotCount = slots.length;
-    private CellStore cells = new CellStore();
+    /** That of the last look-up's cell if it has nothing to measure, or else negative. */
+    private int settledShift = -1;
 
     CellGrid(FenceTree fences, long maxBytes) {
         this.fences = fences;
@@ -62,152 +67,189 @@ public final class CellGrid {
     }
 
     long bytes() {
-        return cells.bytes() + (long) Integer.BYTES * slots.length;
+        return bytes + handles.bytes();
     }
 
-    FenceInCell[] at(double lon, double lat) {
+    NearFences at(double lon, double lat) {
         int x = unitsOf(lon);
         int y = unitsOf(lat);
+        int cellShift = MAP_SHIFT - WIDE_BITS;
+        Object slot = root[childOf(x, y, MAP_SHIFT, WIDE_BITS)];
         // Two loops of fixed stride, which the compiler unrolls.
-        int slot = slots[childOf(x, y, MAP_SHIFT, WIDE_BITS)];
-        for (int shift = MAP_SHIFT - WIDE_BITS; shift > WIDE_SHIFT && slot > 0; shift -= WIDE_BITS) {
-            slot = slots[slot + childOf(x, y, shift, WIDE_BITS)];
+        for (int shift = MAP_SHIFT - WIDE_BITS;
+                shift > WIDE_SHIFT && slot instanceof Object[] node;
+                shift -= WIDE_BITS) {
+            slot = node[childOf(x, y, shift, WIDE_BITS)];
+            cellShift = shift - WIDE_BITS;
         }
-        for (int shift = WIDE_SHIFT; shift > 0 && slot > 0; shift -= NARROW_BITS) {
-            slot = slots[slot + childOf(x, y, shift, NARROW_BITS)];
+        for (int shift = WIDE_SHIFT; shift > 0 && slot instanceof Object[] node; shift -= NARROW_BITS) {
+            slot = node[childOf(x, y, shift, NARROW_BITS)];
+            cellShift = shift - NARROW_BITS;
         }
-        // An unsurveyed slot also reads as having visits left.
-        return visitsLeft(slot) == 0 ? cells.get(cellOf(slot)) : surveyOrCountVisit(x, y);
+        if (slot instanceof int[] cell && !countVisit(cell)) {
+            settledShift = Cell.hasPlane(cell) ? -1 : cellShift;
+            Cell.measure(cell, lon, lat, near);
+        } else {
+            settledShift = -1;
+            Cell.measure(grow(x, y), lon, lat, near);
+        }
+        return near;
     }
 
-    private FenceInCell[] surveyOrCountVisit(int x, int y) {
+    /** See {@link FenceLookup#settledSquare}. */
+    @Nullable
+    SettledSquare settledSquare(Ping from, Ping to) {
+        if (settledShift < 0) {
+            return null;
+        }
+        var square = new SettledSquare(edition, unitsOf(to.lon()), unitsOf(to.lat()), settledShift);
+        return holds(square, from) && near.areForAllAssets() ? square : null;
+    }
+
+    boolean holds(SettledSquare square, Ping ping) {
+        return square.holds(edition, unitsOf(ping.lon()), unitsOf(ping.lat()));
+    }
+
+    /** Returns whether the cell is due to split. */
+    private static boolean countVisit(int[] cell) {
+        int visitsLeft = cell[Cell.VISITS_LEFT];
+        cell[Cell.VISITS_LEFT] = Math.max(0, visitsLeft - 1);
+        return visitsLeft == 1;
+    }
+
+    /** The cell at a place that has none, or one that is due to split. */
+    private int[] grow(int x, int y) {
         clearIfFull();
-        int slot = 0;
-        for (int shift = MAP_SHIFT; slot >= 0; shift -= bitsOf(shift)) {
-            int index = slot + childOf(x, y, shift, bitsOf(shift));
+        @Nullable Object[] node = root;
+        for (int shift = MAP_SHIFT; ; shift -= bitsOf(shift)) {
+            int child = childOf(x, y, shift, bitsOf(shift));
             int childShift = shift - bitsOf(shift);
-            slot = slots[index];
-            if (slot == UNSURVEYED) {
-                slot = survey(x, y, childShift);
-            } else if (slot < 0 && visitsLeft(slot) == 1 && bytes() < maxBytes / 2) {
-                // Splitting by use only saves time, so must never be what fills the memory.
-                slot = split(cellOf(slot), x, y, childShift);
-            } else if (slot < 0 && visitsLeft(slot) > 0) {
-                slot = leaf(cellOf(slot), visitsLeft(slot) - 1);
+            if (node[child] == null) {
+                node[child] = newSlot((int[]) node[node.length - 1], boxOf(x, y, childShift), childShift);
+            } else if (node[child] instanceof int[] cell) {
+                node[child] = split(cell, childShift);
             }
-            slots[index] = slot;
+            if (node[child] instanceof int[] cell) {
+                return cell;
+            }
+            node = (Object[]) requireNonNull(node[child]);
         }
-        return cells.get(cellOf(slot));
     }
 
-    private int survey(int x, int y, int shift) {
-        FenceInCell[] cell = CellSurvey.of(boxOf(x, y, shift), fences, shift > SMALL_SHIFT);
-        return cell == null ? addNode(shift) : addLeaf(cell, shift);
+    private Object newSlot(int @Nullable [] whole, Envelope box, int shift) {
+        int[] cell = whole != null ? Cell.part(whole, box) : CellSurvey.of(box, fences, handles, shift > SMALL_SHIFT);
+        if (cell == null) {
+            return counted(newNode(shift));
+        }
+        Cell.Load load = Cell.loadOf(cell);
+        if (load.edges() == 0) {
+            return shared(cell);
+        }
+        boolean maySplit = shift > 0
+                && (load.fences() <= MAX_FENCES_TO_SPLIT || (load.edges() > FEW_EDGES && shift > SMALL_SHIFT));
+        cell[Cell.VISITS_LEFT] = maySplit ? 1 + EDGES_BEFORE_SPLIT / load.edges() : 0;
+        return counted(cell);
     }
 
-    /** The parts follow from what the cell knows, which costs far less than surveying them, unless it knows too little. */
-    private int split(int number, int x, int y, int shift) {
-        FenceInCell[] whole = cells.get(number);
-        cells.release(number);
-        int node = addNode(shift);
-        if (!Stream.of(whole).allMatch(FenceInCell::isSurveyed)) {
-            return node;
+    /** The node that takes a cell's place, or the cell itself. */
+    private Object split(int[] cell, int shift) {
+        Cell.Load load = Cell.loadOf(cell);
+        // Splitting a quick cell saves little time, so must never be what fills the memory.
+        if (bytes() > maxBytes / 2 && (load.edges() <= FEW_EDGES || shift <= SMALL_SHIFT)) {
+            return cell;
         }
-        derived.set(node);
-        int bits = bitsOf(shift);
-        int partShift = shift - bits;
-        for (int child = 0; child < slotsPerNode(shift); child++) {
-            int partX = ((x >> shift) << shift) + ((child % (1 << bits)) << partShift);
-            int partY = ((y >> shift) << shift) + ((child >> bits) << partShift);
-            slots[node + child] = addLeaf(CellSurvey.ofPart(whole, boxOf(partX, partY, partShift)), partShift);
-        }
-        return node;
+        @Nullable Object[] node = newNode(shift);
+        node[node.length - 1] = load.isAllMapped() ? cell : null;
+        bytes -= bytesOf(cell);
+        return counted(node);
     }
 
-    private int addLeaf(FenceInCell[] cell, int shift) {
-        boolean worthSplitting = shift > 0 && cell.length <= MAX_FENCES_TO_SPLIT && !CellStore.isUniform(cell);
-        return leaf(cells.add(cell), worthSplitting ? VISITS_BEFORE_SPLIT : 0);
+    private int[] shared(int[] cell) {
+        Cell.dropPlane(cell);
+        int[] known = settledCells.putIfAbsent(IntBuffer.wrap(cell), cell);
+        bytes += known == null ? SHARED_CELL_BYTES + (long) Integer.BYTES * cell.length : 0;
+        return known == null ? cell : known;
     }
 
-    private int addNode(int shift) {
-        int node = slotCount;
-        slotCount += slotsPerNode(shift);
-        if (slotCount > slots.length) {
-            slots = Arrays.copyOf(slots, slotCount + slotCount / 2);
+    private Object counted(Object slot) {
+        bytes += bytesOf(slot);
+        return slot;
+    }
+
+    /** With all that lies below it, but for the cells that are shared. */
+    private static long bytesOf(@Nullable Object slot) {
+        if (slot instanceof Object[] node) {
+            long sum = ARRAY_BYTES + (long) Integer.BYTES * node.length;
+            for (Object child : node) {
+                sum += bytesOf(child);
+            }
+            return sum;
         }
-        return node;
+        return slot instanceof int[] cell && Cell.loadOf(cell).edges() > 0
+                ? ARRAY_BYTES + (long) Integer.BYTES * cell.length
+                : 0;
     }
 
     /** Forgets the cells that a fence reaches. */
     void invalidate(@Nullable Fence fence) {
-        if (fence != null && cells.count() > 0) {
-            cells.forget(fence);
-            invalidate(0, 0, 0, MAP_SHIFT, FenceTree.reach(fence));
-            clearIfFull();
+        edition = new Object();
+        if (fence != null && bytes() > 0) {
+            invalidate(root, 0, 0, MAP_SHIFT, FenceTree.reach(fence));
+            handles.release(fence.id());
         }
     }
 
-    private void invalidate(int node, int nodeX, int nodeY, int nodeShift, Envelope reach) {
+    private void invalidate(@Nullable Object[] node, int nodeX, int nodeY, int nodeShift, Envelope reach) {
         int bits = bitsOf(nodeShift);
         int shift = nodeShift - bits;
-        for (int child = 0; child < slotsPerNode(nodeShift); child++) {
+        for (int child = 0; child < node.length - 1; child++) {
             int x = nodeX + ((child % (1 << bits)) << shift);
             int y = nodeY + ((child >> bits) << shift);
-            int slot = slots[node + child];
-            if (slot == UNSURVEYED || !Antimeridian.meet(reach, boxOf(x, y, shift))) {
+            if (node[child] == null || !Antimeridian.meet(reach, boxOf(x, y, shift))) {
                 continue;
             }
-            if (slot > 0) {
-                invalidate(slot, x, y, shift, derived.get(slot) ? boxOf(x, y, shift) : reach);
+            // Parts that follow from one cell go with it, wherever in it the fence lies.
+            if (node[child] instanceof Object[] parts && parts[parts.length - 1] == null) {
+                invalidate(parts, x, y, shift, reach);
             } else {
-                cells.release(cellOf(slot));
-                slots[node + child] = UNSURVEYED;
+                bytes -= bytesOf(node[child]);
+                node[child] = null;
             }
         }
     }
 
     private void clearIfFull() {
-        if (bytes() > maxBytes || cells.count() == MAX_CELLS) {
-            slots = new int[slotsPerNode(MAP_SHIFT)];
-            slotCount = slots.length;
-            cells = new CellStore();
-            derived.clear();
+        if (bytes() > maxBytes) {
+            root = newNode(MAP_SHIFT);
+            settledCells.clear();
+            handles = new FenceHandles();
+            near = new NearFences(handles);
+            bytes = 0;
         }
+    }
+
+    private static @Nullable Object[] newNode(int shift) {
+        return new Object[(1 << (2 * bitsOf(shift))) + 1];
     }
 
     private static int unitsOf(double degrees) {
         return Math.min((1 << MAP_SHIFT) - 1, (int) ((degrees + 180) * UNITS_PER_DEGREE));
     }
 
+    /** The part of a square that is on the map. */
     private static Envelope boxOf(int x, int y, int shift) {
         double west = ((x >> shift) << shift) / UNITS_PER_DEGREE - 180;
         double south = ((y >> shift) << shift) / UNITS_PER_DEGREE - 180;
         double side = (1 << shift) / UNITS_PER_DEGREE;
-        return new Envelope(west, west + side, south, south + side);
+        return new Envelope(west, west + side, south, Math.min(90, south + side));
     }
 
     private static int bitsOf(int nodeShift) {
         return nodeShift > WIDE_SHIFT ? WIDE_BITS : NARROW_BITS;
     }
 
-    private static int slotsPerNode(int nodeShift) {
-        return 1 << (2 * bitsOf(nodeShift));
-    }
-
     private static int childOf(int x, int y, int nodeShift, int bits) {
         int mask = (1 << bits) - 1;
         return (((y >> (nodeShift - bits)) & mask) << bits) + ((x >> (nodeShift - bits)) & mask);
-    }
-
-    private static int leaf(int cell, int visitsLeft) {
-        return ~((cell << VISIT_BITS) + visitsLeft);
-    }
-
-    private static int cellOf(int leaf) {
-        return ~leaf >> VISIT_BITS;
-    }
-
-    private static int visitsLeft(int leaf) {
-        return ~leaf & VISIT_MASK;
     }
 }

@@ -3,6 +3,7 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
+import dev.fenceline.engine.Ping;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,8 @@ import org.locationtech.jts.geom.Envelope;
 
 /** The fences as they were at an earlier time. Those that have not changed since keep the present index's speed. */
 public final class EarlierFences implements FenceLookup {
+    private record Seen(Fence fence, int settled) {}
+
     private final FenceLookup present;
     private final Supplier<List<FenceTree>> formerShapes;
     private final Function<String, @Nullable Fence> inForce;
@@ -39,17 +42,30 @@ public final class EarlierFences implements FenceLookup {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // A cell's view holds for one object.
-    public FenceInCell[] near(double lon, double lat) {
-        Map<String, FenceInCell> near = new TreeMap<>();
-        for (FenceInCell view : present.near(lon, lat)) {
-            if (get(view.fenceId()) == view.fence()) {
-                near.put(view.fenceId(), view);
+    @SuppressWarnings("ReferenceEquality") // What a cell has settled holds for one object.
+    public NearFences near(double lon, double lat) {
+        Map<String, Seen> byId = new TreeMap<>();
+        NearFences now = present.near(lon, lat);
+        for (int index = 0; index < now.size(); index++) {
+            if (get(now.fenceId(index)) == now.fence(index)) {
+                byId.put(now.fenceId(index), new Seen(now.fence(index), now.settled(index)));
             }
         }
-        visitFormer(
-                new Envelope(lon, lon, lat, lat), fence -> near.putIfAbsent(fence.id(), FenceInCell.unsurveyed(fence)));
-        return near.values().toArray(FenceInCell[]::new);
+        visitFormer(new Envelope(lon, lon, lat, lat), fence -> byId.putIfAbsent(fence.id(), new Seen(fence, 0)));
+        var near = new NearFences(new FenceHandles());
+        near.moveTo(lon, lat);
+        byId.values().forEach(seen -> near.add(seen.fence, seen.settled));
+        return near;
+    }
+
+    @Override
+    public @Nullable SettledSquare settledSquare(Ping from, Ping to) {
+        return null;
+    }
+
+    @Override
+    public boolean holds(SettledSquare square, Ping ping) {
+        return false;
     }
 
     @Override
@@ -110,7 +126,16 @@ public final class EarlierFences implements FenceLookup {
 
     @Override
     public boolean mayDetectCrosses() {
-        return present.mayDetectCrosses() || formerShapes.get().stream().anyMatch(FenceTree::mayHoldCrossable);
+        return present.mayDetectCrosses() || mayHaveFormerCrossable();
+    }
+
+    @Override
+    public boolean mayHaveCrossable(Envelope box) {
+        return present.mayHaveCrossable(box) || mayHaveFormerCrossable();
+    }
+
+    private boolean mayHaveFormerCrossable() {
+        return formerShapes.get().stream().anyMatch(FenceTree::mayHoldCrossable);
     }
 
     @Override

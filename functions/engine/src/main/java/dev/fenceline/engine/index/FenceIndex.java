@@ -3,6 +3,7 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
+import dev.fenceline.engine.Ping;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -71,6 +72,11 @@ public final class FenceIndex implements FenceLookup {
     }
 
     @Override
+    public boolean mayHaveCrossable(Envelope box) {
+        return crossable.meets(box);
+    }
+
+    @Override
     public void visitCrossable(Envelope box, Consumer<Fence> visitor) {
         crossable.visit(box, fence -> {
             visitor.accept(fence);
@@ -79,8 +85,18 @@ public final class FenceIndex implements FenceLookup {
     }
 
     @Override
-    public FenceInCell[] near(double lon, double lat) {
+    public NearFences near(double lon, double lat) {
         return cells.at(lon, lat);
+    }
+
+    @Override
+    public @Nullable SettledSquare settledSquare(Ping from, Ping to) {
+        return cells.settledSquare(from, to);
+    }
+
+    @Override
+    public boolean holds(SettledSquare square, Ping ping) {
+        return cells.holds(square, ping);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
+import dev.fenceline.engine.Ping;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,8 +12,15 @@ import org.locationtech.jts.geom.Envelope;
 
 /** The fences that are in force at one time, as the rules ask for them. */
 public interface FenceLookup {
-    /** The fences that a point is in or within the exit margin of, and perhaps a few more, in id order. */
-    FenceInCell[] near(double lon, double lat);
+    /** The answer holds only until the next call or edit, which may use the same object again. */
+    NearFences near(double lon, double lat);
+
+    /** A settled square that holds two pings, if one is known. Call right after {@link #near} for the second. */
+    @Nullable
+    SettledSquare settledSquare(Ping from, Ping to);
+
+    /** Whether a square holds a ping, and is still settled as it was when it was given out. */
+    boolean holds(SettledSquare square, Ping ping);
 
     /** The fences that come within a distance of a point, and perhaps more, in no order. */
     List<Fence> within(LonLat point, double meters);
@@ -36,6 +44,9 @@ public interface FenceLookup {
 
     /** False only if no fence detects crosses. */
     boolean mayDetectCrosses();
+
+    /** False only if {@link #visitCrossable} would visit nothing. */
+    boolean mayHaveCrossable(Envelope box);
 
     /** False only if no fence has a dwell time or an active time. */
     boolean mayTimeVisits();

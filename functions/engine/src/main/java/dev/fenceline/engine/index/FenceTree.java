@@ -86,6 +86,11 @@ public final class FenceTree {
         return tree.getRoot().isEmpty() || visit(tree.getRoot(), box, visitor);
     }
 
+    /** Whether the reach of any fence meets a box on the map. */
+    boolean meets(Envelope box) {
+        return !isEmpty() && !visit(box, fence -> false);
+    }
+
     /** The fences that come within a distance of a point, and perhaps more, each id once. */
     public List<Fence> within(LonLat point, double meters) {
         Envelope box = Scale.grow(new Envelope(point.lon(), point.lon(), point.lat(), point.lat()), meters);

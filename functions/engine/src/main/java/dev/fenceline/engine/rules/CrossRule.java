@@ -23,8 +23,18 @@ public final class CrossRule {
 
     private CrossRule() {}
 
-    static boolean isIdle(FenceLookup fences) {
-        return !fences.mayDetectCrosses();
+    /** Whether no fence that detects crosses lies near the way between two pings. */
+    static boolean isIdle(FenceLookup fences, Ping from, Ping to) {
+        return !fences.mayDetectCrosses()
+                // A box would not hold the short way across the antimeridian.
+                || (Math.abs(to.lon() - from.lon()) < 180
+                        && !fences.mayHaveCrossable(new Envelope(from.lon(), to.lon(), from.lat(), to.lat())));
+    }
+
+    static boolean isIdle(FenceLookup fences, EarlierPings earlier, Ping ping) {
+        Ping previous = earlier.previous();
+        return previous == null
+                || (earlier.recent().trail().isEmpty() ? isIdle(fences, previous, ping) : !fences.mayDetectCrosses());
     }
 
     /** The earlier pings that a later cross could still start from, if this poor fix is ignored. */

@@ -8,11 +8,12 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.Profile;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.Transition;
-import dev.fenceline.engine.index.FenceInCell;
 import dev.fenceline.engine.index.FenceLookup;
+import dev.fenceline.engine.index.NearFences;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
 import dev.fenceline.engine.state.SinceLastPing;
@@ -38,9 +39,11 @@ final class EditRule {
     }
 
     static boolean isIdle(AssetState state, Ping last, Ping ping, Timeline timeline) {
+        Profile profile = state.extras().profile();
         return state.extras().sinceLastPing().isEmpty()
                 && timeline.nextEditMillis(last.timeMillis(), ping.timeMillis(), last, state.memberships())
-                        == Timeline.NEVER;
+                        == Timeline.NEVER
+                && profile.equals(timeline.profileAt(ping.timeMillis(), profile));
     }
 
     /** The next instant up to a time, or {@link Timeline#NEVER}. */
@@ -126,7 +129,7 @@ final class EditRule {
     private void judgeAgain(Membership membership, Fence fence) {
         Ping place = placeOf(membership);
         Transition.Details details = detailsOf(membership);
-        FixEffect effect = FixEffect.of(membership, fence, FenceInCell.unsurveyed(fence), place);
+        FixEffect effect = FixEffect.of(membership, fence, NearFences.only(fence, place.lon(), place.lat()), 0, place);
         if (effect == FixEffect.CANCELS) {
             DebounceRule.cancel(step, membership, fence, timeMillis);
         } else if (effect == FixEffect.LEAVES && fence.rules().debounceMillis() > 0) {
@@ -140,17 +143,19 @@ final class EditRule {
     /** Each enter is pending, since the asset may only be passing. If it has long been silent, that confirms it at once. */
     private void enterNew(Memberships held) {
         Ping last = requireNonNull(step.lastPing);
-        for (FenceInCell view : step.fences.near(last.lon(), last.lat())) {
-            boolean enters = held.find(view.fenceId()) == null
-                    && view.appliesTo(step.assetId, step.tags())
-                    && view.reachesEnterMargin(last.lon(), last.lat())
-                    && hasChanged(view.fence())
-                    && Accuracy.counts(last, view.fence());
+        NearFences near = step.fences.near(last.lon(), last.lat());
+        for (int index = 0; index < near.size(); index++) {
+            Fence fence = near.fence(index);
+            boolean enters = held.find(fence.id()) == null
+                    && near.appliesTo(index, step.assetId, step.tags())
+                    && near.reachesEnterMargin(index)
+                    && hasChanged(fence)
+                    && Accuracy.counts(last, fence);
             if (enters && step.memberships.size() >= Judge.MAX_FENCES_PER_ASSET) {
                 step.extras = step.extras.withCounts(step.extras.skippedEnters() + 1, step.extras.strayPings());
             } else if (enters) {
                 step.put(Membership.entering(
-                        view.fenceId(),
+                        fence.id(),
                         new Membership.Pending(atInstant(last), Reason.FENCE_CHANGED, List.of(), last.timeMillis())));
             }
         }

@@ -2,9 +2,8 @@ package dev.fenceline.engine.rules;
 
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.Ping;
-import dev.fenceline.engine.index.FenceInCell;
+import dev.fenceline.engine.index.NearFences;
 import dev.fenceline.engine.state.Membership;
-import org.jspecify.annotations.Nullable;
 
 /** What one fix means for a fence that the asset is in or pending on. */
 enum FixEffect {
@@ -21,16 +20,16 @@ enum FixEffect {
     /** The fix is on the side that a pending change leads to. */
     SUPPORTS;
 
-    /** @param view the fence as seen from the fix's cell, or null if the fix lies beyond the exit margin */
-    static FixEffect of(Membership membership, Fence fence, @Nullable FenceInCell view, Ping fix) {
+    /** @param index the fence's among those near the fix, or {@link NearFences#ABSENT} */
+    static FixEffect of(Membership membership, Fence fence, NearFences near, int index, Ping fix) {
         if (!Accuracy.counts(fix, fence)) {
             return IGNORED;
         }
         if (membership.pending() != null) {
-            boolean isInside = view != null && view.contains(fix.lon(), fix.lat());
+            boolean isInside = index != NearFences.ABSENT && near.contains(index);
             return isInside == membership.inside() ? CANCELS : SUPPORTS;
         }
-        if (view != null && !view.passesExitMargin(fix.lon(), fix.lat())) {
+        if (index != NearFences.ABSENT && !near.passesExitMargin(index)) {
             return STAYS;
         }
         return Accuracy.provesExit(fix, fence) ? LEAVES : TOO_UNCERTAIN;

@@ -1,6 +1,5 @@
 package dev.fenceline.engine.rules;
 
-import dev.fenceline.engine.AssetState;
 import dev.fenceline.engine.Decision;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
@@ -8,8 +7,7 @@ import dev.fenceline.engine.Judge;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Reason;
 import dev.fenceline.engine.Transition;
-import dev.fenceline.engine.index.FenceInCell;
-import dev.fenceline.engine.index.FenceLookup;
+import dev.fenceline.engine.index.NearFences;
 import dev.fenceline.engine.state.Membership;
 import dev.fenceline.engine.state.Memberships;
 import java.util.function.Predicate;
@@ -20,78 +18,80 @@ final class PingRules {
     private final StepInProgress step;
     private final Ping ping;
     private final EarlierPings earlier;
-    private final FenceInCell[] near;
+    private final FenceWalk walk;
+    private final NearFences near;
 
-    PingRules(StepInProgress step, Ping ping, EarlierPings earlier) {
+    /** The range of the fences near that may be entered, which {@link #exits} finds on its way. */
+    private int firstToEnter = Integer.MAX_VALUE;
+
+    private int lastToEnter = NearFences.ABSENT;
+
+    PingRules(StepInProgress step, Ping ping, EarlierPings earlier, FenceWalk walk) {
         this.step = step;
         this.ping = ping;
         this.earlier = earlier;
-        near = step.fences.near(ping.lon(), ping.lat());
+        this.walk = walk;
+        near = walk.near;
     }
 
-    static void judge(StepInProgress step, Ping ping, long arrivalMillis) {
-        var rules = new PingRules(step, ping, EarlierPings.of(step));
+    static FenceWalk walk(StepInProgress step, Ping ping) {
+        return walk(step, ping, step.fences.near(ping.lon(), ping.lat()));
+    }
+
+    private static FenceWalk walk(StepInProgress step, Ping ping, NearFences near) {
+        return new FenceWalk(step.assetId, step.tags(), step.memberships, near, ping, step.isWatching());
+    }
+
+    /** @param begun a walk that has not left its first stop */
+    static void judge(StepInProgress step, Ping ping, long arrivalMillis, FenceWalk begun) {
+        EarlierPings earlier = EarlierPings.of(step);
         ScheduleRule.pinEdits(step, ping);
         SpeedRule.settleSuspects(step, ping);
         EarlierPings.moveTo(step, ping, arrivalMillis);
         Memberships held = step.memberships;
+        FenceWalk walk = begun.held.equals(held) ? begun : walk(step, ping, begun.near);
+        var rules = new PingRules(step, ping, earlier, walk);
         rules.exits();
-        if (!CrossRule.isIdle(step.fences)) {
+        if (!CrossRule.isIdle(step.fences, earlier, ping)) {
             rules.crosses(fenceId -> held.find(fenceId) == null);
         }
         rules.enters();
-        SpeedRule.judge(step, rules.earlier.previous(), ping);
-    }
-
-    /** Whether the ping leaves every membership as it is, and begins none. */
-    static boolean isIdle(String assetId, AssetState state, Ping ping, FenceLookup fences) {
-        if (!EarlierPings.isIdle(state.extras(), ping)) {
-            return false;
-        }
-        Memberships held = state.memberships();
-        int next = 0;
-        for (FenceInCell view : fences.near(ping.lon(), ping.lat())) {
-            if (next < held.size() && held.get(next).fenceId().equals(view.fenceId())) {
-                Membership membership = held.get(next++);
-                boolean stays = view.appliesTo(assetId, state.extras().profile().tags())
-                        && membership.lastCounted() == null
-                        && FixEffect.of(membership, view.fence(), view, ping) == FixEffect.STAYS;
-                if (!stays) {
-                    return false;
-                }
-            } else if (view.reachesEnterMargin(ping.lon(), ping.lat())) {
-                return false;
-            }
-        }
-        return next == held.size();
+        SpeedRule.judge(step, earlier.previous(), ping);
+        step.memberships = walk.withSharedIds(step.memberships);
     }
 
     /** Judges the fences that the asset is in or pending on. */
     void exits() {
-        Memberships held = step.memberships;
-        for (int index = 0; index < held.size(); index++) {
-            Membership membership = held.get(index);
-            FenceInCell view = viewOf(membership.fenceId());
-            Fence fence = view != null && view.appliesTo(step.assetId, step.tags())
-                    ? view.fence()
-                    : step.applying(membership.fenceId());
-            if (fence == null) {
-                FenceRules lastRules = step.fences.rulesOf(membership.fenceId());
-                Stays.end(
-                        step,
-                        membership,
-                        lastRules,
-                        Reason.FENCE_REMOVED,
-                        ping,
-                        earlier.forRemoval(exitDetails(membership)));
-            } else {
-                judgeHeld(membership, fence, view);
+        for (; !walk.isOver(); walk.advance()) {
+            Membership membership = walk.membership();
+            int index = walk.index();
+            if (index != NearFences.ABSENT) {
+                firstToEnter = Math.min(firstToEnter, index);
+                lastToEnter = index;
+            }
+            if (membership != null) {
+                judgeHeld(membership, index);
             }
         }
     }
 
-    private void judgeHeld(Membership membership, Fence fence, @Nullable FenceInCell view) {
-        switch (FixEffect.of(membership, fence, view, ping)) {
+    /** @param index the fence's among those that are near, or {@link NearFences#ABSENT} */
+    private void judgeHeld(Membership membership, int index) {
+        Fence fence = index != NearFences.ABSENT && near.appliesTo(index, step.assetId, step.tags())
+                ? near.fence(index)
+                : step.applying(membership.fenceId());
+        if (fence == null) {
+            FenceRules lastRules = step.fences.rulesOf(membership.fenceId());
+            Stays.end(
+                    step,
+                    membership,
+                    lastRules,
+                    Reason.FENCE_REMOVED,
+                    ping,
+                    earlier.forRemoval(exitDetails(membership)));
+            return;
+        }
+        switch (FixEffect.of(membership, fence, near, index, ping)) {
             case IGNORED -> {
                 Membership ignoring =
                         membership.lastCounted() == null ? membership.withLastCounted(earlier.previous()) : membership;
@@ -152,26 +152,27 @@ final class PingRules {
         CrossRule.judge(step, earlier, ping, mayBeCrossed);
     }
 
+    /** Call after {@link #exits}. */
     void enters() {
-        for (FenceInCell view : near) {
-            Membership membership = step.memberships.find(view.fenceId());
+        for (int index = firstToEnter; index <= lastToEnter; index++) {
+            Membership membership = step.memberships.find(near.fenceId(index));
             if (membership == null) {
-                judgeOutside(view);
+                judgeOutside(index);
             } else if (!membership.inside()
                     && membership.lastCounted() == null
-                    && DebounceRule.isConfirmedBy(membership, view.fence(), ping)) {
-                DebounceRule.confirmEnter(step, membership, view.fence(), ping.timeMillis(), null);
+                    && DebounceRule.isConfirmedBy(membership, near.fence(index), ping)) {
+                DebounceRule.confirmEnter(step, membership, near.fence(index), ping.timeMillis(), null);
             }
         }
     }
 
-    private void judgeOutside(FenceInCell view) {
-        Fence fence = view.fence();
-        if (!view.reachesEnterMargin(ping.lon(), ping.lat())) {
-            if (step.isWatched(fence.id()) && view.contains(ping.lon(), ping.lat())) {
+    private void judgeOutside(int index) {
+        Fence fence = near.fence(index);
+        if (!near.reachesEnterMargin(index)) {
+            if (step.isWatched(fence.id()) && near.contains(index)) {
                 step.leaveBe(fence.id(), Decision.SHORT_OF_ENTER_MARGIN);
             }
-        } else if (!view.appliesTo(step.assetId, step.tags())) {
+        } else if (!near.appliesTo(index, step.assetId, step.tags())) {
             step.leaveBe(fence.id(), Decision.OTHER_ASSETS);
         } else if (!Accuracy.counts(ping, fence)) {
             step.leaveBe(fence.id(), Decision.POOR_ACCURACY);
@@ -207,23 +208,5 @@ final class PingRules {
 
     private static Membership counted(Membership membership) {
         return membership.lastCounted() == null ? membership : membership.withLastCounted(null);
-    }
-
-    /** Null if the ping is beyond the fence's exit margin. */
-    private @Nullable FenceInCell viewOf(String fenceId) {
-        int low = 0;
-        int high = near.length - 1;
-        while (low <= high) {
-            int middle = (low + high) >>> 1;
-            int order = near[middle].fenceId().compareTo(fenceId);
-            if (order == 0) {
-                return near[middle];
-            } else if (order < 0) {
-                low = middle + 1;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return null;
     }
 }

@@ -30,7 +30,8 @@ public final class SecondLook {
                 new Recent(List.of(), before.subList(0, Math.max(0, before.size() - 1)), null, List.of(), List.of(), 0);
         var earlier =
                 new EarlierPings(before.isEmpty() ? null : before.get(before.size() - 1), trail, versionBefore, null);
-        var rules = new PingRules(step, requireNonNull(step.lastPing), earlier);
+        Ping last = requireNonNull(step.lastPing);
+        var rules = new PingRules(step, last, earlier, PingRules.walk(step, last));
         Memberships held = step.memberships;
         rules.exits();
         rules.crosses(fenceId -> held.find(fenceId) == null && mayBeCrossed.test(fenceId));

@@ -31,10 +31,14 @@ final class SpeedRule {
     private SpeedRule() {}
 
     static boolean isIdle(AssetState state, FenceLookup fences) {
-        return !fences.mayLimitSpeed()
-                || state.memberships().all().stream()
-                        .noneMatch(held -> held.speed() != null
-                                || fences.rulesOf(held.fenceId()).speedLimitKph() > 0);
+        Memberships held = state.memberships();
+        for (int index = 0; fences.mayLimitSpeed() && index < held.size(); index++) {
+            if (held.get(index).speed() != null
+                    || fences.rulesOf(held.get(index).fenceId()).speedLimitKph() > 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Call before the ping can end a visit, since it also tells whether that visit's last ping was a spike. */

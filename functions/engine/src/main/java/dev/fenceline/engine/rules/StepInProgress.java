@@ -50,6 +50,15 @@ public final class StepInProgress {
     private @Nullable Decision decision;
 
     public StepInProgress(String assetId, AssetState state, Timeline timeline, RuleSettings settings) {
+        this(
+                assetId,
+                state,
+                timeline,
+                settings,
+                timeline.fencesAt(state.extras().sinceLastPing().judgedUntilMillis(state.latestTimeMillis())));
+    }
+
+    StepInProgress(String assetId, AssetState state, Timeline timeline, RuleSettings settings, FenceLookup fences) {
         this.assetId = assetId;
         this.timeline = timeline;
         this.settings = settings;
@@ -62,7 +71,7 @@ public final class StepInProgress {
         fencesVersion = state.fencesVersion();
         memberships = state.memberships();
         extras = state.extras();
-        fences = timeline.fencesAt(judgedUntilMillis());
+        this.fences = fences;
     }
 
     /** The state as it stands: the very one given, if nothing has changed. */
@@ -195,6 +204,10 @@ public final class StepInProgress {
         watchedFenceId = fenceId;
     }
 
+    boolean isWatching() {
+        return watchedFenceId != null;
+    }
+
     boolean isWatched(String fenceId) {
         return watchedFenceId != null && watchedFenceId.equals(fenceId);
     }
@@ -218,7 +231,8 @@ public final class StepInProgress {
         decision = reason;
     }
 
-    public Decision decision() {
+    /** @param timeMillis the ping's */
+    public Decision decision(long timeMillis) {
         Fence fence = fences.get(requireNonNull(watchedFenceId));
         if (decision == Decision.LATE) {
             return decision;
@@ -228,6 +242,10 @@ public final class StepInProgress {
         }
         if (!fence.rules().appliesTo(assetId, tags())) {
             return fence.rules().assetTags() == null ? Decision.OTHER_ASSETS : Decision.MISSING_TAG;
+        }
+        // A stay is debounced at any hour, but while the fence is closed no event follows from it.
+        if (decision == Decision.PENDING && !fence.rules().schedule().isActiveAt(timeMillis)) {
+            return Decision.CLOSED_WINDOW;
         }
         return requireNonNullElse(decision, Decision.STAYS_OUTSIDE);
     }

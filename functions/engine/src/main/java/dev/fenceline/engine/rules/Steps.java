@@ -166,10 +166,7 @@ public final class Steps {
             SilenceRule.comeOnline(step, ping, arrivalMillis);
             step.useEditsUntil(
                     Math.max(fix.timeMillis(), step.extras.sinceLastPing().editedUntilMillis()));
-            Ping previous = step.lastPing;
-            PingRules.judge(step, fix, fixArrivalMillis);
-            ApproachRule.judge(step, previous, fix, arrivalMillis);
-            new TimerRules(step).fireUntil(fix.timeMillis());
+            judgeFix(step, fix, fixArrivalMillis, arrivalMillis, PingRules.walk(step, fix));
         }
         long heardUntilMillis = ping.details().heardUntilMillis();
         // The clock runs from the last judged fix, so the heartbeat of a jump that waits can be dated before the jump.
@@ -180,6 +177,14 @@ public final class Steps {
             SilenceRule.hear(step, ping, arrivalMillis + heardUntilMillis - ping.timeMillis());
         }
         MissedRule.settle(step);
+    }
+
+    /** Judges a fix that is believed, once all that was due before it has happened. Then fires what it made due. */
+    static void judgeFix(StepInProgress step, Ping fix, long fixArrivalMillis, long nowMillis, FenceWalk walk) {
+        Ping previous = step.lastPing;
+        PingRules.judge(step, fix, fixArrivalMillis, walk);
+        ApproachRule.judge(step, previous, fix, nowMillis);
+        new TimerRules(step).fireUntil(fix.timeMillis());
     }
 
     /** Fires timers up to the asset's clock, and between them, in order of time, {@code offline} and {@code missed}. */

@@ -77,4 +77,19 @@ public record Membership(
     public Membership withSpeed(@Nullable Speed value) {
         return new Membership(fenceId, inside, visit, scheduleFromMillis, dwelled, pending, lastCounted, value);
     }
+
+    /** @param value equal to the id that it has */
+    public Membership withFenceId(String value) {
+        Visit same = visit == null
+                ? null
+                : new Visit(
+                        value,
+                        visit.arrivalMillis(),
+                        visit.rank(),
+                        visit.beganBy(),
+                        visit.departureMillis(),
+                        visit.endedBy(),
+                        visit.lastPingMillis());
+        return new Membership(value, inside, same, scheduleFromMillis, dwelled, pending, lastCounted, speed);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.fenceline.engine.state;
 
+import dev.fenceline.engine.index.SettledSquare;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +11,35 @@ public final class Memberships {
 
     private final Membership[] byFenceId;
 
+    /** Only saves time, so it is neither stored nor compared. */
+    private final @Nullable SettledSquare unchangedIn;
+
     private Memberships(Membership[] byFenceId) {
+        this(byFenceId, null);
+    }
+
+    private Memberships(Membership[] byFenceId, @Nullable SettledSquare unchangedIn) {
         this.byFenceId = byFenceId;
+        this.unchangedIn = unchangedIn;
     }
 
     static Memberships ofSorted(List<Membership> sorted) {
-        return sorted.isEmpty() ? NONE : new Memberships(sorted.toArray(new Membership[0]));
+        return ofSorted(sorted.toArray(new Membership[0]));
+    }
+
+    /** Takes the array over. */
+    public static Memberships ofSorted(Membership[] sorted) {
+        return sorted.length == 0 ? NONE : new Memberships(sorted);
+    }
+
+    /** Where a good fix has been found to change none of these and to begin no other, if that is known. */
+    public @Nullable SettledSquare unchangedIn() {
+        return unchangedIn;
+    }
+
+    /** Equal memberships that know such a square. Those of an asset in no fence stay shared, and take no memory. */
+    public Memberships unchangedIn(SettledSquare square) {
+        return byFenceId.length == 0 ? this : new Memberships(byFenceId, square);
     }
 
     public int size() {
@@ -51,6 +75,9 @@ public final class Memberships {
         if (!isAt(index, fenceId)) {
             return this;
         }
+        if (byFenceId.length == 1) {
+            return NONE;
+        }
         Membership[] next = new Membership[byFenceId.length - 1];
         System.arraycopy(byFenceId, 0, next, 0, index);
         System.arraycopy(byFenceId, index + 1, next, index, next.length - index);
@@ -62,12 +89,16 @@ public final class Memberships {
     }
 
     /** The index of the first membership whose fence id is not before this one. */
+    @SuppressWarnings("ReferenceEquality") // Only to save reading the strings.
     private int firstFrom(String fenceId) {
         int low = 0;
         int high = byFenceId.length;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (byFenceId[middle].fenceId().compareTo(fenceId) < 0) {
+            String id = byFenceId[middle].fenceId();
+            if (id == fenceId) {
+                return middle;
+            } else if (id.compareTo(fenceId) < 0) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -47,13 +47,12 @@ record Explanation(
         String fenceId = fence.id();
         FenceRules rules = fence.rules();
         double depthMeters = fence.shape().depthMeters(ping.lon(), ping.lat(), REACH_METERS);
-        // The engine debounces a stay at any hour, but while the fence is closed no event follows from it.
-        boolean isClosed = !rules.schedule().isActiveAt(ping.timeMillis());
+
         return new Explanation(
                 fenceId,
                 name,
                 entry.revision().number(),
-                isClosed && explained.decision() == Decision.PENDING ? Decision.CLOSED_WINDOW : explained.decision(),
+                explained.decision(),
                 before.fencesStayedIn().contains(fenceId),
                 depthMeters,
                 Math.abs(depthMeters) >= REACH_METERS,

@@ -58,7 +58,7 @@ class AnyOrderTest {
                 // Asking for a reason takes the rules the long way.
                 assertThat(judge.explain("van", state, ping, ping.timeMillis(), fences, "f0")
                                 .step())
-                        .as("without the quick path")
+                        .as("the long way")
                         .isEqualTo(step);
                 transitions.addAll(step.transitions());
                 state = AssetState.fromBytes(step.state().toBytes());
