@@ -123,6 +123,8 @@ public final class ReplayCommand implements Runnable {
         }
     }
 
+    private record Found(String assetId, Transition transition) {}
+
     private record Outcome(Replay.Totals totals, String printed) {}
 
     @Override
@@ -169,15 +171,15 @@ public final class ReplayCommand implements Runnable {
         Map<EventType, Long> counts = new EnumMap<>(EventType.class);
         try (var writer = new RecordWriter<>(spec.commandLine().getOut(), format, EventColumns.ALL);
                 var progress = Progress.besideOutput("Judging", backtest.pingCount)) {
-            List<StoredEvent> unprinted = new ArrayList<>();
+            List<Found> unprinted = new ArrayList<>();
             Runnable print = () -> {
-                writer.writeAll(unprinted, Event::of);
+                writer.writeAll(unprinted, found -> Event.of(backtest.event(found.assetId, found.transition)));
                 unprinted.clear();
             };
             BiConsumer<String, Transition> take = (assetId, transition) -> {
                 if (transition.published()) {
                     counts.merge(transition.type(), 1L, Long::sum);
-                    unprinted.add(backtest.event(assetId, transition));
+                    unprinted.add(new Found(assetId, transition));
                 }
                 if (unprinted.size() == EVENTS_PRINTED_AT_ONCE) {
                     print.run();
