@@ -4,6 +4,7 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
+import dev.fenceline.engine.geometry.Antimeridian;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,9 @@ public final class FenceIndex implements FenceLookup {
     private final FencesByAsset expecting = new FencesByAsset(FenceRules::expectVisit);
     private final FencesByAsset awaiting = new FencesByAsset(rules -> rules.approachMillis() > 0);
     private final CellGrid cells;
+    /** Holds the reach of every fence that has detected crosses since there last was none. */
+    private final Envelope crossableReach = new Envelope();
+
     private long version;
     private boolean mayTimeVisits;
     private boolean mayLimitSpeed;
@@ -73,7 +77,7 @@ public final class FenceIndex implements FenceLookup {
 
     @Override
     public boolean mayHaveCrossable(Envelope box) {
-        return crossable.meets(box);
+        return Antimeridian.meet(crossableReach, box) && crossable.meets(box);
     }
 
     @Override
@@ -132,7 +136,13 @@ public final class FenceIndex implements FenceLookup {
 
     private void replace(String id, @Nullable Fence fence) {
         retired.remove(id);
-        crossable.replace(id, fence != null && fence.rules().detectCross() ? fence : null);
+        Fence detecting = fence != null && fence.rules().detectCross() ? fence : null;
+        crossable.replace(id, detecting);
+        if (detecting != null) {
+            crossableReach.expandToInclude(FenceTree.reach(detecting));
+        } else if (crossable.isEmpty()) {
+            crossableReach.setToNull();
+        }
         Fence before = fences.replace(id, fence);
         cells.invalidate(before);
         cells.invalidate(fence);

@@ -88,7 +88,7 @@ public final class FenceTree {
 
     /** Whether the reach of any fence meets a box on the map. */
     boolean meets(Envelope box) {
-        return !isEmpty() && !visit(box, fence -> false);
+        return !visit(box, fence -> false);
     }
 
     /** The fences that come within a distance of a point, and perhaps more, each id once. */

@@ -25,10 +25,17 @@ public final class CrossRule {
 
     /** Whether no fence that detects crosses lies near the way between two pings. */
     static boolean isIdle(FenceLookup fences, Ping from, Ping to) {
-        return !fences.mayDetectCrosses()
-                // A box would not hold the short way across the antimeridian.
-                || (Math.abs(to.lon() - from.lon()) < 180
-                        && !fences.mayHaveCrossable(new Envelope(from.lon(), to.lon(), from.lat(), to.lat())));
+        if (!fences.mayDetectCrosses()) {
+            return true;
+        }
+        // Sorted here, since the box would do it with branches that no processor can predict.
+        var box = new Envelope(
+                Math.min(from.lon(), to.lon()),
+                Math.max(from.lon(), to.lon()),
+                Math.min(from.lat(), to.lat()),
+                Math.max(from.lat(), to.lat()));
+        // So wide a box does not hold the short way, which is across the antimeridian.
+        return box.getWidth() < 180 && !fences.mayHaveCrossable(box);
     }
 
     static boolean isIdle(FenceLookup fences, EarlierPings earlier, Ping ping) {
