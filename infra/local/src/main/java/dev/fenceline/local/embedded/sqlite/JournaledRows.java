@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -87,11 +88,12 @@ public final class JournaledRows {
         if (changes.isEmpty()) {
             return filed;
         }
-        Map<String, Row> merged =
-                new TreeMap<>(range.descending() ? PendingRows.SORT_ORDER.reversed() : PendingRows.SORT_ORDER);
-        filed.forEach(row -> merged.put(row.key().sort(), row));
-        changes.forEach(change -> merged.compute(change.key().sort(), (sort, row) -> change.appliedTo(row)));
-        return merged.values().stream().limit(limit).toList();
+        NavigableMap<String, Row> merged = new TreeMap<>();
+        filed.forEach(row -> merged.put(PendingRows.comparable(row.key().sort()), row));
+        changes.forEach(change ->
+                merged.compute(PendingRows.comparable(change.key().sort()), (sort, row) -> change.appliedTo(row)));
+        return (range.descending() ? merged.descendingMap() : merged)
+                .values().stream().limit(limit).toList();
     }
 
     /** @param isAnswered false if the caller ignores the result, so that most conditions can wait until they are filed */

@@ -1,12 +1,13 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -18,39 +19,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes of rows that are not yet in their tables, in the tables' order. Thread-safe. */
 final class PendingRows {
-    /** The order of UTF-8, in which a character of two {@code char}s comes after all others. */
-    static final Comparator<String> SORT_ORDER = (one, other) -> {
-        int length = Math.min(one.length(), other.length());
-        for (int i = 0; i < length; i++) {
-            if (one.charAt(i) != other.charAt(i)) {
-                return one.codePointAt(i) - other.codePointAt(i);
-            }
-        }
-        return one.length() - other.length();
-    };
-
     private final Map<Table, Map<String, NavigableMap<String, RowChange>>> tables = new EnumMap<>(Table.class);
+
+    /** A text that Java orders as SQLite orders the sort key, which is by its UTF-8. */
+    static String comparable(String sort) {
+        byte[] bytes = sort.getBytes(UTF_8);
+        return bytes.length == sort.length() ? sort : new String(bytes, ISO_8859_1);
+    }
 
     synchronized void add(List<RowChange> changes) {
         for (RowChange change : changes) {
             RowKey key = change.key();
             partitionsOf(key.table())
-                    .computeIfAbsent(key.partition(), partition -> new TreeMap<>(SORT_ORDER))
-                    .merge(key.sort(), change, RowChange::then);
+                    .computeIfAbsent(key.partition(), partition -> new TreeMap<>())
+                    .merge(comparable(key.sort()), change, RowChange::then);
         }
     }
 
     synchronized @Nullable RowChange get(RowKey key) {
         Map<String, RowChange> partition = partitionsOf(key.table()).get(key.partition());
-        return partition == null ? null : partition.get(key.sort());
+        return partition == null ? null : partition.get(comparable(key.sort()));
     }
 
     /** The first changes of a range in its direction, up to the one that puts the last of so many rows. */
     synchronized List<RowChange> first(RowRange range, int rows) {
         NavigableMap<String, RowChange> within = partitionsOf(range.table()).get(range.partition());
-        String after = requireNonNullElse(range.after(), "");
-        String before = range.before();
-        if (within == null || (before != null && SORT_ORDER.compare(after, before) >= 0)) {
+        String after = comparable(requireNonNullElse(range.after(), ""));
+        String before = range.before() == null ? null : comparable(range.before());
+        if (within == null || (before != null && after.compareTo(before) >= 0)) {
             return List.of();
         }
         within = before == null ? within.tailMap(after, false) : within.subMap(after, false, before, false);
@@ -76,7 +72,8 @@ final class PendingRows {
         for (RowChange change : stored) {
             RowKey key = change.key();
             partitionsOf(key.table()).computeIfPresent(key.partition(), (name, partition) -> {
-                partition.computeIfPresent(key.sort(), (sort, pending) -> pending == change ? null : pending);
+                partition.computeIfPresent(
+                        comparable(key.sort()), (sort, pending) -> pending == change ? null : pending);
                 return partition.isEmpty() ? null : partition;
             });
         }
