@@ -96,6 +96,19 @@ final class Database implements AutoCloseable {
         }
     }
 
+    /**
+     * As {@link #read}, for a few rows. Each commit empties the caches of the readers but not that of the writer, so this
+     * borrows the writer's connection if it can.
+     */
+    <T> T lookUp(Sql.Work<T> work) {
+        try {
+            T found = writer.ifIdle(sql -> sql.reading(work));
+            return found != null ? found : read(work);
+        } catch (SQLException e) {
+            throw unavailable(e);
+        }
+    }
+
     /** Returns once the work is on disk, unless {@link #stopWaitingForDisk}. It is atomic, and may be run more than once. */
     <T> T write(Sql.Work<T> work) {
         T result = commit(work);

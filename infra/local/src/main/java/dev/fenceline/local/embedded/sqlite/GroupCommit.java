@@ -8,8 +8,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** The one writing connection. The writes that arrive during a commit share the next transaction, on a thread of its own. */
 final class GroupCommit implements AutoCloseable {
@@ -24,7 +24,7 @@ final class GroupCommit implements AutoCloseable {
     private final Sql sql;
     private final WriteAheadLog log;
     private final DiskSync disk;
-    private final Lock connection = new ReentrantLock(true);
+    private final ReentrantLock connection = new ReentrantLock(true);
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
     private final Semaphore wakeUps = new Semaphore(0);
     private final BlockingQueue<Job<?>> riders = new LinkedBlockingQueue<>();
@@ -75,6 +75,18 @@ final class GroupCommit implements AutoCloseable {
     /** Has the work ride along with the next commit, so that it costs no commit of its own. Nobody hears if it fails. */
     void submitForLater(Sql.Work<?> work) {
         riders.add(new Job<>(work, new CompletableFuture<>()));
+    }
+
+    /** Lends the connection only if it is free. Returns null otherwise. */
+    <T> @Nullable T ifIdle(Sql.Work<T> work) throws SQLException {
+        if (connection.isLocked() || !connection.tryLock()) {
+            return null;
+        }
+        try {
+            return work.run(sql);
+        } finally {
+            connection.unlock();
+        }
     }
 
     /** Lends the connection to the calling thread, outside a transaction. */

@@ -21,6 +21,8 @@ final class RowTables {
     /** A row of about 1,000 bytes would spill into a page of its own, so larger values than this are stored apart. */
     static final int MAX_INLINE_BYTES = 512;
 
+    private static final int FEW_ROWS = 128;
+
     private static final Map<Table, Statements> STATEMENTS = new EnumMap<>(Table.class);
 
     static {
@@ -65,19 +67,20 @@ final class RowTables {
             }
             return found;
         };
-        return keys.size() == 1 ? database.readOnce(work) : database.read(work);
+        return keys.size() <= FEW_ROWS ? database.lookUp(work) : database.read(work);
     }
 
     List<Row> range(RowRange range, int limit) {
         byte[] after = PackedSort.pack(requireNonNullElse(range.after(), ""));
         byte[] before = range.before() == null ? PackedSort.pastAll() : PackedSort.pack(range.before());
-        return database.readOnce(sql -> sql.list(
+        Sql.Work<List<Row>> work = sql -> sql.list(
                 on(range.table()).range + (range.descending() ? "DESC" : "ASC") + " LIMIT ?",
                 row -> decode(new RowKey(range.table(), range.partition(), PackedSort.unpack(row.getBytes(4))), row),
                 range.partition(),
                 after,
                 before,
-                limit));
+                limit);
+        return limit <= FEW_ROWS ? database.lookUp(work) : database.readOnce(work);
     }
 
     /** Tells by position whether each condition held. */
