@@ -746,8 +746,11 @@ Resources:
                   - !GetAtt VisitsTable.Arn
                   - !GetAtt EventsTable.Arn
                   - !GetAtt OccupancyTable.Arn
-                  - !GetAtt DeliveriesTable.Arn
                   - !GetAtt HeldOutboxesTable.Arn
+              - Sid: FinishesErasures
+                Effect: Allow
+                Action: dynamodb:DeleteItem
+                Resource: !GetAtt DeliveriesTable.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn

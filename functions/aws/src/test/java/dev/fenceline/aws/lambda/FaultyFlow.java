@@ -28,8 +28,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.DeleteItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.eventbridge.model.DescribeEventBusRequest;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequest;
@@ -108,7 +109,7 @@ abstract class FaultyFlow extends TimedFlow {
             var overtaken = new AtomicBoolean();
             faults.before(PutItemRequest.class, put -> {
                 synchronized (overtaken) {
-                    if (put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE)) && !overtaken.getAndSet(true)) {
+                    if (put.tableName().equals(stack.name(Resource.EVENTS_TABLE)) && !overtaken.getAndSet(true)) {
                         evaluator.invoke(erasure);
                     }
                 }
@@ -123,9 +124,33 @@ abstract class FaultyFlow extends TimedFlow {
     }
 
     @Test
+    void aRepeatedDispatchThatOvertakesAnErasureTakesTheDeliveryWithItsEvent() {
+        saveFence("yard", 0, "");
+        visit("bus", 0);
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        JsonNode enter = Events.batch(pipeline.outboxes.take());
+        pipeline.function("Dispatch").invoke(enter);
+        pipeline.drain();
+        call("DELETE", "/assets/bus?erase=true", "");
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
+        JsonNode erasure = Events.batch(pipeline.pings.take());
+        faults.refuse(DeleteItemRequest.class, request -> true);
+        pipeline.function("Evaluate").invoke(erasure);
+        faults.clear();
+        assertThat(items("/deliveries")).isNotEmpty();
+
+        pipeline.function("Dispatch").invoke(enter);
+
+        assertThat(items("/deliveries")).isEmpty();
+        assertThat(items("/events")).isEmpty();
+        pipeline.function("Evaluate").invoke(erasure);
+    }
+
+    @Test
     void aThrottledOwnersOutboxesAreHeldAndFollowInOrder() {
         saveFence("yard", 0, "");
-        faults.throttle(PutItemRequest.class, put -> put.tableName().equals(stack.name(Resource.DELIVERIES_TABLE)));
+        faults.throttle(PutItemRequest.class, put -> put.tableName().equals(stack.name(Resource.EVENTS_TABLE)));
         for (int plot : List.of(0, NOWHERE)) {
             visit("bus", plot);
             pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
@@ -151,9 +176,7 @@ abstract class FaultyFlow extends TimedFlow {
         visit("bus", 0);
         awaitWebhooks(1);
         String onTheBus = "/deliveries?subscription_id=eventbridge&status=";
-        assertThat(items(onTheBus + "pending").findValues("attempts"))
-                .singleElement()
-                .matches(JsonNode::isEmpty);
+        assertThat(items(onTheBus + "pending")).as("only its message holds it").isEmpty();
 
         faults.clear();
         runUntil(() -> !items(onTheBus + "delivered").isEmpty());
@@ -310,7 +333,7 @@ abstract class FaultyFlow extends TimedFlow {
         });
 
         pipeline.deadLetters.deliver(event -> {
-            faults.refuse(GetItemRequest.class, request -> true);
+            faults.refuse(QueryRequest.class, request -> true);
             assertThat(pipeline.function("Send").invoke(event).get("batchItemFailures"))
                     .as("kept while the store is away")
                     .hasSize(1);
