@@ -7,10 +7,13 @@ import static dev.fenceline.bench.cost.Vehicle.PING_INTERVAL_SECONDS;
 import dev.fenceline.aws.testing.Template;
 import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.port.Metric;
-import java.util.List;
 import java.util.Map;
 
-/** Prints JSON lines: the bills for an idle month, for a million webhooks, corrections and pings, and each fleet's month. With {@code orders}, it prints only the bill for pings among order fences. */
+/**
+ * Prints JSON lines: the bills for an idle month, for a million webhooks, polls, corrections and pings, and each fleet's
+ * month. With {@code orders} or {@code webhooks}, it prints only that bill. Sweeps serve all owners, so each bill that
+ * counts them has a stack of its own.
+ */
 public final class Main {
     private static final double HOURS_PER_MONTH = 730;
 
@@ -39,18 +42,33 @@ public final class Main {
 
     public static void main(String[] args) {
         System.err.println("Prices: " + Price.PROVENANCE + ".");
-        var traffic = new Traffic();
+        switch (String.join(" ", args)) {
+            case "" -> printAll();
+            case "orders" -> printOrders();
+            case "webhooks" -> print("a million webhooks", new Traffic().perMillionWebhooks());
+            default -> {
+                System.err.println("Usage: infra/bench/run cost [orders|webhooks]");
+                System.exit(2);
+            }
+        }
+        System.exit(0);
+    }
+
+    private static void printOrders() {
         print(
                 "a million pings, among order fences",
-                traffic.perMillionPingsAmongOrders(REFERENCE_ASSETS, POLL_SECONDS, ORDERS_PER_DAY, FIRST_SHARDS));
-        if (List.of(args).equals(List.of("orders"))) {
-            System.exit(0);
-        }
+                new Traffic().perMillionPingsAmongOrders(REFERENCE_ASSETS, POLL_SECONDS, ORDERS_PER_DAY, FIRST_SHARDS));
+    }
+
+    private static void printAll() {
+        printOrders();
+        var traffic = new Traffic();
         Bill idle = idleMonth(traffic);
         print("an idle month", idle);
         Bill webhooks = traffic.perMillionWebhooks();
         print("a million webhooks", webhooks);
-        print("a million corrections", traffic.perMillionCorrections());
+        print("a million polls of a feed that is caught up", traffic.perMillionPolls());
+        print("a million corrections", new Traffic().perMillionCorrections());
 
         for (Traffic.Requests requests : Traffic.Requests.values()) {
             Bill small = traffic.perMillionPings(requests, 100, POLL_SECONDS).onDemand();
@@ -71,7 +89,6 @@ public final class Main {
         }
         // The fewest shards whose batches do not fill within the minute.
         System.out.println(Json.text(window(traffic, 60, 7)));
-        System.exit(0);
     }
 
     private static Window window(Traffic traffic, int seconds, int shards) {

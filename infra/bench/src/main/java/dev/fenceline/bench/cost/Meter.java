@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
  */
 final class Meter {
     private static final Map<String, Integer> WAIT_MILLIS = Map.of("dynamodb", 6, "kinesis", 20, "sqs", 15, "s3", 30);
-    private static final int SUBSCRIBER_WAIT_MILLIS = 200;
+    static final int SUBSCRIBER_WAIT_MILLIS = 200;
     private static final double CALLS_AT_ONCE = 32;
     private static final double MEGABYTES_PER_CORE = 1769;
 

@@ -16,6 +16,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.DeleteItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.GetItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
@@ -42,22 +43,26 @@ final class TableUnits {
             write(bill, keyOf(put.tableName(), put.item()), put.item());
         } else if (request instanceof DeleteItemRequest delete) {
             write(bill, keyOf(delete.tableName(), delete.key()), Map.of());
-        } else if (response instanceof GetItemResponse got) {
-            bill.add(Price.TABLE_READ_UNIT, units(bytesOf(got.item()), READ_UNIT_BYTES));
+        } else if (request instanceof GetItemRequest get && response instanceof GetItemResponse got) {
+            read(bill, units(bytesOf(got.item()), READ_UNIT_BYTES), get.consistentRead());
         } else if (request instanceof BatchGetItemRequest asked && response instanceof BatchGetItemResponse got) {
             asked.requestItems().forEach((table, wanted) -> {
                 var found = got.responses().getOrDefault(table, List.of());
-                found.forEach(item -> bill.add(Price.TABLE_READ_UNIT, units(bytesOf(item), READ_UNIT_BYTES)));
-                bill.add(Price.TABLE_READ_UNIT, wanted.keys().size() - found.size());
+                found.forEach(item -> read(bill, units(bytesOf(item), READ_UNIT_BYTES), wanted.consistentRead()));
+                read(bill, wanted.keys().size() - found.size(), wanted.consistentRead());
             });
         } else if (request instanceof QueryRequest query && response instanceof QueryResponse got) {
             double units =
                     units(got.items().stream().mapToInt(ItemSize::bytesOf).sum(), READ_UNIT_BYTES);
-            bill.add(Price.TABLE_READ_UNIT, Boolean.TRUE.equals(query.consistentRead()) ? units : units / 2);
+            read(bill, units, query.consistentRead());
         } else {
             throw new IllegalStateException(
                     "No rule bills " + request.getClass().getSimpleName());
         }
+    }
+
+    private static void read(Bill bill, double units, @Nullable Boolean isConsistent) {
+        bill.add(Price.TABLE_READ_UNIT, Boolean.TRUE.equals(isConsistent) ? units : units / 2);
     }
 
     private void write(Bill bill, List<?> key, Map<String, AttributeValue> after) {

@@ -32,6 +32,8 @@ final class Traffic {
     private static final double SECONDS_PER_DAY = 86_400;
     private static final int BACKLOGS = 10;
     private static final int BACKLOG_PINGS = 120;
+    private static final int POLLS = 120;
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(5);
 
     /** How pings are grouped into requests. */
     enum Requests {
@@ -106,6 +108,23 @@ final class Traffic {
             bill.plus(meter.take().total(), 1e6 / BACKLOGS);
         }
         require(BACKLOGS, customer.list("/visits").size(), "visits");
+        return bill;
+    }
+
+    /** Of a feed that has had events in all its lanes, by a reader that has them all. */
+    Bill perMillionPolls() {
+        Customer customer = customer();
+        enters(customer, "van");
+        JsonNode page = customer.get("/events/feed?limit=1000");
+        require(FENCES, page.get("items").size(), "events in the feed");
+        Bill bill = new Bill();
+        // As many again come first, so that compiling is not billed.
+        for (int poll = -POLLS; poll < POLLS; poll++) {
+            stack.clock().skip(POLL_INTERVAL);
+            page = customer.get("/events/feed?cursor=" + page.get("next").asText());
+            require(0, page.get("items").size(), "events in a poll");
+            bill.plus(meter.take().total(), poll < 0 ? 0 : 1e6 / POLLS);
+        }
         return bill;
     }
 
@@ -256,7 +275,11 @@ final class Traffic {
         List<JsonNode> outboxes = pipeline.outboxes.take();
         for (JsonNode outbox : outboxes) {
             pipeline.function("Dispatch").invoke(Events.batch(List.of(outbox)));
-            pipeline.deliveries.deliver(pipeline.function("Send")::invoke);
+            if (pipeline.deliveries.deliver(pipeline.function("Send")::invoke)) {
+                // The time that is billed also passes, since it decides how many webhooks share a reading of their
+                // subscription.
+                stack.clock().skip(Duration.ofMillis(Meter.SUBSCRIBER_WAIT_MILLIS));
+            }
         }
         return outboxes.size();
     }

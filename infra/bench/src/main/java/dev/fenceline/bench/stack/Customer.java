@@ -70,7 +70,11 @@ public final class Customer {
     }
 
     public JsonNode list(String path) {
-        return pipeline.call(key, "GET", path, "").ok().get("items");
+        return get(path).get("items");
+    }
+
+    public JsonNode get(String target) {
+        return pipeline.call(key, "GET", target, "").ok();
     }
 
     public static String updates(List<String> pings) {
