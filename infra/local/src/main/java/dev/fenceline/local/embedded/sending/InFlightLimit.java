@@ -39,7 +39,7 @@ final class InFlightLimit {
 
     private void endRound() {
         double meanMillis = (double) sumMillis / sends;
-        unloadedMillis = limit == LEAST ? meanMillis : unloadedMillis;
+        unloadedMillis = limit == LEAST ? meanMillis : Math.min(unloadedMillis, meanMillis);
         if (faults * SENDS_PER_TOLERATED_FAULT > sends || meanMillis > TOLERATED_SLOWING * unloadedMillis) {
             limit = Math.max(LEAST, limit / 2);
         } else if (2 * heldBack > sends) {
