@@ -54,12 +54,21 @@ public final class Load implements AutoCloseable {
     private volatile Run run;
 
     public Load(Server server, Fleet fleet, int connections) throws IOException {
+        this(server, fleet, connections, Duration.ZERO);
+    }
+
+    /** @param answerTime how long the subscriber takes over each webhook, however many it has */
+    public Load(Server server, Fleet fleet, int connections, Duration answerTime) throws IOException {
         this.server = server;
         this.fleet = fleet;
         this.connections = connections;
         run = new Run(0, 0, 0, 0);
         threads = Executors.newFixedThreadPool(connections);
-        receiver = new WebhookReceiver(event -> run.receive(event));
+        receiver = new WebhookReceiver(
+                event -> run.receive(event),
+                answerTime.isZero()
+                        ? Runnable::run
+                        : CompletableFuture.delayedExecutor(answerTime.toMillis(), MILLISECONDS, Runnable::run));
     }
 
     public WebhookReceiver.Subscription subscription() {

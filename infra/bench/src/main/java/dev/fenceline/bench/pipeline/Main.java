@@ -33,6 +33,7 @@ public final class Main implements Callable<Integer> {
         LOAD,
         SINGLE,
         EVENTS,
+        SLOW,
         LATE,
         BACKDATE,
         WINDOW,
@@ -117,6 +118,11 @@ public final class Main implements Callable<Integer> {
                             "events",
                             build -> Throughput.ofEvents(build, plan()),
                             result -> result.rate().webhooksPerSecond());
+                case SLOW ->
+                    compare(
+                            "slow subscriber",
+                            build -> Throughput.of(build, plan(), Rig.Traffic.SLOW_SUBSCRIBER),
+                            Throughput.Rate::webhooksPerSecond);
                 case LATE -> LatePings.run(ours);
                 case BACKDATE -> Figures.print(Backdating.run(ours, fences, day()));
                 case WINDOW -> Figures.print(WindowOpening.run(ours, parked, Duration.ofSeconds(seconds)));

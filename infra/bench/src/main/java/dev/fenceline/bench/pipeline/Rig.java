@@ -14,18 +14,21 @@ import java.util.List;
 /** A server that has the fences, one subscriber to every event, and a state for each asset of a fleet, and is warm. */
 final class Rig implements AutoCloseable {
     enum Traffic {
-        BATCHES(100, 8, 100),
-        SINGLE_PINGS(1, 1_000, 100),
-        EVENTS(100, 8, 2);
+        BATCHES(100, 8, 100, 0),
+        SINGLE_PINGS(1, 1_000, 100, 0),
+        EVENTS(100, 8, 2, 0),
+        SLOW_SUBSCRIBER(100, 8, 2, 100);
 
         private final int pingsPerRequest;
         private final int connections;
         private final int pingsPerCrossing;
+        private final Duration answerTime;
 
-        Traffic(int pingsPerRequest, int connections, int pingsPerCrossing) {
+        Traffic(int pingsPerRequest, int connections, int pingsPerCrossing, int answerMillis) {
             this.pingsPerRequest = pingsPerRequest;
             this.connections = connections;
             this.pingsPerCrossing = pingsPerCrossing;
+            this.answerTime = Duration.ofMillis(answerMillis);
         }
     }
 
@@ -41,7 +44,11 @@ final class Rig implements AutoCloseable {
         this.plan = plan;
         this.traffic = traffic;
         server = new Server(build);
-        load = new Load(server, new Fleet("bus", assets, traffic.pingsPerRequest, plan.trips), traffic.connections);
+        load = new Load(
+                server,
+                new Fleet("bus", assets, traffic.pingsPerRequest, plan.trips),
+                traffic.connections,
+                traffic.answerTime);
         server.post("/fences", Files.readAllBytes(plan.fences));
         server.subscribe(load.subscription());
         load.introduce();

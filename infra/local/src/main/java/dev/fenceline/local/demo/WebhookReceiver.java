@@ -15,6 +15,7 @@ import dev.fenceline.service.delivery.Signatures;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
@@ -35,14 +36,26 @@ public final class WebhookReceiver implements AutoCloseable {
 
     /** On a free port, with a new secret. */
     public WebhookReceiver(Consumer<Event> listener) throws IOException {
+        this(listener, Runnable::run);
+    }
+
+    /** @param handling runs the handling of each request, one at a time */
+    public WebhookReceiver(Consumer<Event> listener, Executor handling) throws IOException {
         this(
                 0,
                 Signatures.newSecret(),
                 body -> listener.accept(StoredJson.read(body.getBytes(UTF_8), Event.class)),
-                reason -> {});
+                reason -> {},
+                handling);
     }
 
     WebhookReceiver(int port, String secret, Consumer<String> onBody, Consumer<String> onRefusal) throws IOException {
+        this(port, secret, onBody, onRefusal, Runnable::run);
+    }
+
+    private WebhookReceiver(
+            int port, String secret, Consumer<String> onBody, Consumer<String> onRefusal, Executor handling)
+            throws IOException {
         this.secret = secret;
         this.verifier = verifier(secret);
         this.onBody = onBody;
@@ -54,6 +67,7 @@ public final class WebhookReceiver implements AutoCloseable {
             throw new HttpFront.CannotListenException(address, e);
         }
         server.createContext("/", this::receive);
+        server.setExecutor(handling);
         server.start();
     }
 
