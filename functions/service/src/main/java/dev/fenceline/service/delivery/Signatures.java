@@ -10,7 +10,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -18,6 +18,8 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Signatures {
     private static final String STANDARD_PREFIX = "whsec_";
     private static final int MAX_SECRET_CHARACTERS = 256;
+
+    private static final ThreadLocal<Mac> HMAC = ThreadLocal.withInitial(Signatures::newHmac);
 
     private Signatures() {}
 
@@ -34,7 +36,7 @@ public final class Signatures {
                             + " characters. Leave it out to have one generated.");
         }
         try {
-            hmac(standardKey(secret), new byte[0]);
+            hmac(standardKey(secret));
             return secret;
         } catch (IllegalArgumentException e) {
             throw new Problem(
@@ -47,18 +49,22 @@ public final class Signatures {
     /** @param secrets the current one first; only that one makes the plain signature */
     static Map<String, String> headers(String eventId, byte[] body, List<String> secrets, long nowMillis) {
         String timestamp = Long.toString(nowMillis / 1000);
-        byte[] signed = (eventId + "." + timestamp + "." + new String(body, UTF_8)).getBytes(UTF_8);
+        byte[] start = (eventId + "." + timestamp + ".").getBytes(UTF_8);
+        var standard = new StringJoiner(" ");
+        for (String secret : secrets) {
+            Mac mac = hmac(standardKey(secret));
+            mac.update(start);
+            standard.add("v1," + Base64.getEncoder().encodeToString(mac.doFinal(body)));
+        }
         return Map.of(
                 "X-Signature",
-                HexFormat.of().formatHex(hmac(secrets.get(0).getBytes(UTF_8), body)),
+                HexFormat.of().formatHex(hmac(secrets.get(0).getBytes(UTF_8)).doFinal(body)),
                 "webhook-id",
                 eventId,
                 "webhook-timestamp",
                 timestamp,
                 "webhook-signature",
-                secrets.stream()
-                        .map(secret -> "v1," + Base64.getEncoder().encodeToString(hmac(standardKey(secret), signed)))
-                        .collect(Collectors.joining(" ")));
+                standard.toString());
     }
 
     private static byte[] standardKey(String secret) {
@@ -67,11 +73,20 @@ public final class Signatures {
                 : secret.getBytes(UTF_8);
     }
 
-    private static byte[] hmac(byte[] key, byte[] message) {
+    /** It is the thread's own, until the next call. */
+    private static Mac hmac(byte[] key) {
         try {
-            Mac mac = Mac.getInstance("HmacSHA256");
+            Mac mac = HMAC.get();
             mac.init(new SecretKeySpec(key, "HmacSHA256"));
-            return mac.doFinal(message);
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Mac newHmac() {
+        try {
+            return Mac.getInstance("HmacSHA256");
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

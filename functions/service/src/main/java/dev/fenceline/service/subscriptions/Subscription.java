@@ -2,9 +2,9 @@ package dev.fenceline.service.subscriptions;
 
 import dev.fenceline.engine.EventType;
 import dev.fenceline.service.history.StoredEvent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,12 +60,13 @@ public record Subscription(
     public record Secrets(String current, List<FormerSecret> former) {
         /** The current secret first. */
         public List<String> at(long nowMillis) {
-            return Stream.concat(
-                            Stream.of(current),
-                            former.stream()
-                                    .filter(each -> nowMillis < each.untilMillis)
-                                    .map(FormerSecret::secret))
-                    .toList();
+            List<String> signing = new ArrayList<>(List.of(current));
+            for (FormerSecret each : former) {
+                if (nowMillis < each.untilMillis) {
+                    signing.add(each.secret);
+                }
+            }
+            return signing;
         }
 
         @Override
