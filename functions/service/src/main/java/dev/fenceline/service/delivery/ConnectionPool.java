@@ -24,6 +24,11 @@ final class ConnectionPool implements AutoCloseable {
     /** So that a change of a name's addresses takes effect. */
     private static final long MAX_AGE_NANOS = Duration.ofMinutes(1).toNanos();
 
+    /** A server may limit its idle connections, and close those in use instead, so a burst's are not kept for long. */
+    private static final int MANY_IDLE = 32;
+
+    private static final long MAX_WAIT_AMONG_MANY_NANOS = Duration.ofMillis(500).toNanos();
+
     private final Set<WebhookConnection> inUse = new HashSet<>();
 
     /** The last to be given back is taken first, so that a quiet subscriber's spare ones lapse. */
@@ -73,11 +78,15 @@ final class ConnectionPool implements AutoCloseable {
         if (!inUse.remove(connection) || !connection.isReusable() || idleCount >= MAX_IDLE) {
             return false;
         }
-        connection.closeAt(connection.openedAtNanos() + MAX_AGE_NANOS);
-        if (isOverdue(connection)) {
+        Deque<WebhookConnection> waiting = idle.computeIfAbsent(origin, key -> new ArrayDeque<>());
+        long nowNanos = System.nanoTime();
+        long leftNanos = connection.openedAtNanos() + MAX_AGE_NANOS - nowNanos;
+        if (leftNanos <= 0) {
             return false;
         }
-        idle.computeIfAbsent(origin, key -> new ArrayDeque<>()).addLast(connection);
+        connection.closeAt(
+                nowNanos + (waiting.size() < MANY_IDLE ? leftNanos : Math.min(leftNanos, MAX_WAIT_AMONG_MANY_NANOS)));
+        waiting.addLast(connection);
         idleCount++;
         return true;
     }

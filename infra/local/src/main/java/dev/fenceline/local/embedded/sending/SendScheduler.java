@@ -85,7 +85,7 @@ public final class SendScheduler {
         this.queue = queue;
         this.preparer = preparer;
         this.clock = clock;
-        settler = new Settler(queue, recorder, this::takeBack);
+        settler = new Settler(queue, recorder, this::takeBack, clock);
         senders = new Senders(threads, settler::add, this::refill, clock, telemetry);
     }
 

@@ -4,6 +4,7 @@ import dev.fenceline.local.embedded.sqlite.SqliteQueue;
 import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.SendResult;
 import dev.fenceline.service.delivery.Sending.Outcome;
+import dev.fenceline.service.port.ServiceClock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -37,18 +38,25 @@ public final class Settler {
     private final SqliteQueue queue;
     private final Function<List<Delivery>, List<SendResult>> recorder;
     private final Consumer<List<Settled>> onSettled;
+    private final ServiceClock clock;
 
     private final Queue<Ended> arrivals = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waitingCount = new AtomicInteger();
     private final List<Ended> gathered = new ArrayList<>();
     private final List<Long> finishedIds = new ArrayList<>();
     private volatile Runnable listener = () -> {};
-    private long lastFullRoundNanos = System.nanoTime();
+    private long lastFullRoundMillis;
 
-    Settler(SqliteQueue queue, Function<List<Delivery>, List<SendResult>> recorder, Consumer<List<Settled>> onSettled) {
+    Settler(
+            SqliteQueue queue,
+            Function<List<Delivery>, List<SendResult>> recorder,
+            Consumer<List<Settled>> onSettled,
+            ServiceClock clock) {
         this.queue = queue;
         this.recorder = recorder;
         this.onSettled = onSettled;
+        this.clock = clock;
+        lastFullRoundMillis = clock.steadyMillis();
     }
 
     /** Runs the listener whenever {@link #run} is due sooner than it said. */
@@ -59,7 +67,7 @@ public final class Settler {
     /** Returns how long to sleep, in milliseconds. */
     public long run() {
         if (millisUntilFullRound() == 0) {
-            lastFullRoundNanos = System.nanoTime();
+            lastFullRoundMillis = clock.steadyMillis();
             settleAll();
         } else {
             settle(each -> each.head.group().isAwaited() || each.outcome.unrecorded() == null);
@@ -95,7 +103,7 @@ public final class Settler {
     }
 
     private long millisUntilFullRound() {
-        return Math.max(0, GATHER_MILLIS - (System.nanoTime() - lastFullRoundNanos) / 1_000_000);
+        return Math.max(0, GATHER_MILLIS - (clock.steadyMillis() - lastFullRoundMillis));
     }
 
     private void settle(Predicate<Ended> isDue) {
