@@ -3,7 +3,6 @@ package dev.fenceline.bench.load;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fenceline.local.demo.WebhookReceiver;
-import dev.fenceline.service.delivery.Event;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +47,7 @@ public final class Load implements AutoCloseable {
     private final Server server;
     private final Fleet fleet;
     private final int connections;
-    private final WebhookReceiver receiver;
+    private final Receiver receiver;
     private final ExecutorService threads;
     private long eventsSoFar;
     private volatile Run run;
@@ -64,11 +63,7 @@ public final class Load implements AutoCloseable {
         this.connections = connections;
         run = new Run(0, 0, 0, 0);
         threads = Executors.newFixedThreadPool(connections);
-        receiver = new WebhookReceiver(
-                event -> run.receive(event),
-                answerTime.isZero()
-                        ? Runnable::run
-                        : CompletableFuture.delayedExecutor(answerTime.toMillis(), MILLISECONDS, Runnable::run));
+        receiver = new Receiver(webhook -> run.receive(webhook), answerTime);
     }
 
     public WebhookReceiver.Subscription subscription() {
@@ -162,13 +157,13 @@ public final class Load implements AutoCloseable {
                     .forEach(CompletableFuture::join);
         }
 
-        void receive(Event event) {
+        void receive(Receiver.Webhook webhook) {
             long nowNanos = System.nanoTime();
             Long dueNanos =
-                    dueNanosByPingTime.get(Instant.parse(event.occurredAt()).toEpochMilli());
+                    dueNanosByPingTime.get(Instant.parse(webhook.occurredAt()).toEpochMilli());
             if (dueNanos != null) {
                 lastWebhookNanos = nowNanos;
-                if (delayMillisByEvent.putIfAbsent(event.id(), (nowNanos - dueNanos) / 1e6) == null) {
+                if (delayMillisByEvent.putIfAbsent(webhook.eventId(), (nowNanos - dueNanos) / 1e6) == null) {
                     room.release();
                 }
             }

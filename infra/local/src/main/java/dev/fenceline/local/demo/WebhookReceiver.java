@@ -15,7 +15,6 @@ import dev.fenceline.service.delivery.Signatures;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
@@ -36,26 +35,14 @@ public final class WebhookReceiver implements AutoCloseable {
 
     /** On a free port, with a new secret. */
     public WebhookReceiver(Consumer<Event> listener) throws IOException {
-        this(listener, Runnable::run);
-    }
-
-    /** @param handling runs the handling of each request, one at a time */
-    public WebhookReceiver(Consumer<Event> listener, Executor handling) throws IOException {
         this(
                 0,
                 Signatures.newSecret(),
                 body -> listener.accept(StoredJson.read(body.getBytes(UTF_8), Event.class)),
-                reason -> {},
-                handling);
+                reason -> {});
     }
 
     WebhookReceiver(int port, String secret, Consumer<String> onBody, Consumer<String> onRefusal) throws IOException {
-        this(port, secret, onBody, onRefusal, Runnable::run);
-    }
-
-    private WebhookReceiver(
-            int port, String secret, Consumer<String> onBody, Consumer<String> onRefusal, Executor handling)
-            throws IOException {
         this.secret = secret;
         this.verifier = verifier(secret);
         this.onBody = onBody;
@@ -67,7 +54,6 @@ public final class WebhookReceiver implements AutoCloseable {
             throw new HttpFront.CannotListenException(address, e);
         }
         server.createContext("/", this::receive);
-        server.setExecutor(handling);
         server.start();
     }
 
