@@ -11,6 +11,9 @@ final class InFlightLimit {
     /** A subscriber that only queues twice the requests takes twice as long over each. */
     private static final double TOLERATED_SLOWING = 1.5;
 
+    /** With quicker answers the least limit is enough for thousands a second, and more threads only crowd the processors. */
+    private static final double QUICK_MILLIS = 5;
+
     private static final int SENDS_PER_TOLERATED_FAULT = 10;
 
     private int limit = LEAST;
@@ -42,7 +45,7 @@ final class InFlightLimit {
         unloadedMillis = limit == LEAST ? meanMillis : Math.min(unloadedMillis, meanMillis);
         if (faults * SENDS_PER_TOLERATED_FAULT > sends || meanMillis > TOLERATED_SLOWING * unloadedMillis) {
             limit = Math.max(LEAST, limit / 2);
-        } else if (2 * heldBack > sends) {
+        } else if (2 * heldBack > sends && unloadedMillis > QUICK_MILLIS) {
             limit = Math.min(MOST, 2 * limit);
         }
         sends = 0;

@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -171,18 +170,12 @@ public final class SendScheduler {
     }
 
     private void takeNextOf(Group group) {
-        for (var next = group.earliestPassedOver(); next.isPresent(); next = group.earliestPassedOver()) {
-            Group.Stretch stretch = next.get();
-            Optional<Queued> found =
-                    queue.firstOf(group.name(), stretch.lane().name(), stretch.fromId(), stretch.toId());
-            group.advance(stretch, found.map(Queued::id).orElse(stretch.toId()));
-            if (found.isPresent()) {
-                unprepared.add(new Head(
-                        stretch.lane(), group, found.get().id(), found.get().body()));
-                return;
-            }
+        Head next = group.takeNext(queue);
+        if (next == null) {
+            groups.remove(group.name());
+        } else {
+            unprepared.add(next);
         }
-        groups.remove(group.name());
     }
 
     /** Takes the lanes in turn, and returns whether to come back at once. */
@@ -214,7 +207,7 @@ public final class SendScheduler {
                 unprepared.add(new Head(cursor.lane, group, message.id(), message.body()));
             } else {
                 isAnySentAwaited |= !group.isAwaited() && !begun.contains(group);
-                group.passOver(cursor.lane, message.id());
+                group.passOver(cursor.lane, message);
             }
             cursor.readThroughId = message.id();
         }

@@ -76,7 +76,7 @@ public final class SqliteQueue implements DeliveryQueue {
 
     /** The lane's next messages. */
     public List<Queued> after(String lane, long id, int limit) {
-        return database.readOnce(sql ->
+        return database.lookUp(sql ->
                 sql.list(SELECT + "lane = ? AND id > ? ORDER BY id LIMIT ?", SqliteQueue::queued, lane, id, limit));
     }
 

@@ -23,6 +23,11 @@ class InFlightLimitTest {
     }
 
     @Test
+    void doesNotGrowForOneThatAnswersAtOnce() {
+        assertThat(highestOf(20, open -> 1, true, true)).isEqualTo(InFlightLimit.LEAST);
+    }
+
+    @Test
     void doesNotGrowWhileItHoldsNothingBack() {
         assertThat(highestOf(20, open -> 100, true, false)).isEqualTo(InFlightLimit.LEAST);
     }

@@ -18,6 +18,7 @@ import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.DeliveryQueue.Message;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -191,7 +192,7 @@ class SendSchedulerTest extends ScratchStore {
                 .filter(send -> send.body().equals("busy0"))
                 .findAny()
                 .orElseThrow();
-        for (int n = 1; n < 5; n++) {
+        for (int n = 1; n < 10; n++) {
             busy.end(DELETE, 0);
             List<Send> next = sends.schedule();
             assertThat(next).extracting(Send::body).containsExactly("busy" + n);
@@ -216,19 +217,20 @@ class SendSchedulerTest extends ScratchStore {
     @Test
     void aDiscardedMessageIsPassedOver() {
         store.queue()
-                .enqueue(Stream.of("a", "b", "c", "d")
+                .enqueue(Stream.of("a", "b", "c", "d", "e", "f", "g")
                         .map(body -> new Message("lane", "sub-van", body, body))
                         .toList());
         Send first = sends.schedule().get(0);
 
         store.queue().discard("-bus", body -> true);
-        store.queue().discard("-van", body -> body.matches("[bd]"));
-        first.end(DELETE, 0);
+        store.queue().discard("-van", body -> body.matches("[eg]"));
+        List<String> sent = new ArrayList<>();
+        for (List<Send> next = List.of(first); !next.isEmpty(); next = sends.schedule()) {
+            sent.add(next.get(0).body());
+            next.get(0).end(DELETE, 0);
+        }
 
-        List<Send> next = sends.schedule();
-        assertThat(next).extracting(Send::body).containsExactly("c");
-        next.get(0).end(DELETE, 0);
-        assertThat(sends.schedule()).isEmpty();
+        assertThat(sent).containsExactly("a", "b", "c", "d", "f");
         assertThat(store.queue().lanes()).isEmpty();
     }
 
@@ -238,9 +240,12 @@ class SendSchedulerTest extends ScratchStore {
             store.queue().enqueue(messages(lane, 2_000));
         }
         Deque<Send> open = new ArrayDeque<>(sends.schedule());
-        for (int answered = 0; answered < 1_500; answered++) {
-            open.remove().answer(Sending.Outcome.of(SendResult.DELETE));
-            open.addAll(sends.schedule());
+        for (int round = 0; round < 5; round++) {
+            clock.advance(Duration.ofMillis(100));
+            for (int left = open.size(); left > 0; left--) {
+                open.remove().answer(Sending.Outcome.of(SendResult.DELETE));
+                open.addAll(sends.schedule());
+            }
         }
         assertThat(open).hasSize(3 * InFlightLimit.LEAST + Lane.MAX_EXTRAS_OF_ALL_LANES);
 
