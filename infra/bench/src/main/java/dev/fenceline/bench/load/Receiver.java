@@ -60,7 +60,7 @@ final class Receiver implements AutoCloseable {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
-        server.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), CONNECTION_BACKLOG);
+        server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), CONNECTION_BACKLOG);
         server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
         var thread = new Thread(this::serve, "receiver");
         thread.setDaemon(true);
@@ -113,7 +113,7 @@ final class Receiver implements AutoCloseable {
         if (channel.read(buffer) < 0 || !buffer.hasRemaining()) {
             throw new IOException("The connection has ended, or its request is too long.");
         }
-        String request = new String(buffer.array(), 0, buffer.position(), ISO_8859_1);
+        String request = new String(buffer.array(), buffer.arrayOffset(), buffer.position(), ISO_8859_1);
         int bodyStart = request.indexOf("\r\n\r\n") + 4;
         int bodyBytes = request.length() - bodyStart;
         if (bodyStart < 4 || bodyBytes < Integer.parseInt(between(request, "Content-Length: ", '\r'))) {
@@ -121,7 +121,7 @@ final class Receiver implements AutoCloseable {
         }
         String id = between(request, "webhook-id: ", '\r');
         mac.update((id + "." + between(request, "webhook-timestamp: ", '\r') + ".").getBytes(UTF_8));
-        mac.update(buffer.array(), bodyStart, bodyBytes);
+        mac.update(buffer.flip().position(bodyStart));
         if (!between(request, "webhook-signature: v1,", '\r')
                 .equals(Base64.getEncoder().encodeToString(mac.doFinal()))) {
             refused.incrementAndGet();
