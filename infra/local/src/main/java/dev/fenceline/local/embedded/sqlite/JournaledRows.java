@@ -1,5 +1,7 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
@@ -34,6 +36,7 @@ public final class JournaledRows {
     private final Journal journal;
     private final PendingRows pending = new PendingRows();
     private final RememberedRows remembered;
+    private final PartitionEnds ends;
     private final long maxPendingBytes;
 
     /** Held from testing a write's condition until it is pending. */
@@ -48,6 +51,7 @@ public final class JournaledRows {
         this.tables = tables;
         this.maxPendingBytes = maxPendingBytes;
         remembered = new RememberedRows(maxPendingBytes / 4);
+        ends = new PartitionEnds(tables, maxPendingBytes / 4);
         journal = new Journal(database, "row_journal");
     }
 
@@ -63,7 +67,7 @@ public final class JournaledRows {
         for (RowKey key : keys) {
             RowChange change = pending.get(key);
             changes.add(change);
-            if (change == null || !change.replacesAny()) {
+            if ((change == null || !change.replacesAny()) && ends.reaches(key)) {
                 undecided.add(key);
             }
         }
@@ -84,7 +88,10 @@ public final class JournaledRows {
         load();
         List<RowChange> changes = pending.first(range, limit);
         long deletions = changes.stream().filter(change -> change.row() == null).count();
-        List<Row> filed = tables.range(range, (int) Math.min(limit + deletions, Integer.MAX_VALUE));
+        List<Row> filed =
+                ends.reaches(new RowKey(range.table(), range.partition(), requireNonNullElse(range.after(), "")))
+                        ? tables.range(range, (int) Math.min(limit + deletions, Integer.MAX_VALUE))
+                        : List.of();
         if (changes.isEmpty()) {
             return filed;
         }
@@ -194,6 +201,7 @@ public final class JournaledRows {
     private void fileAndClear(List<RowChange> batch) {
         tables.apply(batch);
         remembered.apply(batch);
+        ends.forget(batch);
         pending.remove(batch);
         batch.clear();
     }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whenever rows are filed or the process ends, the store must answer as the plain one in memory does. */
 class JournaledRowsTest extends ScratchStore {
@@ -24,15 +24,15 @@ class JournaledRowsTest extends ScratchStore {
     private final RowStore plain = new MemoryRows();
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
-    void answersAsAPlainStoreDoes(long seed) {
+    @CsvSource({"1,VISITS", "2,VISITS", "3,DELIVERIES", "4,DELIVERIES"})
+    void answersAsAPlainStoreDoes(long seed, Table table) {
         var random = new Random(seed);
         store.stopWaitingForDisk();
         for (int step = 0; step < 1_500; step++) {
             RowStore rows = store.backend().rows();
             List<RowWrite> writes = SORTS.stream()
                     .filter(sort -> random.nextInt(4) == 0)
-                    .map(sort -> anyWrite(key(sort), random))
+                    .map(sort -> anyWrite(new RowKey(table, "part", sort), random))
                     .toList();
             List<Boolean> held = plain.writeAll(writes);
             if (random.nextBoolean()) {
@@ -47,11 +47,11 @@ class JournaledRowsTest extends ScratchStore {
                 store.stopWaitingForDisk();
                 rows = store.backend().rows();
             }
-            var range = new RowRange(Table.VISITS, "part", anyBound(random), anyBound(random), random.nextBoolean());
+            var range = new RowRange(table, "part", anyBound(random), anyBound(random), random.nextBoolean());
             int limit = 1 + random.nextInt(4);
             List<RowKey> keys = SORTS.stream()
                     .filter(sort -> random.nextBoolean())
-                    .map(JournaledRowsTest::key)
+                    .map(sort -> new RowKey(table, "part", sort))
                     .toList();
 
             assertThat(texts(rows.range(range, limit))).isEqualTo(texts(plain.range(range, limit)));
