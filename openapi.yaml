@@ -1081,6 +1081,7 @@ paths:
       operationId: listDeliveries
       tags: [Webhooks]
       summary: List deliveries with their attempts
+      description: A delivery is listed once its first attempt has ended, or it has been told to wait.
       security: [{bearer: [read]}]
       parameters:
         - {name: status, in: query, schema: {$ref: '#/components/schemas/DeliveryStatus'}}
