@@ -52,6 +52,22 @@ public record TrackedAsset(
         }
     }
 
+    /** For an asset whose size was not known. If it proves small, it need not be decoded for its next ping. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Measured(TrackedAsset asset, byte[] toBytes) implements AssetStore.Content {
+        @Override
+        public int sizeBytes() {
+            return toBytes.length;
+        }
+
+        @Override
+        public AssetStore.Content toHold() {
+            return toBytes.length <= Unencoded.MAX_STORED_BYTES
+                    ? new Unencoded(asset)
+                    : new AssetStore.Encoded(toBytes);
+        }
+    }
+
     public static final TrackedAsset NEW = new TrackedAsset(
             AssetState.NEW,
             null,

@@ -24,6 +24,12 @@ public interface AssetStore {
             return content.toBytes();
         }
 
+        @SuppressWarnings("ReferenceEquality") // Only to save a copy.
+        public Item toHold() {
+            Content held = content.toHold();
+            return held == content ? this : new Item(key, version, held, wakeAtMillis, evictAtMillis);
+        }
+
         public Item encoded() {
             return new Item(key, version, state(), wakeAtMillis, evictAtMillis);
         }
@@ -35,6 +41,11 @@ public interface AssetStore {
 
         /** About how much memory it takes. */
         int sizeBytes();
+
+        /** The form for a store to keep in memory, once it has what it needs of this one. */
+        default Content toHold() {
+            return this;
+        }
     }
 
     @SuppressWarnings("ArrayRecordComponent")

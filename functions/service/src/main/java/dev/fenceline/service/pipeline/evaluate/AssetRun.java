@@ -163,7 +163,7 @@ final class AssetRun {
         var item = new AssetStore.Item(
                 asset.key,
                 asset.version,
-                isSmall ? new TrackedAsset.Unencoded(stored) : new AssetStore.Encoded(stored.toBytes()),
+                isSmall ? new TrackedAsset.Unencoded(stored) : new TrackedAsset.Measured(stored, stored.toBytes()),
                 wakeAtMillis,
                 WakeTimes.evictAtMillis(asset, wakeAtMillis, nowMillis, evaluation.settings()));
         return new Planned(

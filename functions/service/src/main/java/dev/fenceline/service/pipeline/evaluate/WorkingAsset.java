@@ -160,7 +160,8 @@ final class WorkingAsset {
     /** False for the usual ping, which changes only the asset's place and its track. */
     @SuppressWarnings("ReferenceEquality") // Only to save comparing the parts.
     boolean mayHaveOutgrown(TrackedAsset stored) {
-        return state.memberships() != stored.state().memberships()
+        return (state.memberships() != stored.state().memberships()
+                        && !state.memberships().equals(stored.state().memberships()))
                 || state.extras() != stored.state().extras()
                 || inForce != stored.inForce()
                 || !events.isEmpty()

@@ -152,7 +152,7 @@ public final class HeldAssets implements AssetStore {
 
     private void holdUnsaved(Item item) {
         // Encoded, several times as many fit.
-        Item kept = unsavedBytes < maxUnsavedBytes / 4 ? item : item.encoded();
+        Item kept = unsavedBytes < maxUnsavedBytes / 4 ? item.toHold() : item.encoded();
         unsavedBytes += bytesOf(kept) - bytesOf(unsaved.put(item.key(), kept));
     }
 
@@ -174,7 +174,7 @@ public final class HeldAssets implements AssetStore {
     /** An item that the database may evict is not held. */
     private void noteSaved(Item item) {
         if (item.evictAtMillis() == NEVER) {
-            saved.put(item.key(), item);
+            saved.put(item.key(), item.toHold());
         } else {
             saved.invalidate(item.key());
         }
