@@ -94,6 +94,16 @@ public interface AssetStore {
     /** Passes on, a page at a time, the assets whose wake time has come, until {@code page} returns false. May lag behind writes. */
     void forEachDue(long nowMillis, Predicate<List<AssetKey>> page);
 
+    /** How many assets are best read, judged and written together. */
+    default int assetsPerRound() {
+        return 500;
+    }
+
+    /** Whether writes with an outbox or with rows cost so much less together that they should wait for the batch's others. */
+    default boolean sharesCommits() {
+        return false;
+    }
+
     /** How often it is worth reading all of an owner's assets, to find those that are parked in new fences. */
     default long scanIntervalMillis() {
         return 1_000;

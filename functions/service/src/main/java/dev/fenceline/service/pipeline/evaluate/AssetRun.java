@@ -15,7 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** Takes one asset from its stored item through its records of a batch, one write at a time. */
 final class AssetRun {
     /** An item's write, and the rows of its track that must be written first. */
-    record Planned(AssetStore.Write write, List<RowWrite> trackWrites) {}
+    record Planned(AssetStore.Write write, List<RowWrite> trackWrites) {
+        boolean needsCommit() {
+            return write.outbox() != null || !trackWrites.isEmpty();
+        }
+
+        int sizeBytes() {
+            byte[] outbox = write.outbox();
+            return write.item().content().sizeBytes() + (outbox == null ? 0 : outbox.length);
+        }
+    }
 
     private final Evaluation evaluation;
     private final WorkingAsset asset;

@@ -4,6 +4,7 @@ import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogue;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.StoreUnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** One batch's rounds of read, judge and write, a bounded group of assets at a time. A fault of one asset or owner stops no other. */
 final class Batch {
     private static final int MAX_CONFLICTS_PER_ASSET = 5;
-    private static final int ASSETS_READ_AT_ONCE = 500;
 
     /** A round plans no more once its writes are this large, since an asset can be in a thousand fences. */
     private static final int MAX_ROUND_BYTES = 2 << 20;
@@ -55,6 +55,8 @@ final class Batch {
     private final Tally tally = new Tally();
     private final Deque<AssetKey> unread;
     private final Deque<Loaded> loaded = new ArrayDeque<>();
+    private final List<Write> gathered = new ArrayList<>();
+    private long gatheredBytes;
     private long workLeft;
     private long roundBytes;
 
@@ -67,12 +69,12 @@ final class Batch {
     }
 
     Evaluator.Progress run() {
-        while (workLeft > 0 && (!loaded.isEmpty() || !unread.isEmpty())) {
+        while (hasWork()) {
             if (loaded.isEmpty()) {
                 readSome();
             }
             // The catalogue is read after the states, so it is never older than the one that wrote them.
-            write(planRound());
+            writeOrGather(planRound());
         }
         tally.report(ports.telemetry());
         boolean hasFault = records.warnOfFaults();
@@ -84,7 +86,7 @@ final class Batch {
 
     private void readSome() {
         List<AssetKey> keys = Stream.generate(unread::remove)
-                .limit(Math.min(unread.size(), ASSETS_READ_AT_ONCE))
+                .limit(Math.min(unread.size(), ports.assets().assetsPerRound()))
                 .toList();
         try {
             Map<AssetKey, Loaded> glanced = glance(keys);
@@ -186,8 +188,36 @@ final class Batch {
     private void count(AssetRun.Planned planned) {
         byte[] outbox = planned.write().outbox();
         int stateBytes = planned.write().item().content().sizeBytes();
-        roundBytes += stateBytes + (outbox == null ? 0 : outbox.length);
+        roundBytes += planned.sizeBytes();
         workLeft -= (outbox == null ? 0 : 1) + stateBytes / BYTES_PER_WORK;
+    }
+
+    /** An asset's last write can wait, since nothing more comes of it unless it meets a conflict. */
+    private void writeOrGather(List<Write> round) {
+        List<Write> now = new ArrayList<>(round.size());
+        boolean sharesCommits = ports.assets().sharesCommits();
+        for (Write write : round) {
+            if (sharesCommits && write.unfinished == null && write.planned.needsCommit()) {
+                gathered.add(write);
+                gatheredBytes += write.planned.sizeBytes();
+            } else {
+                now.add(write);
+            }
+        }
+        write(now);
+        if (gatheredBytes >= MAX_ROUND_BYTES || !hasWork()) {
+            writeGathered();
+        }
+    }
+
+    private void writeGathered() {
+        write(List.copyOf(gathered));
+        gathered.clear();
+        gatheredBytes = 0;
+    }
+
+    private boolean hasWork() {
+        return workLeft > 0 && (!loaded.isEmpty() || !unread.isEmpty());
     }
 
     private void write(List<Write> writes) {
@@ -195,15 +225,15 @@ final class Batch {
             return;
         }
         List<AssetStore.WriteResult> results;
+        List<RowWrite> trackWrites = new ArrayList<>();
+        List<AssetStore.Write> itemWrites = new ArrayList<>(writes.size());
+        for (Write each : writes) {
+            each.planned.trackWrites().forEach(trackWrites::add);
+            itemWrites.add(each.planned.write());
+        }
         try {
-            evaluation
-                    .ledger()
-                    .tracks()
-                    .write(writes.stream()
-                            .flatMap(each -> each.planned.trackWrites().stream())
-                            .toList());
-            results = ports.assets()
-                    .write(writes.stream().map(each -> each.planned.write()).toList());
+            evaluation.ledger().tracks().write(trackWrites);
+            results = ports.assets().write(itemWrites);
         } catch (StoreUnavailableException e) {
             writes.forEach(each -> records.giveUp(each.key, e));
             return;

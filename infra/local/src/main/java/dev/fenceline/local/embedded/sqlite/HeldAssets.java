@@ -131,6 +131,17 @@ public final class HeldAssets implements AssetStore {
         return stored.listIds(owner, afterAsset, limit);
     }
 
+    /** So few stay in the processor's cache from reading to writing. */
+    @Override
+    public int assetsPerRound() {
+        return 200;
+    }
+
+    @Override
+    public boolean sharesCommits() {
+        return true;
+    }
+
     /** Has {@link #forEachDue} leave out the assets of owners for whom the test fails. */
     public void wakeOnlyIf(Predicate<String> mayWake) {
         this.mayWake = mayWake;

@@ -52,7 +52,7 @@ public final class Workers implements AutoCloseable {
     /** What a unit of a turn stands for. A write that counts has up to a hundred events. */
     private static final int WRITES_PER_UNIT = 4;
 
-    private static final int RECORD_BYTES_PER_UNIT = 1024;
+    private static final int RECORD_BYTES_PER_UNIT = 2 * 1024;
     private static final int OUTBOX_BYTES_PER_UNIT = 1024;
 
     /** Asset states hold stream positions, so this is part of the stored format. */
