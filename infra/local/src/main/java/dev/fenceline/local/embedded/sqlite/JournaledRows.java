@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JournaledRows {
     private static final List<Table> TABLES =
-            List.of(Table.EVENTS, Table.VISITS, Table.OCCUPANCY, Table.TRACKS, Table.DELIVERIES);
+            List.of(Table.EVENTS, Table.VISITS, Table.OCCUPANCY, Table.TRACKS, Table.DELIVERIES, Table.CATALOGUES);
 
     /** Keeps a transaction short, since every other write waits for it. */
     private static final int FILED_AT_ONCE = 128;

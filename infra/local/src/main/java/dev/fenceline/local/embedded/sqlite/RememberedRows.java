@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /**
- * Remembers what the table of visits holds under the keys that were asked for, and where it holds nothing. Dispatch
- * asks it for a receipt and an erasure of every asset that has an event. Thread-safe.
+ * Remembers what the tables of visits and catalogues hold under the keys that were asked for, and where they hold nothing.
+ * Dispatch asks for a receipt and an erasure of every asset with an event, and the evaluator for a head in every round. Thread-safe.
  */
 final class RememberedRows {
     private static final int OVERHEAD_BYTES = 256;
@@ -72,6 +72,6 @@ final class RememberedRows {
     }
 
     private static boolean isWorthRemembering(RowKey key) {
-        return key.table() == Table.VISITS;
+        return key.table() == Table.VISITS || key.table() == Table.CATALOGUES;
     }
 }

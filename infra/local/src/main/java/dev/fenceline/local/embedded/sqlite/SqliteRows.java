@@ -11,7 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
-/** The rows of the service's tables. Those that pings cause go through a journal, and the rest straight to their tables. */
+/** The rows of the service's tables. Those that pings use go through a journal, and the rest straight to their tables. */
 final class SqliteRows implements RowStore {
     private final RowTables tables;
     private final JournaledRows journaled;
