@@ -24,7 +24,10 @@ public record AssetProfile(
 
     /** The part that the engine judges by. */
     public Profile forRules() {
-        return new Profile(
-                Set.copyOf(tags), maxSpeedKph, offlineAfterSeconds == null ? null : 1000 * offlineAfterSeconds);
+        boolean isPlain = tags.isEmpty() && maxSpeedKph == null && offlineAfterSeconds == null;
+        return isPlain
+                ? Profile.NONE
+                : new Profile(
+                        Set.copyOf(tags), maxSpeedKph, offlineAfterSeconds == null ? null : 1000 * offlineAfterSeconds);
     }
 }

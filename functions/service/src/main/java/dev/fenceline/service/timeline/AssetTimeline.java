@@ -85,10 +85,11 @@ public final class AssetTimeline implements Timeline {
         AssetProfile profile = inForce.profileAt(timeMillis);
         if (profile != lastProfile) {
             Profile then = profile.forRules();
-            lastProfileForRules = new Profile(
-                    then.tags(),
-                    then.maxSpeedKph(),
-                    inForce.latestProfile().forRules().offlineAfterMillis());
+            AssetProfile latest = inForce.latestProfile();
+            lastProfileForRules = latest == profile
+                    ? then
+                    : new Profile(
+                            then.tags(), then.maxSpeedKph(), latest.forRules().offlineAfterMillis());
             lastProfile = profile;
         }
         return lastProfileForRules;

@@ -154,8 +154,9 @@ final class AssetRun {
             return null;
         }
         asset.version++;
-        asset.tally.events =
-                events.stream().filter(event -> event.transition().published()).count();
+        for (StoredEvent event : events) {
+            asset.tally.events += event.transition().published() ? 1 : 0;
+        }
         var stamp = Outbox.Stamp.after(asset.outboxStampMillis, nowMillis);
         boolean wantsReceipt = Piecework.noteWrite(asset, events, stamp.millis());
         List<Outbox.Presence> presence =

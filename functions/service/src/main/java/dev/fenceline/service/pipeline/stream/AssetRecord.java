@@ -21,6 +21,8 @@ import java.util.List;
  * @param redriven whether it was parked and put back, so that later records may have overtaken it
  */
 public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boolean redriven) {
+    private static final int USUAL_BYTES = 80;
+
     private static final int PINGS = 0;
     private static final int TICK = 1;
     private static final int REMOVAL = 2;
@@ -77,7 +79,7 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
     }
 
     public byte[] toBytes() {
-        return Binary.encode(out -> {
+        return Binary.encode(USUAL_BYTES, out -> {
             out.text(key.owner());
             out.text(key.asset());
             out.count(arrivalMillis);
