@@ -35,7 +35,12 @@ final class CellGrid {
     private static final int SMALL_SHIFT = 2;
 
     /** A split takes memory, which makes all look-ups slower, so a cell gets one once it has had this many edges measured. */
-    private static final int EDGES_BEFORE_SPLIT = 4096;
+    private static final int EDGES_BEFORE_SPLIT = 1024;
+
+    /** Cells of 150 m or less wait longer. Their parts are hardly wider than the margins, so keep many of their edges. */
+    private static final int FINE_SHIFT = 4;
+
+    private static final int EDGES_BEFORE_FINE_SPLIT = 4096;
 
     /** A cell with no more edges than this is quick enough to stay whole when memory is short. */
     private static final int FEW_EDGES = 32;
@@ -147,7 +152,8 @@ final class CellGrid {
         }
         boolean maySplit = shift > 0
                 && (load.fences() <= MAX_FENCES_TO_SPLIT || (load.edges() > FEW_EDGES && shift > SMALL_SHIFT));
-        cell[Cell.VISITS_LEFT] = maySplit ? 1 + EDGES_BEFORE_SPLIT / load.edges() : 0;
+        int edgesBeforeSplit = shift > FINE_SHIFT ? EDGES_BEFORE_SPLIT : EDGES_BEFORE_FINE_SPLIT;
+        cell[Cell.VISITS_LEFT] = maySplit ? 1 + edgesBeforeSplit / load.edges() : 0;
         return counted(cell);
     }
 

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * fences that the fix may change something about, and starts at the first of those.
  */
 final class FenceWalk {
-    final Memberships held;
-    final NearFences near;
+    private final Memberships held;
+    private final NearFences near;
     private final String assetId;
     private final Set<String> tags;
     private final Ping fix;
@@ -97,9 +97,10 @@ final class FenceWalk {
      * them, which take memory, and time to compare.
      */
     Memberships withSharedIds(Memberships memberships) {
-        if (!metCopiedId) {
-            return memberships;
-        }
+        return metCopiedId ? withIdsOf(near, memberships) : memberships;
+    }
+
+    private static Memberships withIdsOf(NearFences near, Memberships memberships) {
         Membership[] shared = new Membership[memberships.size()];
         int index = 0;
         for (int each = 0; each < shared.length; each++) {

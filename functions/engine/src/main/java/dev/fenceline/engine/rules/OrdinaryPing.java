@@ -5,6 +5,7 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.index.FenceLookup;
+import dev.fenceline.engine.index.NearFences;
 import dev.fenceline.engine.index.SettledSquare;
 import dev.fenceline.engine.state.Extras;
 import dev.fenceline.engine.state.Memberships;
@@ -31,7 +32,6 @@ public final class OrdinaryPing {
             return null;
         }
         FenceLookup fences = timeline.fencesAt(ping.timeMillis());
-
         if (!JumpRule.isIdle(last, ping, settings.maxSpeedKph(extras.profile()))
                 || !SilenceRule.isIdle(state, arrivalMillis, settings)
                 || !MissedRule.isIdle(assetId, extras, fences)
@@ -44,11 +44,11 @@ public final class OrdinaryPing {
         Memberships held = state.memberships();
         SettledSquare known = held.unchangedIn();
         if (!onlyPlaceMatters || known == null || !fences.holds(known, ping)) {
-            var walk = new FenceWalk(
-                    assetId, extras.profile().tags(), held, fences.near(ping.lon(), ping.lat()), ping, false);
+            NearFences near = fences.near(ping.lon(), ping.lat());
+            var walk = new FenceWalk(assetId, extras.profile().tags(), held, near, ping, false);
             if (!onlyPlaceMatters || !walk.isOver()) {
                 var step = new StepInProgress(assetId, state, timeline, settings, fences);
-                Steps.judgeFix(step, ping, arrivalMillis, arrivalMillis, walk);
+                Steps.judgeFix(step, ping, arrivalMillis, arrivalMillis, near);
                 MissedRule.settle(step);
                 return step.finish(Step.Outcome.DONE);
             }

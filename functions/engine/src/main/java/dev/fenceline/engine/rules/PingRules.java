@@ -26,38 +26,28 @@ final class PingRules {
 
     private int lastToEnter = NearFences.ABSENT;
 
-    PingRules(StepInProgress step, Ping ping, EarlierPings earlier, FenceWalk walk) {
+    PingRules(StepInProgress step, Ping ping, EarlierPings earlier, NearFences near) {
         this.step = step;
         this.ping = ping;
         this.earlier = earlier;
-        this.walk = walk;
-        near = walk.near;
+        this.near = near;
+        walk = new FenceWalk(step.assetId, step.tags(), step.memberships, near, ping, step.isWatching());
     }
 
-    static FenceWalk walk(StepInProgress step, Ping ping) {
-        return walk(step, ping, step.fences.near(ping.lon(), ping.lat()));
-    }
-
-    private static FenceWalk walk(StepInProgress step, Ping ping, NearFences near) {
-        return new FenceWalk(step.assetId, step.tags(), step.memberships, near, ping, step.isWatching());
-    }
-
-    /** @param begun a walk that has not left its first stop */
-    static void judge(StepInProgress step, Ping ping, long arrivalMillis, FenceWalk begun) {
+    static void judge(StepInProgress step, Ping ping, long arrivalMillis, NearFences near) {
         EarlierPings earlier = EarlierPings.of(step);
         ScheduleRule.pinEdits(step, ping);
         SpeedRule.settleSuspects(step, ping);
         EarlierPings.moveTo(step, ping, arrivalMillis);
         Memberships held = step.memberships;
-        FenceWalk walk = begun.held.equals(held) ? begun : walk(step, ping, begun.near);
-        var rules = new PingRules(step, ping, earlier, walk);
+        var rules = new PingRules(step, ping, earlier, near);
         rules.exits();
         if (!CrossRule.isIdle(step.fences, earlier, ping)) {
             rules.crosses(fenceId -> held.find(fenceId) == null);
         }
         rules.enters();
         SpeedRule.judge(step, earlier.previous(), ping);
-        step.memberships = walk.withSharedIds(step.memberships);
+        step.memberships = rules.walk.withSharedIds(step.memberships);
     }
 
     /** Judges the fences that the asset is in or pending on. */

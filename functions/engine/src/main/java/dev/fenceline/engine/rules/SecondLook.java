@@ -31,7 +31,7 @@ public final class SecondLook {
         var earlier =
                 new EarlierPings(before.isEmpty() ? null : before.get(before.size() - 1), trail, versionBefore, null);
         Ping last = requireNonNull(step.lastPing);
-        var rules = new PingRules(step, last, earlier, PingRules.walk(step, last));
+        var rules = new PingRules(step, last, earlier, step.fences.near(last.lon(), last.lat()));
         Memberships held = step.memberships;
         rules.exits();
         rules.crosses(fenceId -> held.find(fenceId) == null && mayBeCrossed.test(fenceId));

@@ -5,6 +5,7 @@ import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.Profile;
 import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Timeline;
+import dev.fenceline.engine.index.NearFences;
 import dev.fenceline.engine.state.Extras;
 import java.util.List;
 
@@ -166,7 +167,7 @@ public final class Steps {
             SilenceRule.comeOnline(step, ping, arrivalMillis);
             step.useEditsUntil(
                     Math.max(fix.timeMillis(), step.extras.sinceLastPing().editedUntilMillis()));
-            judgeFix(step, fix, fixArrivalMillis, arrivalMillis, PingRules.walk(step, fix));
+            judgeFix(step, fix, fixArrivalMillis, arrivalMillis, step.fences.near(fix.lon(), fix.lat()));
         }
         long heardUntilMillis = ping.details().heardUntilMillis();
         // The clock runs from the last judged fix, so the heartbeat of a jump that waits can be dated before the jump.
@@ -180,9 +181,9 @@ public final class Steps {
     }
 
     /** Judges a fix that is believed, once all that was due before it has happened. Then fires what it made due. */
-    static void judgeFix(StepInProgress step, Ping fix, long fixArrivalMillis, long nowMillis, FenceWalk walk) {
+    static void judgeFix(StepInProgress step, Ping fix, long fixArrivalMillis, long nowMillis, NearFences near) {
         Ping previous = step.lastPing;
-        PingRules.judge(step, fix, fixArrivalMillis, walk);
+        PingRules.judge(step, fix, fixArrivalMillis, near);
         ApproachRule.judge(step, previous, fix, nowMillis);
         new TimerRules(step).fireUntil(fix.timeMillis());
     }

@@ -35,6 +35,9 @@ final class TimerRules {
             return false;
         }
         Memberships held = state.memberships();
+        if (held.areKnownPlain() && !fences.mayTimeVisits()) {
+            return true;
+        }
         for (int index = 0; index < held.size(); index++) {
             Membership membership = held.get(index);
             if (mayHaveTimer(membership, fences)
@@ -73,10 +76,7 @@ final class TimerRules {
 
     /** Saves looking the fence up. */
     private static boolean mayHaveTimer(Membership membership, FenceLookup fences) {
-        return fences.mayTimeVisits()
-                || membership.pending() != null
-                || membership.visit() == null
-                || membership.speed() != null;
+        return fences.mayTimeVisits() || !membership.isPlain();
     }
 
     /** The first timer of a membership. A pending change holds the others back. */

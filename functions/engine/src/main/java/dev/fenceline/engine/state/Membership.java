@@ -58,6 +58,11 @@ public record Membership(
         return new Membership(fenceId, true, visit, fromMillis, false, null, lastCounted, null);
     }
 
+    /** Whether it is an open visit, with no change pending and no speed being watched. */
+    public boolean isPlain() {
+        return visit != null && pending == null && speed == null;
+    }
+
     public Membership withScheduleFromMillis(long value) {
         return new Membership(fenceId, inside, visit, value, dwelled, pending, lastCounted, speed);
     }

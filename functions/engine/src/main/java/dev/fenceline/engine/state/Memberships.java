@@ -14,13 +14,22 @@ public final class Memberships {
     /** Only saves time, so it is neither stored nor compared. */
     private final @Nullable SettledSquare unchangedIn;
 
+    private final boolean areKnownPlain;
+
     private Memberships(Membership[] byFenceId) {
-        this(byFenceId, null);
+        this.byFenceId = byFenceId;
+        unchangedIn = null;
+        areKnownPlain = false;
     }
 
-    private Memberships(Membership[] byFenceId, @Nullable SettledSquare unchangedIn) {
+    private Memberships(Membership[] byFenceId, SettledSquare unchangedIn) {
         this.byFenceId = byFenceId;
         this.unchangedIn = unchangedIn;
+        boolean arePlain = true;
+        for (Membership membership : byFenceId) {
+            arePlain &= membership.isPlain();
+        }
+        areKnownPlain = arePlain;
     }
 
     static Memberships ofSorted(List<Membership> sorted) {
@@ -40,6 +49,11 @@ public final class Memberships {
     /** Equal memberships that know such a square. Those of an asset in no fence stay shared, and take no memory. */
     public Memberships unchangedIn(SettledSquare square) {
         return byFenceId.length == 0 ? this : new Memberships(byFenceId, square);
+    }
+
+    /** True only if each {@link Membership#isPlain is plain}. It saves reading them. */
+    public boolean areKnownPlain() {
+        return areKnownPlain;
     }
 
     public int size() {
