@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
         name = "infra/bench/run engine",
         mixinStandardHelpOptions = true,
         description =
-                "Prints pings a second on unseen fixes, ours against the JTS baseline: one JSON line for each workload.")
+                "Prints pings a second on unseen fixes, ours against the JTS baseline: one JSON line for each workload."
+                        + " A last line gives what a far fence that detects crosses costs.")
 public final class Main implements Callable<Integer> {
     private static final List<Workloads> USUAL = List.of(Workloads.AUSTIN, Workloads.SYNTHETIC, Workloads.WORLD);
     private static final List<Workloads> HARD = List.of(Workloads.NESTED, Workloads.SPIRAL, Workloads.DIAGONALS);
