@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Fenceline
-  version: 0.2.0
+  version: 0.3.0
   summary: GPS pings in, signed webhooks out.
   description: |
     A key belongs to one owner and has one scope: `admin`, `read`, `ingest` or `share`. Each operation's security names

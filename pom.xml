@@ -5,7 +5,7 @@
 
   <groupId>dev.fenceline</groupId>
   <artifactId>fenceline</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Fenceline</name>
   <description>Geofencing: GPS pings in, signed webhooks out.</description>

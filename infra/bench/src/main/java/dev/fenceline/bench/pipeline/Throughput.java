@@ -16,6 +16,7 @@ final class Throughput {
     static final int ASSETS = 10_000;
 
     private static final int MODEST_PINGS_PER_SECOND = 10_000;
+    private static final int HEAVY_PINGS_PER_SECOND = 40_000;
 
     record Delay(
             String benchmark,
@@ -31,11 +32,14 @@ final class Throughput {
 
     private Throughput() {}
 
-    /** Also prints the delay at a modest rate, and at half the highest. */
+    /** Also prints the delay at a modest rate, at a heavy one if it is within reach, and at half the highest. */
     static Rate ofBatchesWithDelays(Build build, Rig.Plan plan) throws IOException, InterruptedException {
         try (var rig = new Rig(build, plan, Rig.Traffic.BATCHES, ASSETS)) {
             Rate rate = highest(build, rig);
             Figures.print(delayAt(rig, MODEST_PINGS_PER_SECOND));
+            if (rate.pingsPerSecond > HEAVY_PINGS_PER_SECOND) {
+                Figures.print(delayAt(rig, HEAVY_PINGS_PER_SECOND));
+            }
             Figures.print(delayAt(rig, rate.pingsPerSecond / 2));
             return rate;
         }
