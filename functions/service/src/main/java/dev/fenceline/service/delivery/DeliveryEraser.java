@@ -6,18 +6,23 @@ import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowStore;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.stores.RowScan;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +38,12 @@ public final class DeliveryEraser {
     private static final int MAX_SEARCHES = 8;
     private static final int MAX_FOUND = 2_000;
     private static final int ROWS_PER_SEARCH = 250;
+
+    /**
+     * @param events how many are done
+     * @param after where the search for the next one's deliveries goes on, if it has begun
+     */
+    public record Progress(int events, @Nullable String after) {}
 
     private final RowStore rows;
     private final WaitingLines lines;
@@ -52,31 +63,68 @@ public final class DeliveryEraser {
             Set<String> ids = events.stream().map(StoredEvent::id).collect(Collectors.toSet());
             discardQueued(events.get(0).key(), event -> ids.contains(event.id()));
         }
+        String after = null;
         for (int done = 0; done < events.size(); ) {
-            done += eraseOfFirst(events.subList(done, events.size()));
+            Progress progress = eraseOfFirst(events.subList(done, events.size()), after);
+            done += progress.events;
+            after = progress.after;
         }
     }
 
-    /** As {@link #eraseOf}, for as many of one asset's events as take a few calls of the store. Returns how many. */
-    public int eraseOfFirst(List<StoredEvent> events) {
+    /**
+     * As {@link #eraseOf}, for as many of one asset's events as take a few calls of the store.
+     *
+     * @param resumeAfter that of the last call's progress
+     */
+    public Progress eraseOfFirst(List<StoredEvent> events, @Nullable String resumeAfter) {
         Map<String, Delivery> found = new LinkedHashMap<>();
         int done = 0;
-        for (int searches = 0; done < events.size() && searches < MAX_SEARCHES && found.size() < MAX_FOUND; ) {
-            List<StoredEvent> some = events.subList(done, Math.min(done + EVENTS_SEARCHED_AT_ONCE, events.size()));
-            AssetKey asset = some.get(0).key();
-            List<RowRange> ranges = some.stream()
-                    .flatMap(event -> DeliveryKeys.around(event).stream())
-                    .toList();
-            searches += RowScan.forEach(rows, ranges, ROWS_PER_SEARCH, row -> {
-                Delivery delivery = Deliveries.decode(asset.owner(), row).delivery();
-                if (delivery.event().key().equals(asset)) {
-                    found.put(delivery.id(), delivery);
-                }
-            });
-            done += some.size();
+        String after = resumeAfter;
+        int atOnce = EVENTS_SEARCHED_AT_ONCE;
+        for (int searches = 0;
+                done < events.size() && searches < MAX_SEARCHES && found.size() < MAX_FOUND;
+                searches++) {
+            // An event that fills a read is likely to be followed by more such.
+            atOnce = after == null ? atOnce : 1;
+            Progress progress = search(events.subList(done, Math.min(done + atOnce, events.size())), after, found);
+            done += progress.events;
+            after = progress.after;
         }
         erase(List.copyOf(found.values()));
-        return done;
+        return new Progress(done, after);
+    }
+
+    /** One read, which stops at the first event that has more rows. Those of version 1 lie among a whole fleet's. */
+    private Progress search(List<StoredEvent> events, @Nullable String after, Map<String, Delivery> found) {
+        List<List<RowRange>> ranges = events.stream().map(DeliveryKeys::around).toList();
+        // The event at which the last search stopped may have left the history since.
+        Iterator<List<Row>> pages = rows.ranges(
+                        ranges.stream()
+                                .flatMap(List::stream)
+                                .map(range -> after != null && after.startsWith(requireNonNull(range.after()))
+                                        ? range.resumedAt(after)
+                                        : range)
+                                .toList(),
+                        ROWS_PER_SEARCH)
+                .iterator();
+        for (int done = 0; done < events.size(); done++) {
+            AssetKey asset = events.get(done).key();
+            List<List<Row>> own =
+                    Stream.generate(pages::next).limit(ranges.get(done).size()).toList();
+            own.stream()
+                    .flatMap(List::stream)
+                    .map(row -> Deliveries.decode(asset.owner(), row).delivery())
+                    .filter(delivery -> delivery.event().key().equals(asset))
+                    .forEach(delivery -> found.put(delivery.id(), delivery));
+            Optional<String> unreadAfter = own.stream()
+                    .filter(page -> page.size() == ROWS_PER_SEARCH)
+                    .map(page -> RowScan.position(page.get(ROWS_PER_SEARCH - 1)))
+                    .min(Comparator.naturalOrder());
+            if (unreadAfter.isPresent()) {
+                return new Progress(done, unreadAfter.get());
+            }
+        }
+        return new Progress(events.size(), null);
     }
 
     /**

@@ -54,15 +54,14 @@ public final class RowScan {
         new RowCursor(rows, range, Limits.PAGE_ITEMS).forEachRemaining(action);
     }
 
-    /** Every row of ranges that are known to be short, which are read side by side. Returns how many reads were made in a row. */
-    public static int forEach(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<Row> action) {
-        return forEachPage(rows, ranges, rowsPerRead, found -> found.forEach(action));
+    /** Every row of ranges that are known to be short, which are read side by side. */
+    public static void forEach(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<Row> action) {
+        forEachPage(rows, ranges, rowsPerRead, found -> found.forEach(action));
     }
 
     /** The same, with the rows of each read together. */
-    public static int forEachPage(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<List<Row>> action) {
-        int reads = 0;
-        for (List<RowRange> unread = ranges; !unread.isEmpty(); reads++) {
+    public static void forEachPage(RowStore rows, List<RowRange> ranges, int rowsPerRead, Consumer<List<Row>> action) {
+        for (List<RowRange> unread = ranges; !unread.isEmpty(); ) {
             List<List<Row>> found = rows.ranges(unread, rowsPerRead);
             action.accept(found.stream().flatMap(List::stream).toList());
             List<RowRange> rest = new ArrayList<>();
@@ -73,7 +72,6 @@ public final class RowScan {
             }
             unread = rest;
         }
-        return reads;
     }
 
     /** A page of one partition, ascending and unfiltered, in one read. */

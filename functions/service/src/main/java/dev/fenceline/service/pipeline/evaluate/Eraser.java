@@ -1,7 +1,6 @@
 package dev.fenceline.service.pipeline.evaluate;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.service.assets.Erasing;
 import dev.fenceline.service.delivery.DeliveryEraser;
@@ -43,10 +42,10 @@ public final class Eraser {
         }
         Map<Erasing.Part, String> left = new EnumMap<>(Erasing.Part.class);
         erasing.unfinished().forEach((part, position) -> {
-            var page = new Paging(RECORDS_PER_PIECE, position.equals(Erasing.START) ? null : position);
+            Paging page = pageAt(position);
             String next = switch (part) {
                 case TRACK -> ledger.tracks().eraseSome(key, track, page);
-                case EVENTS -> eraseEvents(key, requireNonNull(history), page);
+                case EVENTS -> eraseEvents(key, requireNonNull(history), position);
                 case VISITS -> ledger.visits().eraseSome(key, requireNonNull(history), page);
                 case ALERTS -> ledger.alerts().eraseSome(key, requireNonNull(history), page);
                 // A delivery can join their index for as long as it exists.
@@ -66,11 +65,25 @@ public final class Eraser {
         return null;
     }
 
-    /** Deliveries are found from their events, so they go first. If they are many, the page is taken again. */
-    private @Nullable String eraseEvents(AssetKey key, Erasure history, Paging page) {
-        Page<StoredEvent> events = ledger.history().coveredBy(key, history, page);
-        int done = deliveries.eraseOfFirst(events.items());
-        ledger.history().erase(events.items().subList(0, done));
-        return done == events.items().size() ? events.next() : requireNonNullElse(page.after(), Erasing.START);
+    /**
+     * Deliveries are found from their events, so they go first. If they are many, the page is taken again.
+     *
+     * @param position that of the page, perhaps with a space and the last delivery that was looked at
+     */
+    private @Nullable String eraseEvents(AssetKey key, Erasure history, String position) {
+        int space = position.indexOf(' ');
+        String pageStart = space < 0 ? position : position.substring(0, space);
+        Page<StoredEvent> events = ledger.history().coveredBy(key, history, pageAt(pageStart));
+        DeliveryEraser.Progress done =
+                deliveries.eraseOfFirst(events.items(), space < 0 ? null : position.substring(space + 1));
+        ledger.history().erase(events.items().subList(0, done.events()));
+        if (done.events() == events.items().size()) {
+            return events.next();
+        }
+        return done.after() == null ? pageStart : pageStart + " " + done.after();
+    }
+
+    private static Paging pageAt(String position) {
+        return new Paging(RECORDS_PER_PIECE, position.equals(Erasing.START) ? null : position);
     }
 }

@@ -4,22 +4,36 @@ import static dev.fenceline.service.testing.Samples.collection;
 import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Json;
 import dev.fenceline.service.Backend;
 import dev.fenceline.service.Service;
+import dev.fenceline.service.delivery.Delivery;
 import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.history.History;
+import dev.fenceline.service.history.Outbox;
+import dev.fenceline.service.history.StoredEvent;
+import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.BlobStore;
 import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowStore;
+import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.Interposed;
 import dev.fenceline.service.testing.TestService;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,6 +50,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * many rows it names, since a remote store takes those side by side.
  */
 class BoundedPiecesTest {
+    private static final String OWNER = Authenticator.DEFAULT_OWNER;
     private static final int MAX_CALLS = 50;
     private static final int FENCES = 400;
     private static final long MINUTE_MILLIS = 60_000;
@@ -118,6 +133,52 @@ class BoundedPiecesTest {
         assertThat(test.memory.rows.values(Table.TRACKS)).isEmpty();
         assertThat(api.items("/visits")).isEmpty();
         assertThat(api.items("/deliveries")).isEmpty();
+    }
+
+    /** That format filed a delivery under its sequence alone, which is a time that a whole fleet can share. */
+    @Test
+    void anErasureOfVersionOneEventsInAVeryLargeFleet() throws IOException {
+        api.ok("POST", "/fences", fence("yard", 0, ""));
+        send(1, n -> ping("van", 0, test.memory.clock.nowMillis() + 200_000));
+        List<StoredEvent> events = new ArrayList<>();
+        int crowd = 15_000;
+        try (InputStream in = Delivery.class.getResourceAsStream("deliveries-version-1.json")) {
+            for (JsonNode row : Json.MAPPER.readTree(in).get("rows")) {
+                if (row.get("table").asText().equals("DELIVERIES")) {
+                    String partition = row.get("partition").asText();
+                    String id = row.get("sort").asText();
+                    String value = row.get("value").asText();
+                    storeDelivery(partition, id, value);
+                    for (int bus = 0; bus < (events.size() == 1 ? crowd : 0); bus++) {
+                        String earlierId = id.substring(0, 16)
+                                + HexFormat.of().toHexDigits(0)
+                                + HexFormat.of().toHexDigits((long) bus);
+                        storeDelivery(
+                                partition,
+                                earlierId,
+                                value.replace(id, earlierId).replace("\"van\"", "\"bus\""));
+                    }
+                    events.add(StoredEvent.fromBytes(
+                            OWNER, Json.bytes(Json.MAPPER.readTree(value).get("event"))));
+                }
+            }
+        }
+        long nowMillis = test.memory.clock.nowMillis();
+        test.memory.rows.writeAll(new History(test.memory.rows, test.memory.clock, Duration.ofDays(90))
+                .writesFor(new Outbox(events.get(0).key(), 1, Outbox.Stamp.NONE, nowMillis, events, List.of(), false)));
+
+        api.ok("DELETE", "/assets/van?erase=true", "");
+
+        assertThat(callsOfEachPiece()).allMatch(calls -> calls <= MAX_CALLS);
+        assertThat(test.memory.rows.valuesOfAssets(Table.EVENTS)).isEmpty();
+        assertThat(test.memory.rows.values(Table.DELIVERIES))
+                .hasSize(crowd)
+                .noneMatch(value -> new String(value, UTF_8).contains("\"van\""));
+    }
+
+    private void storeDelivery(String partition, String id, String json) {
+        test.memory.rows.write(
+                RowWrite.put(new Row(new RowKey(Table.DELIVERIES, partition, id), 1, json.getBytes(UTF_8), Row.KEEP)));
     }
 
     /** Runs the work that has been asked for, one record at a time. */
