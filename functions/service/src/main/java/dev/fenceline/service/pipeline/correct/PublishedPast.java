@@ -52,7 +52,7 @@ public record PublishedPast(Ledger ledger, AssetKey key, List<StoredEvent> recen
                 .toList();
     }
 
-    List<Transition> alerts(List<Evidence.AlertQuery> queries) {
+    public List<Transition> alerts(List<Evidence.AlertQuery> queries) {
         Stream<Transition> unrecorded = recent.stream()
                 .map(StoredEvent::transition)
                 .filter(each -> queries.stream().anyMatch(query -> query.selects(each)));

@@ -143,6 +143,7 @@ final class AssetRun {
     private @Nullable Planned write(long causeArrivalMillis) {
         long nowMillis = nowMillis();
         MissedCheck.apply(asset, nowMillis);
+        RepeatedAlerts.drop(asset, stored.state());
         List<StoredEvent> events =
                 Outboxes.takeFirst(asset.events, evaluation.ledger().clock());
         long exactWakeMillis = WakeTimes.exactMillis(asset, evaluation.judgeOf(asset), nowMillis);

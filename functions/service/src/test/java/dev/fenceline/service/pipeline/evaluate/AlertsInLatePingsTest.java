@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
 import dev.fenceline.service.settings.Settings;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,34 @@ class AlertsInLatePingsTest extends LedgerFixture {
         send(driving(50, 3), driving(50, 15));
         test.settle();
         assertThat(events()).containsExactly("enter 0", "speeding 5", "late speeding 15");
+    }
+
+    /** The last ping could be a spike, so it is a timer that publishes it. */
+    @Test
+    void aSpeedingAtTheLastPingIsNotPublishedAgainByEachLatePing() {
+        start(Settings.DEFAULTS, "'speed_limit_kph':20");
+        send(driving(10, 0, 4.5), driving(50, 5));
+        test.memory.clock.advance(Duration.ofMinutes(2));
+        test.settle();
+        assertThat(events()).containsExactly("enter 0", "speeding 5");
+        for (int minute = 1; minute < 4; minute++) {
+            send(driving(10, minute));
+            test.memory.clock.advance(Duration.ofMinutes(2));
+            test.settle();
+        }
+        assertThat(events()).containsExactly("enter 0", "speeding 5");
+    }
+
+    /** The late ping makes a jump of the last one, and the next bears that out. */
+    @Test
+    void aCrossIsNotPublishedAgainAfterItsPingHasWaitedAsAJump() {
+        start(Settings.DEFAULTS, "'detect_cross':true");
+        send(at(10.07, 0, 1), at(9.99, 5));
+        send(at(10.07, 4.99));
+        test.settle();
+        send(at(9.99, 6));
+        test.settle();
+        assertThat(events()).containsExactly("cross 5");
     }
 
     private static List<Ping> driving(double kph, double... minutes) {
