@@ -61,7 +61,8 @@ class ArchiveIT {
 
     @Test
     void anInstalledReplayMapsItsClassesAndPrintsTheSameWithAStaleArchiveOrNone() throws Exception {
-        Path prefix = folder.resolve("my prefix");
+        // Java 17 archives only its own classes if the path of the jars has a space.
+        Path prefix = folder.resolve("prefix");
         run(unpack("fenceline-" + VERSION) + "/bin/fenceline", "install", "--prefix", prefix.toString());
         Files.writeString(folder.resolve("fences.csv"), "id,lat,lon,radius_meters\nyard,50,10,200\n");
         Files.writeString(folder.resolve("pings.csv"), "device_id,lat,lng,ts\nvan,50,10,1700000000\n");
@@ -71,7 +72,7 @@ class ArchiveIT {
         assertThat(printed).contains("\"event_type\":\"enter\"");
         assertThat(folder.resolve("loaded.txt")).content().contains(shared);
 
-        Path moved = Files.move(prefix, folder.resolve("moved"));
+        Path moved = Files.move(prefix, folder.resolve("moved away"));
         try (Stream<Path> files = Files.list(moved.resolve("lib/fenceline"))) {
             for (Path file : files.toList()) {
                 Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));
