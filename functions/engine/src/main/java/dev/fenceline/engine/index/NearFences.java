@@ -2,9 +2,7 @@ package dev.fenceline.engine.index;
 
 import dev.fenceline.engine.Fence;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * The fences that one point is in or within the exit margin of, and perhaps a few more, in id order. It answers from
@@ -12,7 +10,7 @@ import java.util.stream.IntStream;
  *
  * <p>Each fence is an <em>entry</em>: its handle, and below that the flags of what is settled.
  */
-public final class NearFences implements Iterable<FenceInCell> {
+public final class NearFences {
     /** In place of an index, for a fence that is not near. */
     public static final int ABSENT = -1;
 
@@ -125,13 +123,6 @@ public final class NearFences implements Iterable<FenceInCell> {
 
     public boolean contains(int index) {
         return has(index, DEEP) || fence(index).shape().contains(lon, lat);
-    }
-
-    @Override
-    public Iterator<FenceInCell> iterator() {
-        return IntStream.range(0, size)
-                .mapToObj(index -> new FenceInCell(fenceId(index)))
-                .iterator();
     }
 
     private boolean has(int index, int flag) {

@@ -4,8 +4,8 @@ import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.LonLat;
 import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.index.EarlierFences;
-import dev.fenceline.engine.index.FenceInCell;
 import dev.fenceline.engine.index.FenceLookup;
+import dev.fenceline.engine.index.NearFences;
 import dev.fenceline.engine.state.Memberships;
 import dev.fenceline.formats.fence.Routing;
 import java.util.ArrayList;
@@ -186,8 +186,9 @@ public final class FencesOverTime {
     private Set<String> idsNear(long stamp, long timeMillis, Ping place, Memberships memberships) {
         Set<String> ids = new HashSet<>();
         memberships.all().forEach(membership -> ids.add(membership.fenceId()));
-        for (FenceInCell view : catalogue.fences().index().near(place.lon(), place.lat())) {
-            ids.add(view.fenceId());
+        NearFences near = catalogue.fences().index().near(place.lon(), place.lat());
+        for (int index = 0; index < near.size(); index++) {
+            ids.add(near.fenceId(index));
         }
         var point = new Envelope(place.lon(), place.lon(), place.lat(), place.lat());
         for (FormerRevisions former : formers.at(stamp, timeMillis)) {
