@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param fenceId {@link #NO_FENCE} for {@code OFFLINE} and {@code ONLINE}
  * @param lon NaN, like {@code lat}, if the asset has no known place
  * @param sequence rises strictly per asset; 0 if the transition is not published
- * @param visit as it now stands, for an enter, an exit or a dwell, and for a correction that adds or changes one
+ * @param visit as it now stands, for an enter, an exit, a dwell or a speeding, and for a correction that adds or changes one
  */
 public record Transition(
         EventType type,

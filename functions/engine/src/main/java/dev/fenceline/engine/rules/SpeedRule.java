@@ -92,8 +92,8 @@ final class SpeedRule {
             boolean goesOn = speed.overLimit() && kph > SHARE_THAT_ENDS_A_RUN * limitKph;
             return membership.withSpeed(new Membership.Speed(ping, goesOn, ping, null));
         }
-        Membership suspected = membership.withSpeed(
-                new Membership.Speed(speed.from(), speed.overLimit(), speed.last(), new Membership.Suspect(ping, kph)));
+        Membership suspected = membership.withSpeed(new Membership.Speed(
+                speed.from(), speed.overLimit(), speed.last(), new Membership.Suspect(ping, kph, visit)));
         return maySurroundSpike(speed.last(), ping, limitKph) ? suspected : publishSuspect(step, suspected);
     }
 
@@ -119,7 +119,14 @@ final class SpeedRule {
             var details = Transition.Details.ofPing(ping)
                     .withSinceMillis(speed.from().timeMillis())
                     .withSpeedKph(Math.round(10 * speed.suspect().kph()) / 10.0);
-            step.record(EventType.SPEEDING, Reason.MOVED, membership.fenceId(), ping, null, details, true);
+            step.record(
+                    EventType.SPEEDING,
+                    Reason.MOVED,
+                    membership.fenceId(),
+                    ping,
+                    speed.suspect().visit(),
+                    details,
+                    true);
         }
         return membership.withSpeed(new Membership.Speed(ping, true, ping, null));
     }

@@ -46,7 +46,8 @@ public record Membership(
             @Nullable Ping last,
             @Nullable Suspect suspect) {}
 
-    public record Suspect(Ping ping, double kph) {}
+    /** @param visit the ping's, which may have closed since */
+    public record Suspect(Ping ping, double kph, Visit visit) {}
 
     public static Membership entering(String fenceId, Pending pending) {
         return new Membership(fenceId, false, null, pending.start.timeMillis(), false, pending, null, null);

@@ -95,6 +95,7 @@ public final class StateFormat {
             to.optional(speed.suspect(), (into, suspect) -> {
                 PingPacking.writeOne(into, suspect.ping());
                 into.number(suspect.kph());
+                TransitionFormat.writeVisit(into, suspect.visit(), 0);
             });
         });
     }
@@ -117,10 +118,10 @@ public final class StateFormat {
                                 in.version() == 2 ? null : in.optional(Unpacker::signed))
                         : null,
                 has.next() ? PingPacking.readOne(in) : null,
-                has.next() ? readSpeed(in) : null);
+                has.next() ? readSpeed(in, fenceId) : null);
     }
 
-    private static Membership.Speed readSpeed(Unpacker in) {
+    private static Membership.Speed readSpeed(Unpacker in, String fenceId) {
         Ping from = PingPacking.readOne(in);
         boolean overLimit = in.flag();
         return in.version() == 2
@@ -129,6 +130,9 @@ public final class StateFormat {
                         from,
                         overLimit,
                         in.optional(PingPacking::readOne),
-                        in.optional(each -> new Membership.Suspect(PingPacking.readOne(each), each.number())));
+                        in.optional(each -> new Membership.Suspect(
+                                PingPacking.readOne(each),
+                                each.number(),
+                                TransitionFormat.readVisit(each, fenceId, 0))));
     }
 }

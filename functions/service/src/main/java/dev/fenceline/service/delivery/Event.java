@@ -105,7 +105,9 @@ public record Event(
                 Times.iso(transition.timeMillis()),
                 stored.isInFeed() ? Times.iso(stored.publishedAtMillis()) : null,
                 transition.type() == EventType.EXIT ? Times.seconds(transition.stayMillis()) : null,
-                visit == null || isCorrection || stored.predatesVisits() ? null : VisitView.idOf(stored.key(), visit),
+                visit == null || isCorrection || transition.type() == EventType.SPEEDING || stored.predatesVisits()
+                        ? null
+                        : VisitView.idOf(stored.key(), visit),
                 details.late() ? true : null,
                 lastPingMillis == null || isCorrection ? null : Times.iso(lastPingMillis),
                 details.speedKph(),

@@ -127,6 +127,24 @@ class EditedPastTest extends LiveFixture {
     }
 
     @Test
+    void aSpeedingGoesToThoseWhoHadTheArrivalOfItsVisit() {
+        startLive(ACME + ",'speed_limit_kph':30");
+        drive(IN, 0, 1);
+        editAt(2, "PATCH", "/fences/depot", "{" + BOLT + "}");
+        drive(IN, 3);
+        waitUntil(5);
+
+        api.ok(
+                "POST",
+                "/locations",
+                "{'device_id':'v','lat':50.005,'lng':" + IN + ",'speed_kph':80,'ts':" + millisAt(5) + "}");
+        waitUntil(8);
+
+        assertThat(api.column("/events?consumer=acme", "event_type")).containsExactly("enter", "speeding");
+        assertThat(api.items("/events?consumer=bolt")).isEmpty();
+    }
+
+    @Test
     void anAssetWithOnlyOldTimesMeetsAnEditJustAfterItsLatestPing() {
         start(Settings.DEFAULTS, "");
         send(at(IN, 0, 10));
