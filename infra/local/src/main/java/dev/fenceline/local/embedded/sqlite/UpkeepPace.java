@@ -13,23 +13,23 @@ import org.jspecify.annotations.Nullable;
 final class UpkeepPace {
     private static final int REST_PER_WORK = 4;
     private static final long MAX_REST_NANOS = Duration.ofMillis(10).toNanos();
+    private static final ThreadLocal<@Nullable BooleanSupplier> MUST_HURRY = new ThreadLocal<>();
 
-    private final ThreadLocal<@Nullable BooleanSupplier> mustHurry = new ThreadLocal<>();
     private final AtomicInteger hurried = new AtomicInteger();
 
     /** The calling thread rests after each of the work's commits, unless it is urgent or another waits for upkeep. */
     void unhurried(Runnable work, BooleanSupplier isUrgent) {
-        mustHurry.set(isUrgent);
+        MUST_HURRY.set(isUrgent);
         try {
             work.run();
         } finally {
-            mustHurry.remove();
+            MUST_HURRY.remove();
         }
     }
 
     /** For upkeep that only one thread can do at a time. */
     void inTurn(Object lock, Runnable upkeep) {
-        int waiters = mustHurry.get() == null ? 1 : 0;
+        int waiters = MUST_HURRY.get() == null ? 1 : 0;
         hurried.addAndGet(waiters);
         try {
             synchronized (lock) {
@@ -41,7 +41,7 @@ final class UpkeepPace {
     }
 
     void afterCommit(long tookNanos) {
-        BooleanSupplier isUrgent = mustHurry.get();
+        BooleanSupplier isUrgent = MUST_HURRY.get();
         if (isUrgent != null && hurried.get() == 0 && !isUrgent.getAsBoolean()) {
             LockSupport.parkNanos(Math.min(REST_PER_WORK * tookNanos, MAX_REST_NANOS));
         }
