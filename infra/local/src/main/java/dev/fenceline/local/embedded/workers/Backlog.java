@@ -15,7 +15,7 @@ final class Backlog {
     private static final int INDEX_BITS = 20;
 
     /** Over a shorter time, the pace says more of a cold start than of the work. */
-    private static final long MIN_PACE_MILLIS = 5_000;
+    private static final long MIN_PACE_MILLIS = 10_000;
 
     private static final long MAX_PACE_MILLIS = 20_000;
 
