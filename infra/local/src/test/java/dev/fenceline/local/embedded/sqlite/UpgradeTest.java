@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The upgrade of the tables of format version 1. {@link FormatVersionOneTest} has the service carry on from it. */
+/** The upgrade of earlier formats' tables. {@link FormatVersionOneTest} has the service carry on from one. */
 class UpgradeTest extends ScratchStore {
     private static final String SCHEMA = "SELECT name || ' ' || coalesce(sql, '') FROM sqlite_schema";
 
@@ -31,10 +31,7 @@ class UpgradeTest extends ScratchStore {
     void writeVersionOne() throws IOException, SQLException {
         newSchema = store.database().read(sql -> sql.list(SCHEMA, row -> row.getString(1)));
         store.close();
-        file = file.resolveSibling("version-1.db");
-        try (InputStream fixture = getClass().getResourceAsStream("version-1.sql")) {
-            asVersionOne(new String(fixture.readAllBytes(), UTF_8) + "PRAGMA journal_mode = WAL");
-        }
+        writeFixture("version-1");
     }
 
     @Test
@@ -62,12 +59,8 @@ class UpgradeTest extends ScratchStore {
     }
 
     @Test
-    void aFileOfVersionTwoGainsTheTablesThatItLacks() throws SQLException {
-        openAgain().close();
-        try (var sql = new Sql(file)) {
-            sql.script(
-                    "DROP TABLE audit_rows; DROP TABLE row_journal; DROP TABLE asset_journal; PRAGMA user_version = 2");
-        }
+    void aFileOfVersionTwoGetsTheTablesOfANewFile() throws IOException, SQLException {
+        writeFixture("version-2");
 
         store = openAgain();
 
@@ -77,7 +70,7 @@ class UpgradeTest extends ScratchStore {
 
     @Test
     void placesInTheStreamGoOnRisingThoughItWasEmpty() throws SQLException {
-        asVersionOne("DELETE FROM stream");
+        asEarlierRelease("DELETE FROM stream");
         store = openAgain();
 
         store.backend().stream().append(List.of(new RecordStream.Entry(new AssetKey("acme", "a"), new byte[1])));
@@ -87,7 +80,7 @@ class UpgradeTest extends ScratchStore {
 
     @Test
     void whatVersionOneHadDeletedIsOverwritten() throws IOException, SQLException {
-        asVersionOne("""
+        asEarlierRelease("""
                 INSERT INTO stream (entries) VALUES (CAST(replace(hex(zeroblob(200000)), '00', 'secret') AS BLOB));
                 INSERT INTO blob_chunks VALUES ('parked', 0, CAST('a small secret' AS BLOB));
                 DELETE FROM stream WHERE id > 4;
@@ -122,17 +115,24 @@ class UpgradeTest extends ScratchStore {
 
     @Test
     void anUpgradeThatFailsAtItsEndChangesNothing() throws SQLException {
-        asVersionOne("ALTER TABLE messages RENAME body TO damaged");
+        asEarlierRelease("ALTER TABLE messages RENAME body TO damaged");
 
         assertThatThrownBy(this::openAgain).hasMessageContaining("cannot be opened");
 
-        asVersionOne("ALTER TABLE messages RENAME damaged TO body");
+        asEarlierRelease("ALTER TABLE messages RENAME damaged TO body");
         store = openAgain();
         assertThat(store.queuedMessages()).isOne();
         assertThat(store.outboxes().after(0)).hasSize(1);
     }
 
-    private void asVersionOne(String statements) throws SQLException {
+    private void writeFixture(String version) throws IOException, SQLException {
+        file = file.resolveSibling(version + ".db");
+        try (InputStream fixture = getClass().getResourceAsStream(version + ".sql")) {
+            asEarlierRelease(new String(fixture.readAllBytes(), UTF_8) + "PRAGMA journal_mode = WAL");
+        }
+    }
+
+    private void asEarlierRelease(String statements) throws SQLException {
         try (var sql = new Sql(file)) {
             sql.script("PRAGMA secure_delete = OFF; " + statements);
         }
