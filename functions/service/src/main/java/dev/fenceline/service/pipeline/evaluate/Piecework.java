@@ -44,7 +44,9 @@ final class Piecework {
         }
         // A correction must see all that was published. An erasure need not, since dispatch looks for one after
         // writing.
-        if (!mayErase(asset) && !evaluation.ledger().receipts().of(asset.key).hasAllUntil(receipt.stampMillis())) {
+        if (!mayErase(asset)
+                && (RepeatedAlerts.couldRepeat(asset.events)
+                        || !evaluation.ledger().receipts().of(asset.key).hasAllUntil(receipt.stampMillis()))) {
             asset.receipt = nowMillis - receipt.stampMillis() > ASK_AGAIN_MILLIS ? AwaitedReceipt.OWED : receipt;
             return;
         }
@@ -95,7 +97,10 @@ final class Piecework {
         boolean isWhole = asset.events.isEmpty();
         if (!asset.hasPiecework()) {
             asset.receipt = null;
-        } else if (!before.isOwed() && isWhole && before.since().size() + written.size() <= MAX_UNRECORDED) {
+        } else if (!before.isOwed()
+                && isWhole
+                && before.since().size() + written.size() <= MAX_UNRECORDED
+                && !RepeatedAlerts.couldRepeat(written)) {
             asset.receipt = new AwaitedReceipt(
                     before.stampMillis(),
                     Stream.concat(before.since().stream(), written.stream()).toList());

@@ -24,9 +24,14 @@ final class RepeatedAlerts {
 
     private RepeatedAlerts() {}
 
+    /** Such events must reach the ledger before a correction's next piece, or {@link #drop} could not find them. */
+    static boolean couldRepeat(List<StoredEvent> events) {
+        return events.stream().anyMatch(event -> isOfOnePing(event.transition()));
+    }
+
     /** @param written the state of the last write. The ledger is asked only about the pings that it had taken. */
     static void drop(WorkingAsset asset, AssetState written) {
-        if (asset.events.stream().noneMatch(event -> isOfOnePing(event.transition()))) {
+        if (!couldRepeat(asset.events)) {
             return;
         }
         List<Transition> alerts = asset.events.stream()

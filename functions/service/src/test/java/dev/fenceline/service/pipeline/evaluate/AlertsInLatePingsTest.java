@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.engine.Ping;
 import dev.fenceline.service.settings.Settings;
+import dev.fenceline.service.testing.Tracked;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The dwells, crosses and speedings that late pings reveal. */
 class AlertsInLatePingsTest extends LedgerFixture {
@@ -68,6 +72,27 @@ class AlertsInLatePingsTest extends LedgerFixture {
         test.settle();
         send(at(9.99, 6));
         test.settle();
+        assertThat(events()).containsExactly("cross 5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCrossIsNotPublishedAgainWhileDispatchLags(boolean sharesBatchWithTick) {
+        start(Settings.DEFAULTS, "'detect_cross':true");
+        send(at(10.07, 0, 1));
+        send(at(10.07, 0.5));
+        api.ok("POST", "/locations", Tracked.updates("v", at(9.99, 5)));
+        api.ok("POST", "/locations", Tracked.updates("v", at(10.07, 4.99)));
+        List<byte[]> outboxes = new ArrayList<>(sharesBatchWithTick ? List.of() : test.evaluateAndTakeOutboxes());
+        test.memory.clock.advance(Duration.ofSeconds(11));
+        test.service.sweeper().sweep(Duration.ofMinutes(1));
+        outboxes.addAll(test.evaluateAndTakeOutboxes());
+        api.ok("POST", "/locations", Tracked.updates("v", at(9.99, 6)));
+        outboxes.addAll(test.evaluateAndTakeOutboxes());
+
+        test.dispatcher.dispatch(outboxes);
+        test.settle();
+
         assertThat(events()).containsExactly("cross 5");
     }
 
