@@ -4,6 +4,7 @@ import dev.fenceline.engine.AssetState;
 import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.Payload;
 import dev.fenceline.service.port.StreamPosition;
 import dev.fenceline.service.timeline.InForce;
 import dev.fenceline.service.tracks.TrackHead;
@@ -38,7 +39,7 @@ public record TrackedAsset(
         List<StoredEvent> unsent,
         boolean predatesVisits) {
     /** For an asset whose stored form is at most {@link #MAX_STORED_BYTES}, but for the few pings that ride in it. */
-    public record Unencoded(TrackedAsset asset) implements AssetStore.Content {
+    public record Unencoded(TrackedAsset asset) implements Payload {
         public static final int MAX_STORED_BYTES = 1024;
 
         @Override
@@ -54,17 +55,15 @@ public record TrackedAsset(
 
     /** For an asset whose size was not known. If it proves small, it need not be decoded for its next ping. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Measured(TrackedAsset asset, byte[] toBytes) implements AssetStore.Content {
+    public record Measured(TrackedAsset asset, byte[] toBytes) implements Payload {
         @Override
         public int sizeBytes() {
             return toBytes.length;
         }
 
         @Override
-        public AssetStore.Content toHold() {
-            return toBytes.length <= Unencoded.MAX_STORED_BYTES
-                    ? new Unencoded(asset)
-                    : new AssetStore.Encoded(toBytes);
+        public Payload toHold() {
+            return toBytes.length <= Unencoded.MAX_STORED_BYTES ? new Unencoded(asset) : new Payload.Encoded(toBytes);
         }
     }
 

@@ -15,9 +15,9 @@ public interface AssetStore {
      * @param wakeAtMillis the time from which {@link #forEachDue} reports the asset
      * @param evictAtMillis the time from which the store may delete the item, silently and perhaps days late
      */
-    record Item(AssetKey key, long version, Content content, long wakeAtMillis, long evictAtMillis) {
+    record Item(AssetKey key, long version, Payload content, long wakeAtMillis, long evictAtMillis) {
         public Item(AssetKey key, long version, byte[] state, long wakeAtMillis, long evictAtMillis) {
-            this(key, version, new Encoded(state), wakeAtMillis, evictAtMillis);
+            this(key, version, new Payload.Encoded(state), wakeAtMillis, evictAtMillis);
         }
 
         public byte[] state() {
@@ -26,33 +26,12 @@ public interface AssetStore {
 
         @SuppressWarnings("ReferenceEquality") // Only to save a copy.
         public Item toHold() {
-            Content held = content.toHold();
+            Payload held = content.toHold();
             return held == content ? this : new Item(key, version, held, wakeAtMillis, evictAtMillis);
         }
 
         public Item encoded() {
             return new Item(key, version, state(), wakeAtMillis, evictAtMillis);
-        }
-    }
-
-    /** An item's state. A store that holds items in memory may give it back as it got it, and so spare both codings. */
-    interface Content {
-        byte[] toBytes();
-
-        /** About how much memory it takes. */
-        int sizeBytes();
-
-        /** The form for a store to keep in memory, once it has what it needs of this one. */
-        default Content toHold() {
-            return this;
-        }
-    }
-
-    @SuppressWarnings("ArrayRecordComponent")
-    record Encoded(byte[] toBytes) implements Content {
-        @Override
-        public int sizeBytes() {
-            return toBytes.length;
         }
     }
 

@@ -5,8 +5,15 @@ import java.util.List;
 
 /** The durable stream that feeds the evaluator. Entries of one asset, appended by successive calls, keep their order. */
 public interface RecordStream {
-    @SuppressWarnings("ArrayRecordComponent")
-    record Entry(AssetKey key, byte[] data) {}
+    record Entry(AssetKey key, Payload payload) {
+        public Entry(AssetKey key, byte[] data) {
+            this(key, new Payload.Encoded(data));
+        }
+
+        public byte[] data() {
+            return payload.toBytes();
+        }
+    }
 
     /** Returns the entries that were not stored, for the caller to try again. All others are durable. */
     List<Entry> append(List<Entry> entries);

@@ -34,7 +34,7 @@ final class BatchRecords {
         byAsset = new LinkedHashMap<>(2 * received.size());
         for (int index = 0; index < received.size(); index++) {
             try {
-                AssetRecord record = AssetRecord.fromBytes(received.get(index).data());
+                AssetRecord record = AssetRecord.of(received.get(index).payload());
                 byAsset.computeIfAbsent(record.key(), key -> new ArrayList<>(2))
                         .add(new Inputs.Input(index, received.get(index).position(), record));
             } catch (UnreadableDataException e) {

@@ -5,6 +5,7 @@ import dev.fenceline.engine.Judge;
 import dev.fenceline.service.assets.AssetReader;
 import dev.fenceline.service.catalogue.Catalogues;
 import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.Payload;
 import dev.fenceline.service.port.StreamPosition;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.settings.Settings;
@@ -15,8 +16,15 @@ import java.util.function.Supplier;
 
 /** Judges batches of stream records. Thread-safe, and safe to run twice, or twice at once, on the same records. */
 public final class Evaluator {
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Received(StreamPosition position, byte[] data) {}
+    public record Received(StreamPosition position, Payload payload) {
+        public Received(StreamPosition position, byte[] data) {
+            this(position, new Payload.Encoded(data));
+        }
+
+        public byte[] data() {
+            return payload.toBytes();
+        }
+    }
 
     /**
      * @param done how many records, from the first, are done with; the rest must be given again

@@ -26,7 +26,7 @@ final class RepeatedAlerts {
 
     /** Such events must reach the ledger before a correction's next piece, or {@link #drop} could not find them. */
     static boolean couldRepeat(List<StoredEvent> events) {
-        return events.stream().anyMatch(event -> isOfOnePing(event.transition()));
+        return !events.isEmpty() && events.stream().anyMatch(event -> isOfOnePing(event.transition()));
     }
 
     /** @param written the state of the last write. The ledger is asked only about the pings that it had taken. */

@@ -8,6 +8,7 @@ import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.value.Ids;
 import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.Payload;
 import dev.fenceline.service.profiles.ProfileFormat;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -53,6 +54,16 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
     /** A ping that a device route dropped. */
     public record Refusal(String code, String reason) implements Content {}
 
+    /** A record beside its bytes, so that an evaluator in the same process need not decode them. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Packed(AssetRecord record, byte[] toBytes) implements Payload {
+        /** A decoded ping takes several times its bytes. */
+        @Override
+        public int sizeBytes() {
+            return 8 * toBytes.length;
+        }
+    }
+
     public AssetRecord(AssetKey key, long arrivalMillis, Content content) {
         this(key, arrivalMillis, content, false);
     }
@@ -76,6 +87,14 @@ public record AssetRecord(AssetKey key, long arrivalMillis, Content content, boo
 
     public AssetRecord asRedriven() {
         return new AssetRecord(key, arrivalMillis, content, true);
+    }
+
+    public Payload toPayload() {
+        return new Packed(this, toBytes());
+    }
+
+    public static AssetRecord of(Payload payload) {
+        return payload instanceof Packed held ? held.record : fromBytes(payload.toBytes());
     }
 
     public byte[] toBytes() {

@@ -23,7 +23,7 @@ public final class RecordAppender {
      */
     public void append(List<AssetRecord> records) {
         List<RecordStream.Entry> entries = records.stream()
-                .map(record -> new RecordStream.Entry(record.key(), record.toBytes()))
+                .map(record -> new RecordStream.Entry(record.key(), record.toPayload()))
                 .toList();
         int left = Backoff.drain(clock, entries, stream::append).size();
         if (left > 0) {

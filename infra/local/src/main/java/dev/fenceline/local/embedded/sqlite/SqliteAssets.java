@@ -5,6 +5,7 @@ import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.AssetStore.Item;
 import dev.fenceline.service.port.AssetStore.Write;
+import dev.fenceline.service.port.Payload;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,7 +93,7 @@ final class SqliteAssets {
                 journal.append(sql, packed);
             }
             List<Boolean> outcomes = new ArrayList<>();
-            Map<String, List<byte[]>> published = new LinkedHashMap<>();
+            Map<String, List<Payload>> published = new LinkedHashMap<>();
             for (Change change : changes) {
                 Item item = change.write.item();
                 boolean written = change.way == Way.JOURNALED
@@ -102,7 +103,7 @@ final class SqliteAssets {
                 if (written && outbox != null) {
                     published
                             .computeIfAbsent(item.key().owner(), owner -> new ArrayList<>())
-                            .add(outbox);
+                            .add(new Payload.Encoded(outbox));
                 }
             }
             outboxes.insert(sql, published);

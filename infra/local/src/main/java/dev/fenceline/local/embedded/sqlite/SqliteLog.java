@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import dev.fenceline.service.port.Payload;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,18 +20,18 @@ public final class SqliteLog {
 
     private static final int CHUNKS_AT_ONCE = 2_000;
     private static final int DROPPED_BYTES_AT_ONCE = 128 * 1024;
-    private static final long MAX_FRESH_BYTES = Runtime.getRuntime().maxMemory() / 128;
+    private static final long MAX_FRESH_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
     /** Stands for entries that were stored as one row. Ids rise by one, and are never used again. */
     public record Chunk(long id, String owner, int bytes) {}
 
-    private record Fresh(Chunk chunk, List<byte[]> entries) {}
+    private record Fresh(Chunk chunk, List<Payload> entries, long heldBytes) {}
 
     private final Database database;
     private final String table;
     private final String insert;
 
-    /** What this process has just appended, so that a consumer that keeps up need not read it back. */
+    /** What this process has just appended, so that a consumer that keeps up need neither read nor decode it. */
     private final Map<Long, Fresh> fresh = new ConcurrentHashMap<>();
 
     private final AtomicLong freshBytes = new AtomicLong();
@@ -69,6 +70,10 @@ public final class SqliteLog {
     }
 
     public List<byte[]> entries(Chunk chunk) {
+        return payloads(chunk).stream().map(Payload::toBytes).toList();
+    }
+
+    public List<Payload> payloads(Chunk chunk) {
         Fresh held = forget(chunk);
         return held != null
                 ? held.entries
@@ -100,17 +105,19 @@ public final class SqliteLog {
         return chunks.size();
     }
 
-    int insert(Sql sql, Map<String, List<byte[]>> entriesByOwner) throws SQLException {
-        for (Map.Entry<String, List<byte[]>> owned : entriesByOwner.entrySet()) {
-            List<byte[]> entries = owned.getValue();
+    int insert(Sql sql, Map<String, List<Payload>> entriesByOwner) throws SQLException {
+        for (Map.Entry<String, List<Payload>> owned : entriesByOwner.entrySet()) {
+            List<Payload> entries = owned.getValue();
             for (int from = 0, to = 0; from < entries.size(); from = to) {
                 int bytes = 0;
-                while (to < entries.size() && bytes < ROW_BYTES) {
-                    bytes += Integer.BYTES + entries.get(to++).length;
+                long heldBytes = 0;
+                for (; to < entries.size() && bytes < ROW_BYTES; to++) {
+                    bytes += Integer.BYTES + entries.get(to).toBytes().length;
+                    heldBytes += entries.get(to).sizeBytes();
                 }
-                List<byte[]> part = List.copyOf(entries.subList(from, to));
+                List<Payload> part = List.copyOf(entries.subList(from, to));
                 long id = sql.insert(insert, owned.getKey(), pack(part, bytes));
-                var appended = new Fresh(new Chunk(id, owned.getKey(), bytes), part);
+                var appended = new Fresh(new Chunk(id, owned.getKey(), bytes), part, heldBytes);
                 sql.afterCommit(() -> announce(appended));
             }
         }
@@ -119,7 +126,7 @@ public final class SqliteLog {
 
     private void announce(Fresh appended) {
         if (freshBytes.get() < MAX_FRESH_BYTES) {
-            freshBytes.addAndGet(appended.chunk.bytes);
+            freshBytes.addAndGet(appended.heldBytes);
             fresh.put(appended.chunk.id, appended);
         }
         lastAppendedId = appended.chunk.id;
@@ -129,26 +136,26 @@ public final class SqliteLog {
     private @Nullable Fresh forget(Chunk chunk) {
         Fresh held = fresh.remove(chunk.id);
         if (held != null) {
-            freshBytes.addAndGet(-chunk.bytes);
+            freshBytes.addAndGet(-held.heldBytes);
         }
         return held;
     }
 
-    private static byte[] pack(List<byte[]> entries, int bytes) {
+    private static byte[] pack(List<Payload> entries, int bytes) {
         byte[] packed = new byte[bytes];
         ByteBuffer out = ByteBuffer.wrap(packed);
-        entries.forEach(entry -> out.putInt(entry.length).put(entry));
+        entries.forEach(entry -> out.putInt(entry.toBytes().length).put(entry.toBytes()));
         return packed;
     }
 
     /** From a damaged length on, the rest is one entry, which the consumer cannot read and so parks. */
-    private static List<byte[]> unpack(byte[] packed) {
-        List<byte[]> entries = new ArrayList<>();
+    private static List<Payload> unpack(byte[] packed) {
+        List<Payload> entries = new ArrayList<>();
         for (ByteBuffer in = ByteBuffer.wrap(packed); in.hasRemaining(); ) {
             int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
             byte[] entry = new byte[length < 0 || length > in.remaining() ? in.remaining() : length];
             in.get(entry);
-            entries.add(entry);
+            entries.add(new Payload.Encoded(entry));
         }
         return entries;
     }

@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import dev.fenceline.service.port.Payload;
 import dev.fenceline.service.port.RecordStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,10 +22,10 @@ final class SqliteStream implements RecordStream {
 
     @Override
     public List<Entry> append(List<Entry> entries) {
-        Map<String, List<byte[]>> byOwner = new LinkedHashMap<>();
+        Map<String, List<Payload>> byOwner = new LinkedHashMap<>();
         for (Entry entry : entries) {
             byOwner.computeIfAbsent(entry.key().owner(), owner -> new ArrayList<>())
-                    .add(entry.data());
+                    .add(entry.payload());
         }
         if (!byOwner.isEmpty()) {
             database.write(sql -> log.insert(sql, byOwner));

@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.workers;
 
 import dev.fenceline.local.embedded.sqlite.SqliteLog;
 import dev.fenceline.local.embedded.sqlite.SqliteLog.Chunk;
+import dev.fenceline.service.port.Payload;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,8 +21,11 @@ final class Backlog {
     private static final long MAX_PACE_MILLIS = 20_000;
 
     /** @param place rises through the log, and is the same whenever the entry is given again */
-    @SuppressWarnings("ArrayRecordComponent")
-    record Entry(long place, byte[] data) {}
+    record Entry(long place, Payload payload) {
+        byte[] data() {
+            return payload.toBytes();
+        }
+    }
 
     /** What other threads may know of it. */
     record Standing(long firstId, long oldestAtMillis, long bytes, long doneBytes, long paceSinceMillis) {
@@ -110,8 +114,8 @@ final class Backlog {
 
     static List<Entry> entriesOf(SqliteLog log, Chunk chunk) {
         List<Entry> read = new ArrayList<>();
-        for (byte[] data : log.entries(chunk)) {
-            read.add(new Entry((chunk.id() << INDEX_BITS) + read.size(), data));
+        for (Payload payload : log.payloads(chunk)) {
+            read.add(new Entry((chunk.id() << INDEX_BITS) + read.size(), payload));
         }
         return read;
     }
@@ -132,6 +136,6 @@ final class Backlog {
     }
 
     private static int bytesOf(Entry entry) {
-        return Integer.BYTES + entry.data.length;
+        return Integer.BYTES + entry.data().length;
     }
 }

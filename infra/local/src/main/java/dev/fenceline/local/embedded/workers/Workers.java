@@ -204,7 +204,7 @@ public final class Workers implements AutoCloseable {
         List<Evaluator.Received> records = new ArrayList<>(entries.size());
         for (Entry entry : entries) {
             var position = new StreamPosition(SHARD, BigInteger.valueOf(entry.place()));
-            records.add(new Evaluator.Received(position, entry.data()));
+            records.add(new Evaluator.Received(position, entry.payload()));
         }
         return records;
     }
