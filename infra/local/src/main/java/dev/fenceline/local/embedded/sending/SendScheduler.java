@@ -104,6 +104,8 @@ public final class SendScheduler {
 
     /** Returns how long to sleep, in milliseconds. */
     public long run() {
+        // What a failed run has left goes first, so that failures cannot make it grow.
+        handOver();
         long nowMillis = clock.nowMillis();
         if (Math.abs(nowMillis - surveyedAtMillis) >= SURVEY_MILLIS) {
             survey(nowMillis);
@@ -178,11 +180,15 @@ public final class SendScheduler {
         }
     }
 
-    /** Takes the lanes in turn, and returns whether to come back at once. */
+    /**
+     * Takes the lanes in turn, and returns whether to come back at once. Groups that go on do not count against the
+     * limit, or their backlogs could keep every lane from being read.
+     */
     private boolean readLanes() {
+        int goingOn = unprepared.size();
         boolean hasMore = false;
         for (Cursor cursor : List.copyOf(unread)) {
-            if (unprepared.size() >= MAX_READ_AT_ONCE) {
+            if (unprepared.size() - goingOn >= MAX_READ_AT_ONCE) {
                 return true;
             }
             int wanted = cursor.postponed < MAX_POSTPONED_PER_LANE ? senders.wanted(cursor.lane) : 0;

@@ -254,6 +254,38 @@ class SendSchedulerTest extends ScratchStore {
         assertThat(sends.schedule()).hasSize(InFlightLimit.LEAST);
     }
 
+    @Test
+    void backlogsThatFillEveryRoundKeepNoOtherLaneFromBeingRead() {
+        List<String> sent = new ArrayList<>();
+        var scheduler = new SendScheduler(
+                store.queue(),
+                bodies -> bodies.stream()
+                        .<Sending>map(body -> restMillis -> {
+                            sent.add(body);
+                            return Sending.Outcome.of(SendResult.DELETE);
+                        })
+                        .toList(),
+                delivered -> List.of(),
+                Runnable::run,
+                clock,
+                store.backend().telemetry());
+        scheduler.onNews(() -> {});
+        for (int depth = 0; depth < 5; depth++) {
+            IntStream.range(0, 10).forEach(lane -> store.queue().enqueue(messages("busy" + lane, 60)));
+        }
+        long sleepMillis;
+        do {
+            sleepMillis = scheduler.run();
+        } while (sleepMillis == 0);
+        scheduler.settler().settleAll();
+
+        store.queue().enqueue(messages("other", 1));
+        sent.clear();
+        scheduler.run();
+
+        assertThat(sent).hasSize(601).contains("other-0");
+    }
+
     private static DeliveryTicket ticket(String asset) {
         return new DeliveryTicket("owner", "dlv_" + asset, "sub_1", asset, 0);
     }
