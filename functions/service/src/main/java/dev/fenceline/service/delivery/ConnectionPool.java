@@ -1,6 +1,7 @@
 package dev.fenceline.service.delivery;
 
 import dev.fenceline.service.delivery.WebhookConnection.Origin;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,10 +47,17 @@ final class ConnectionPool implements AutoCloseable {
         watch.scheduleWithFixedDelay(this::closeOverdue, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** It is yet to be connected. */
-    WebhookConnection takeNew(long deadlineNanos) {
+    /**
+     * It is yet to be connected.
+     *
+     * @throws SocketException once the pool is closed, since nothing would then keep the deadline
+     */
+    WebhookConnection takeNew(long deadlineNanos) throws SocketException {
         var connection = new WebhookConnection(deadlineNanos);
         synchronized (this) {
+            if (watch.isShutdown()) {
+                throw new SocketException("The client is closed.");
+            }
             inUse.add(connection);
         }
         return connection;

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -133,6 +134,23 @@ class HttpWebhookClientTest {
     }
 
     @Test
+    void aRequestThatClosingTheClientCutsOffIsNotSentAgain() throws Exception {
+        var client = client(true, resolver, address -> true, AMPLE);
+        var posts = CompletableFuture.supplyAsync(() -> List.of(post(client, "http"), post(client, "http")));
+        try (Socket first = server.accept()) {
+            readRequest(first);
+            first.getOutputStream().write("HTTP/1.1 204 No Content\r\n\r\n".getBytes(UTF_8));
+            readRequest(first);
+            serve("HTTP/1.1 204 No Content\r\n\r\n", "", 0);
+
+            client.close();
+
+            assertThat(posts.join()).extracting(WebhookClient.Answer::isSuccess).containsExactly(true, false);
+        }
+        assertThat(connections).hasValue(0);
+    }
+
+    @Test
     void aHandshakeThatIsNeverAnsweredTimesOut() {
         try (var client = client(true, resolver, address -> true, Duration.ofMillis(300))) {
             assertThat(post(client, "https")).isEqualTo(WebhookClient.Answer.timeout());
@@ -215,16 +233,20 @@ class HttpWebhookClientTest {
                 scheme + "://hooks.invalid:" + server.getLocalPort() + "/hook", Map.of(), "!".getBytes(UTF_8));
     }
 
+    private static void readRequest(Socket socket) throws IOException {
+        int next = 0;
+        while (next != '!' && next != -1) {
+            next = socket.getInputStream().read();
+        }
+    }
+
     /** Answers each request with {@code start}, then with {@code repeated} until the client hangs up. */
     private void serve(String start, String repeated, long pauseMillis) {
         var thread = new Thread(() -> {
             while (!server.isClosed()) {
                 try (Socket socket = server.accept()) {
                     connections.incrementAndGet();
-                    int next = 0;
-                    while (next != '!' && next != -1) {
-                        next = socket.getInputStream().read();
-                    }
+                    readRequest(socket);
                     socket.getOutputStream().write(start.getBytes(UTF_8));
                     while (!repeated.isEmpty()) {
                         socket.getOutputStream().write(repeated.getBytes(UTF_8));
