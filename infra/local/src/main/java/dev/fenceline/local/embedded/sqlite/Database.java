@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.sqlite;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.formats.value.Faults;
 import dev.fenceline.service.port.StoreUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -119,12 +120,17 @@ final class Database implements AutoCloseable {
     /** As {@link #write}, but returns once the work is committed. */
     <T> T commit(Sql.Work<T> work) {
         long startNanos = System.nanoTime();
+        CompletableFuture<T> committed = writer.commitOrSubmit(work);
         try {
-            T result = writer.commitOrSubmit(work).join();
+            T result = committed.join();
             pace.afterCommit(System.nanoTime() - startNanos);
             return result;
         } catch (CompletionException e) {
             throw unavailable(requireNonNullElse(e.getCause(), e));
+        } catch (OutOfMemoryError failure) {
+            // Only the wait has failed. The work may yet be committed, and its caller would not know.
+            Faults.reportAsUncaught(failure);
+            throw failure;
         }
     }
 

@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.sqlite;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.fenceline.formats.value.Faults;
 import dev.fenceline.local.embedded.sqlite.SqliteAssets.Way;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
@@ -69,30 +70,38 @@ public final class HeldAssets implements AssetStore {
         List<WriteResult> results = new ArrayList<>(writes.size());
         List<SqliteAssets.Change> changes = new ArrayList<>();
         List<Integer> places = new ArrayList<>();
+        List<Item> toHold = new ArrayList<>();
         for (Write write : writes) {
             Item item = write.item();
             Item before = held(item.key());
             boolean isStale = before != null && before.version() != item.version() - 1;
             boolean mayWait = before != null && mayWait(before, item);
             if (!isStale && mayWait && write.outbox() == null) {
-                holdUnsaved(item);
+                holdUnsaved(whileUnsaved(item));
             } else if (!isStale) {
                 places.add(results.size());
+                // Before the commit, since a lack of memory does no harm until then.
+                toHold.add(mayWait ? whileUnsaved(item) : item.toHold());
                 changes.add(new SqliteAssets.Change(
                         write, mayWait ? Way.JOURNALED : before != null ? Way.OVER_EARLIER : Way.OVER_PREVIOUS));
             }
             results.add(isStale ? WriteResult.CONFLICT : WriteResult.WRITTEN);
         }
         List<Boolean> written = stored.write(changes);
-        for (int i = 0; i < written.size(); i++) {
-            Item item = changes.get(i).write().item();
-            if (changes.get(i).way() == Way.JOURNALED) {
-                holdUnsaved(item);
-            } else if (written.get(i)) {
-                noteSaved(item);
-            } else {
-                results.set(places.get(i), WriteResult.CONFLICT);
+        try {
+            for (int i = 0; i < written.size(); i++) {
+                if (changes.get(i).way() == Way.JOURNALED) {
+                    holdUnsaved(toHold.get(i));
+                } else if (written.get(i)) {
+                    noteSaved(toHold.get(i));
+                } else {
+                    results.set(places.get(i), WriteResult.CONFLICT);
+                }
             }
+        } catch (RuntimeException | Error failure) {
+            // What is held is now behind what is committed, so going on would publish the same events again.
+            Faults.reportAsUncaught(failure);
+            throw failure;
         }
         return results;
     }
@@ -161,10 +170,13 @@ public final class HeldAssets implements AssetStore {
         return item != null ? item : saved.getIfPresent(key);
     }
 
+    /** Encoded, several times as many fit. */
+    private Item whileUnsaved(Item item) {
+        return unsavedBytes < maxUnsavedBytes / 4 ? item.toHold() : item.encoded();
+    }
+
     private void holdUnsaved(Item item) {
-        // Encoded, several times as many fit.
-        Item kept = unsavedBytes < maxUnsavedBytes / 4 ? item.toHold() : item.encoded();
-        unsavedBytes += bytesOf(kept) - bytesOf(unsaved.put(item.key(), kept));
+        unsavedBytes += bytesOf(item) - bytesOf(unsaved.put(item.key(), item));
     }
 
     private boolean mayWait(Item before, Item item) {

@@ -1,5 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import dev.fenceline.formats.value.Faults;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -81,7 +82,7 @@ final class Sql implements AutoCloseable {
         return number("SELECT last_insert_rowid()");
     }
 
-    /** Runs the action if and when the transaction under way has been committed. It must not fail. */
+    /** Runs the action if and when the transaction under way has been committed. Its failure is fatal. */
     void afterCommit(Runnable action) {
         afterCommit.add(action);
     }
@@ -136,7 +137,12 @@ final class Sql implements AutoCloseable {
             rollBack(failure);
             throw failure;
         }
-        afterCommit.forEach(Runnable::run);
+        try {
+            afterCommit.forEach(Runnable::run);
+        } catch (RuntimeException | Error failure) {
+            // Thrown, it would pass for a rollback, and the work would be done twice.
+            Faults.reportAsUncaught(failure);
+        }
         afterCommit.clear();
         return result;
     }

@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.sqlite;
 
 import static dev.fenceline.service.port.AssetStore.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.service.port.AssetKey;
@@ -9,6 +10,7 @@ import dev.fenceline.service.port.AssetStore;
 import dev.fenceline.service.port.AssetStore.Item;
 import dev.fenceline.service.port.AssetStore.Write;
 import dev.fenceline.service.port.AssetStore.WriteResult;
+import dev.fenceline.service.port.Payload;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowWrite;
@@ -61,6 +63,32 @@ class HeldAssetsTest extends ScratchStore {
         assertThat(versionOnDisk()).isEqualTo(4);
         assertThat(store.database().<Long>read(sql -> sql.number("SELECT count(*) FROM asset_journal")))
                 .isZero();
+    }
+
+    @Test
+    void aWriteThatRunsOutOfMemoryAndIsRepeatedLeavesOneOutbox() {
+        var tooLargeToHold = new Payload() {
+            @Override
+            public byte[] toBytes() {
+                return new byte[1];
+            }
+
+            @Override
+            public int sizeBytes() {
+                return 1;
+            }
+
+            @Override
+            public Payload toHold() {
+                throw new OutOfMemoryError("in the test");
+            }
+        };
+        assertThatThrownBy(() -> write(new Write(new Item(VAN, 3, tooLargeToHold, NEVER, NEVER), new byte[1])))
+                .isInstanceOf(OutOfMemoryError.class);
+
+        write(new Write(quiet(VAN, 3).item(), new byte[1]));
+
+        assertThat(store.outboxes().after(0)).hasSize(1);
     }
 
     @Test

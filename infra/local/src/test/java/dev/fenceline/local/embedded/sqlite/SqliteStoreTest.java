@@ -49,6 +49,23 @@ class SqliteStoreTest extends ScratchStore {
     }
 
     @Test
+    void aFailureAfterTheCommitIsFatalAndRepeatsNoWrite() throws InterruptedException {
+        var failure = new OutOfMemoryError("in the test");
+        var reported = new CompletableFuture<Throwable>();
+        store.stream().onAppend(() -> {
+            throw failure;
+        });
+        var appender = new Thread(this::append);
+        appender.setUncaughtExceptionHandler((thread, cause) -> reported.complete(cause));
+
+        appender.start();
+        appender.join();
+
+        assertThat(store.stream().after(0)).hasSize(1);
+        assertThat(reported).isCompletedWithValue(failure);
+    }
+
+    @Test
     void streamIdsRiseAfterTheLogWasEmptiedAndReopened() {
         append();
         long firstId = store.stream().lastAppendedId();
