@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.sqlite;
 
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.ServiceClock;
+import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Table;
 import java.util.List;
 
@@ -33,7 +34,7 @@ public final class Eviction {
     public boolean step() {
         long nowMillis = clock.nowMillis();
         if (position.equals(START)) {
-            journaled.file();
+            fileIfPossible();
         }
         Table table = position.table();
         List<Seen> rows = database.read(sql -> sql.list(
@@ -61,6 +62,14 @@ public final class Eviction {
             return false;
         }
         return true;
+    }
+
+    private void fileIfPossible() {
+        try {
+            journaled.file();
+        } catch (StoreUnavailableException ignored) {
+            // On a full disk, this walk may be what makes room for them. The worker that files reports the fault.
+        }
     }
 
     private int evictAssets(long nowMillis) {

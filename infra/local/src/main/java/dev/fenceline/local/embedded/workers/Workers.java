@@ -159,9 +159,11 @@ public final class Workers implements AutoCloseable {
         return stage == Stage.EVALUATE ? evaluation : dispatch;
     }
 
+    /** Filing comes last, since on a full disk it may need the room that the logs give up. */
     void trim() {
-        dispatch.trim(store.journaledRows()::file);
+        dispatch.trim(() -> {});
         evaluation.trim(store.assets()::save);
+        store.journaledRows().file();
     }
 
     private Duration pushBack(String owner) {

@@ -7,11 +7,19 @@ import static dev.fenceline.service.testing.Samples.fence;
 import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.local.embedded.ScratchStore;
+import dev.fenceline.local.embedded.workers.SteppedWorkers;
 import dev.fenceline.local.embedded.workers.Workers;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.WebhookClient;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowKey;
+import dev.fenceline.service.port.RowRange;
+import dev.fenceline.service.port.RowWrite;
+import dev.fenceline.service.port.Table;
 import dev.fenceline.service.testing.ApiClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +71,55 @@ class FullDiskTest extends ScratchStore {
             assertThat(api.column("/events?limit=1000", "asset_id")).containsExactlyInAnyOrderElementsOf(accepted);
             assertThat(delivered).hasSameSizeAs(accepted);
         }
+    }
+
+    @Test
+    void expiredRowsMakeRoomForThoseThatCannotBeFiled() {
+        putRows("old", 2_000, clock.nowMillis());
+        store.journaledRows().file();
+        fillTheDiskWithRowsUnfiled();
+
+        while (store.eviction().step()) {}
+
+        store.journaledRows().file();
+        assertThat(store.backend().rows().range(RowRange.after(Table.EVENTS, "new", null), 1_000))
+                .hasSize(500);
+    }
+
+    @Test
+    void judgedPingsMakeRoomForRowsThatCannotBeFiled() {
+        var service = new Service(store.backend(), ADMIN_KEY);
+        var api = new ApiClient(service.wholeApi(), ADMIN_KEY);
+        var workers = new SteppedWorkers(store, service, (url, headers, body) -> WebhookClient.Answer.status(200));
+        enter(api, List.of("van"));
+        workers.turn("evaluate");
+        store.assets().save();
+        fillTheDiskWithRowsUnfiled();
+
+        catchThrowable(() -> workers.turn("trim"));
+
+        assertThat(store.stream().after(0)).isEmpty();
+    }
+
+    private void fillTheDiskWithRowsUnfiled() {
+        putRows("new", 500, Row.KEEP);
+        limitPages(1);
+        assertThatThrownBy(() -> {
+                    for (int n = 0; n < 10_000; n++) {
+                        store.backend().blobs().put("filler" + n, new byte[4_000]);
+                    }
+                })
+                .hasMessageContaining("full");
+        assertThatThrownBy(store.journaledRows()::file).hasMessageContaining("full");
+    }
+
+    private void putRows(String partition, int count, long evictAtMillis) {
+        store.backend()
+                .rows()
+                .applyAll(IntStream.range(0, count)
+                        .mapToObj(n -> new RowKey(Table.EVENTS, partition, "k" + n))
+                        .map(key -> RowWrite.put(new Row(key, 1, new byte[200], evictAtMillis)))
+                        .toList());
     }
 
     private void limitPages(int pages) {
