@@ -185,6 +185,17 @@ final class GroupCommit implements AutoCloseable {
         }
     }
 
+    /** A late reader may have borrowed it. */
+    private void closeConnection() throws SQLException {
+        connection.lock();
+        try {
+            log.close();
+            sql.close();
+        } finally {
+            connection.unlock();
+        }
+    }
+
     /** Commits what has been submitted, and refuses more. */
     @Override
     public void close() throws SQLException {
@@ -195,8 +206,7 @@ final class GroupCommit implements AutoCloseable {
         try {
             thread.join();
             disk.close();
-            log.close();
-            sql.close();
+            closeConnection();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
