@@ -38,11 +38,7 @@ final class DeliveryWiring {
         this.lines = new WaitingLines(backend.rows(), backend.queue(), alarms);
         this.chatRoom = new ChatRoom(backend.rows(), backend.queue(), alarms, backend.clock());
         this.deliveries = new Deliveries(
-                backend.rows(),
-                lines,
-                backend.queue(),
-                backend.clock(),
-                backend.settings().historyRetention());
+                backend.rows(), lines, backend.clock(), backend.settings().historyRetention());
     }
 
     Deliveries deliveries() {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * delivery that was erased. A first write looks for an erasure afterwards, so one side or the other deletes it.
  */
 public final class Deliveries {
-    /** However short the history, a delivery outlives its message in the queue, and a failed one can be replayed. */
+    /** However short the history, a pending delivery outlives its message in the queue, and a failed one can be replayed. */
     private static final long MIN_RETENTION_MILLIS = Duration.ofDays(15).toMillis();
 
     private static final int MAX_FAILURES_COUNTED = 5_000;
@@ -74,23 +73,20 @@ public final class Deliveries {
 
     private final RowStore rows;
     private final WaitingLines lines;
-    private final DeliveryQueue queue;
     private final Erasures erasures;
     private final ServiceClock clock;
     private final Duration historyRetention;
 
-    public Deliveries(
-            RowStore rows, WaitingLines lines, DeliveryQueue queue, ServiceClock clock, Duration historyRetention) {
+    public Deliveries(RowStore rows, WaitingLines lines, ServiceClock clock, Duration historyRetention) {
         this.rows = rows;
         this.lines = lines;
-        this.queue = queue;
         this.erasures = new Erasures(rows);
         this.clock = clock;
         this.historyRetention = historyRetention;
     }
 
     public DeliveryEraser eraser() {
-        return new DeliveryEraser(rows, lines, queue, this);
+        return new DeliveryEraser(rows, lines, this);
     }
 
     public Optional<Stored> find(String owner, String id) {
@@ -246,7 +242,7 @@ public final class Deliveries {
         return unindexed.size();
     }
 
-    private Predicate<Delivery> isErased(List<Delivery> among) {
+    Predicate<Delivery> isErased(List<Delivery> among) {
         Map<AssetKey, Erasures.Done> latest =
                 erasures.of(among.stream().map(each -> each.event().key()).toList());
         return delivery -> {

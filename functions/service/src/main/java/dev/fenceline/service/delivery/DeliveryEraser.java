@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.service.history.Erasure;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.DeliveryQueue;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
@@ -18,9 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,22 +44,16 @@ public final class DeliveryEraser {
 
     private final RowStore rows;
     private final WaitingLines lines;
-    private final DeliveryQueue queue;
     private final Deliveries stored;
 
-    DeliveryEraser(RowStore rows, WaitingLines lines, DeliveryQueue queue, Deliveries stored) {
+    DeliveryEraser(RowStore rows, WaitingLines lines, Deliveries stored) {
         this.rows = rows;
         this.lines = lines;
-        this.queue = queue;
         this.stored = stored;
     }
 
     /** Erases the deliveries of one asset's events, to any subscription. Call it before the history forgets them. */
     public void eraseOf(List<StoredEvent> events) {
-        if (!events.isEmpty()) {
-            Set<String> ids = events.stream().map(StoredEvent::id).collect(Collectors.toSet());
-            discardQueued(events.get(0).key(), event -> ids.contains(event.id()));
-        }
         String after = null;
         for (int done = 0; done < events.size(); ) {
             Progress progress = eraseOfFirst(events.subList(done, events.size()), after);
@@ -134,9 +125,6 @@ public final class DeliveryEraser {
      * @return null if none is left
      */
     public @Nullable String eraseSome(AssetKey asset, Erasure erasure, @Nullable String after) {
-        if (after == null) {
-            discardQueued(asset, event -> erasure.covers(event.transition()));
-        }
         List<String> ids =
                 rows.range(DeliveryKeys.byAssetUpTo(asset, erasure.sequence(), after), ERASED_AT_ONCE).stream()
                         .map(RowScan::position)
@@ -160,15 +148,6 @@ public final class DeliveryEraser {
         erase(List.of(delivery));
         delete(List.of(delivery), each -> DeliveryKeys.byAsset(each.event().key(), each.id()));
         rows.overwriteDeleted();
-    }
-
-    private void discardQueued(AssetKey asset, Predicate<StoredEvent> isCovered) {
-        queue.discard(
-                DeliveryTicket.groupEndingOf(asset.asset()),
-                body -> DeliveryMessage.readable(body)
-                        .map(DeliveryMessage::carried)
-                        .filter(each -> each.event().key().equals(asset) && isCovered.test(each.event()))
-                        .isPresent());
     }
 
     /** The delivery itself goes last, so that a repeat finds whatever a crash left. {@link #eraseSome} clears its index. */

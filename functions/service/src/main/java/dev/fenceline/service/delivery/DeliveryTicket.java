@@ -69,13 +69,8 @@ public record DeliveryTicket(
         return message(subscriptionId + DeliveryQueue.RETRY_LANE_SUFFIX, Ids.random(deliveryId + "-"), body);
     }
 
-    /** How the names of the asset's groups end. */
-    static String groupEndingOf(String assetId) {
-        return "-" + Ids.derive(assetId);
-    }
-
     private DeliveryQueue.Message message(String lane, String deduplicationId, String body) {
-        String group = subscriptionId + (callsChat() ? "-" + CHAT : groupEndingOf(assetId));
+        String group = subscriptionId + "-" + (callsChat() ? CHAT : Ids.derive(assetId));
         return new DeliveryQueue.Message(lane, group, deduplicationId, body);
     }
 }

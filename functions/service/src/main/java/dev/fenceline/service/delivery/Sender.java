@@ -120,6 +120,16 @@ public final class Sender {
         }
     }
 
+    /** Tells by position which messages carry an event that has been erased, for a queue that can drop them early. */
+    public List<Boolean> areErased(List<String> messageBodies) {
+        List<Optional<Delivery>> carried = messageBodies.stream()
+                .map(body -> DeliveryMessage.readable(body).map(DeliveryMessage::carried))
+                .toList();
+        Predicate<Delivery> isErased =
+                deliveries.isErased(carried.stream().flatMap(Optional::stream).toList());
+        return carried.stream().map(each -> each.filter(isErased).isPresent()).toList();
+    }
+
     /** Marks as failed, if it is still pending, the delivery of a message that reached the dead-letter queue. Returns false to be given it again. */
     public boolean abandon(String messageBody) {
         SendResult result = handle(

@@ -1,7 +1,6 @@
 package dev.fenceline.service.port;
 
 import java.util.List;
-import java.util.function.Predicate;
 
 /**
  * Webhooks waiting to be sent. A message is handed to the sender at least once. A group's messages are handed out one
@@ -26,12 +25,6 @@ public interface DeliveryQueue {
      * @throws StoreUnavailableException if any was not queued; then no later message of its group was either
      */
     void enqueue(List<Message> messages);
-
-    /**
-     * Deletes the messages whose group's name ends so and whose body matches, if the queue can be searched. One that a
-     * consumer has read already may still be handed out.
-     */
-    default void discard(String groupEnding, Predicate<String> matchesBody) {}
 
     /**
      * For how long after it was queued a delivery may wait for a retry in the queue, which is more punctual than the

@@ -42,8 +42,10 @@ public final class Overwrites {
      * One round. A request stays pending while either log has a row from before it, since that may hold the asset's
      * pings or events, or the removal that has yet to replace its state. Overwriting reads the whole file, so it is done
      * when a request can end, and once before that for a request that a stuck row holds up.
+     *
+     * @param discardQueued takes erased events out of the queue, whose one reading so serves all erasures of a round
      */
-    public synchronized void carryOut() {
+    public synchronized void carryOut(Runnable discardQueued) {
         newestIds.add(database.read(sql -> sql.number("SELECT max(id) FROM overwrites")));
         long overdueId = newestIds.remove();
         long stuckId = database.read(sql -> sql.number("SELECT max(id) FROM overwrites WHERE id <= ?", overdueId));
@@ -54,6 +56,7 @@ public final class Overwrites {
         if (readyId == 0 && stuckId <= overwrittenWhileStuckId) {
             return;
         }
+        discardQueued.run();
         emptyJournals.run();
         try {
             if (unusedSpace.overwrite()) {

@@ -6,7 +6,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import software.amazon.awssdk.services.sqs.model.Message;
 
 /**
@@ -49,18 +50,23 @@ public final class SqliteQueue implements DeliveryQueue {
         messages.stream().map(Message::lane).distinct().forEach(listener);
     }
 
-    /** Reads the whole queue, which is short unless a subscriber is slow. */
-    @Override
-    public void discard(String groupEnding, Predicate<String> matchesBody) {
-        long afterId = 0;
-        for (List<Queued> page = endingIn(groupEnding, afterId);
+    /**
+     * Deletes some of the messages that are there now. One that the scheduler has read already is still handed out.
+     *
+     * @param areUnwanted tells of bodies by position
+     */
+    public void discard(Function<List<String>, List<Boolean>> areUnwanted) {
+        long lastId = database.readOnce(sql -> sql.number("SELECT max(id) FROM messages"));
+        for (List<Queued> page = between(0, lastId);
                 !page.isEmpty();
-                page = endingIn(groupEnding, afterId)) {
-            remove(page.stream()
-                    .filter(each -> matchesBody.test(each.body))
+                page = between(page.get(page.size() - 1).id, lastId)) {
+            List<Boolean> unwanted =
+                    areUnwanted.apply(page.stream().map(Queued::body).toList());
+            remove(IntStream.range(0, page.size())
+                    .filter(unwanted::get)
+                    .mapToObj(page::get)
                     .map(Queued::id)
                     .toList());
-            afterId = page.get(page.size() - 1).id;
         }
     }
 
@@ -110,12 +116,9 @@ public final class SqliteQueue implements DeliveryQueue {
         return 0;
     }
 
-    private List<Queued> endingIn(String groupEnding, long afterId) {
-        return database.readOnce(sql -> sql.list(
-                SELECT + "id > ?1 AND substr(group_id, -length(?2)) = ?2 ORDER BY id LIMIT 1000",
-                SqliteQueue::queued,
-                afterId,
-                groupEnding));
+    private List<Queued> between(long afterId, long lastId) {
+        return database.readOnce(sql ->
+                sql.list(SELECT + "id > ? AND id <= ? ORDER BY id LIMIT 1000", SqliteQueue::queued, afterId, lastId));
     }
 
     private static Queued queued(ResultSet row) throws SQLException {

@@ -69,6 +69,7 @@ public final class Workers implements AutoCloseable {
     private final Telemetry telemetry;
     private final LogConsumer evaluation;
     private final LogConsumer dispatch;
+    private final Sender sender;
     private final SendScheduler scheduler;
     private final List<Worker> workers = new ArrayList<>();
     private final ExecutorService senders;
@@ -91,7 +92,7 @@ public final class Workers implements AutoCloseable {
                 new LogConsumer(store.stream(), RECORD_BYTES_PER_UNIT, handler(service.evaluator()), clock, telemetry);
         dispatch = new LogConsumer(
                 store.outboxes(), OUTBOX_BYTES_PER_UNIT, handler(service.dispatcher()), clock, telemetry);
-        Sender sender = service.sender(client);
+        sender = service.sender(client);
         scheduler = new SendScheduler(store.queue(), sender::prepare, sender::record, senders, clock, telemetry);
 
         add("sweep", new Sweep(store, service.sweeper(), evaluation));
@@ -106,7 +107,7 @@ public final class Workers implements AutoCloseable {
         Redrive redrive = service.redrive();
         repeat("redrive", Duration.ofMillis(OTHER_PROCESS_POLL_MILLIS), () -> redrives.answerAll(redrive));
         repeat("trim", TRIM_INTERVAL, () -> store.unhurried(this::trim));
-        repeat("overwrite", OVERWRITE_INTERVAL, store.overwrites()::carryOut);
+        repeat("overwrite", OVERWRITE_INTERVAL, this::overwrite);
         repeat("uptime", Duration.ofMillis(Uptime.BEAT_MILLIS), store.uptime()::beat);
         add("evict", () -> (store.eviction().step() ? PAUSE_BETWEEN_EVICTIONS : EVICTION_INTERVAL).toMillis());
         store.pushBackBy(this::pushBack);
@@ -164,6 +165,10 @@ public final class Workers implements AutoCloseable {
         dispatch.trim(() -> {});
         evaluation.trim(store.assets()::save);
         store.journaledRows().file();
+    }
+
+    void overwrite() {
+        store.overwrites().carryOut(() -> store.queue().discard(sender::areErased));
     }
 
     private Duration pushBack(String owner) {

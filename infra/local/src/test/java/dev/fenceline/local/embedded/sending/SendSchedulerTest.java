@@ -222,8 +222,9 @@ class SendSchedulerTest extends ScratchStore {
                         .toList());
         Send first = sends.schedule().get(0);
 
-        store.queue().discard("-bus", body -> true);
-        store.queue().discard("-van", body -> body.matches("[eg]"));
+        store.queue()
+                .discard(bodies ->
+                        bodies.stream().map(body -> body.matches("[eg]")).toList());
         List<String> sent = new ArrayList<>();
         for (List<Send> next = List.of(first); !next.isEmpty(); next = sends.schedule()) {
             sent.add(next.get(0).body());

@@ -43,7 +43,7 @@ class OverwritesTest extends ScratchStore {
         store.backend().rows().overwriteDeleted();
         CompletableFuture<Void> meanwhile = CompletableFuture.runAsync(
                 () -> kept.subList(0, 200).forEach(store.backend().rows()::write));
-        store.overwrites().carryOut();
+        store.overwrites().carryOut(() -> {});
         meanwhile.join();
         store.backend().rows().writeAll(kept);
 
@@ -68,14 +68,14 @@ class OverwritesTest extends ScratchStore {
         store.backend().rows().overwriteDeleted();
         store.assets().write(List.of(new AssetStore.Write(item(2, new byte[1]), null)));
 
-        store.overwrites().carryOut();
+        store.overwrites().carryOut(() -> {});
         assertThat(secretIsOnDisk()).isTrue();
         store.assets().save();
         store.stream().drop(store.stream().after(0));
         store.outboxes().drop(store.outboxes().after(0));
         restart();
         assertThat(store.overwrites().pending()).isOne();
-        store.overwrites().carryOut();
+        store.overwrites().carryOut(() -> {});
 
         assertThat(secretIsOnDisk()).isFalse();
         assertThat(store.overwrites().pending()).isZero();
@@ -93,7 +93,7 @@ class OverwritesTest extends ScratchStore {
         List<Integer> roundsThatRead = new ArrayList<>();
         for (int round = 0; round < 20; round++) {
             store.backend().rows().writeAll(rows(1, "public"));
-            store.overwrites().carryOut();
+            store.overwrites().carryOut(() -> {});
             if (store.database().writeAheadLogBytes() == 0) {
                 roundsThatRead.add(round);
             }
@@ -103,7 +103,7 @@ class OverwritesTest extends ScratchStore {
         assertThat(secretIsOnDisk()).isFalse();
         assertThat(store.overwrites().pending()).isOne();
         store.stream().drop(store.stream().after(0));
-        store.overwrites().carryOut();
+        store.overwrites().carryOut(() -> {});
         assertThat(store.overwrites().pending()).isZero();
     }
 
@@ -116,12 +116,12 @@ class OverwritesTest extends ScratchStore {
                 sql.number("SELECT count(*) FROM events_rows");
                 store.backend().rows().write(RowWrite.delete(put.key()));
                 store.backend().rows().overwriteDeleted();
-                store.overwrites().carryOut();
+                store.overwrites().carryOut(() -> {});
                 return assertThat(store.overwrites().pending()).isOne();
             });
         }
 
-        store.overwrites().carryOut();
+        store.overwrites().carryOut(() -> {});
 
         assertThat(secretIsOnDisk()).isFalse();
     }
