@@ -8,7 +8,6 @@ import static dev.fenceline.service.testing.Samples.ping;
 import static dev.fenceline.service.testing.Samples.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.local.embedded.workers.SteppedWorkers;
@@ -96,7 +95,7 @@ class FullDiskTest extends ScratchStore {
         store.assets().save();
         fillTheDiskWithRowsUnfiled();
 
-        catchThrowable(() -> workers.turn("trim"));
+        assertThatThrownBy(() -> workers.turn("trim")).hasMessageContaining("full");
 
         assertThat(store.stream().after(0)).isEmpty();
     }
