@@ -96,8 +96,9 @@ public record PastRun(Judge judge, String assetId, Timeline timeline) {
      * At the end of the track, goes on as far as timers and edits have taken the asset's own state.
      *
      * @param mendedClockMillis the asset's clock, if a backdated edit may have changed what followed its last ping, or 0
+     * @param closed the closed visits that subscribers have
      */
-    public Step reachPresent(AssetState state, AssetState live, long mendedClockMillis) {
+    public Step reachPresent(AssetState state, AssetState live, long mendedClockMillis, List<PublishedVisit> closed) {
         SinceLastPing since = live.extras().sinceLastPing();
         long mendedMillis = mendedClockMillis == 0
                 ? 0
@@ -106,7 +107,7 @@ public record PastRun(Judge judge, String assetId, Timeline timeline) {
                         Steps.lastChangingEditMillis(new StepInProgress(assetId, state, timeline, judge.settings())));
         long clockMillis = Math.max(since.judgedUntilMillis(state.latestTimeMillis()), mendedMillis);
         // A mend may have lengthened a debounce, whose end then still lies ahead.
-        long confirmedMillis = mendedClockMillis == 0 ? confirmedMillis(state, live) : 0;
+        long confirmedMillis = mendedClockMillis == 0 ? confirmedMillis(state, live, closed) : 0;
         Step step = advance(state, Math.max(clockMillis, Math.max(since.scheduleUntilMillis(), confirmedMillis)));
         // The asset's clock is behind those timers, and will tell in time whether a visit that is still open lasts.
         AssetState reached = step.state();
@@ -126,12 +127,11 @@ public record PastRun(Judge judge, String assetId, Timeline timeline) {
     }
 
     /** A change that silence confirmed, and that is still pending here, is not withdrawn only to be published again. */
-    private long confirmedMillis(AssetState state, AssetState live) {
+    private long confirmedMillis(AssetState state, AssetState live, List<PublishedVisit> closed) {
         long untilMillis = 0;
         for (Membership membership : state.memberships().all()) {
-            Membership told = live.memberships().find(membership.fenceId());
             if (membership.pending() != null
-                    && membership.inside() != (told != null && told.inside())
+                    && isToldConfirmed(membership, state.latestTimeMillis(), live, closed)
                     && live.extras().sinceLastPing().changedUntilMillis() > state.latestTimeMillis()) {
                 FenceRules rules = timeline.fencesAt(state.latestTimeMillis()).rulesOf(membership.fenceId());
                 untilMillis = Math.max(
@@ -139,6 +139,22 @@ public record PastRun(Judge judge, String assetId, Timeline timeline) {
             }
         }
         return untilMillis;
+    }
+
+    /** An enter counts too if its visit has since been closed, as by an expiry that the last ping has undone. */
+    private static boolean isToldConfirmed(
+            Membership changing, long lastPingMillis, AssetState live, List<PublishedVisit> closed) {
+        Membership told = live.memberships().find(changing.fenceId());
+        boolean isToldInside = told != null && told.inside();
+        if (changing.inside()) {
+            return !isToldInside;
+        }
+        return isToldInside
+                || closed.stream()
+                        .map(PublishedVisit::visit)
+                        .anyMatch(visit -> visit.fenceId().equals(changing.fenceId())
+                                && visit.arrivalMillis() <= lastPingMillis
+                                && visit.departureMillis() > lastPingMillis);
     }
 
     /** The asset's own state, with all that rests on its track taken from a run that has reached the present. */

@@ -88,14 +88,14 @@ final class RunPiece {
         if (reach == Comparison.Reach.PRESENT) {
             AssetState live = asset.state();
             long mendedClockMillis = stretch.isMend() && live.isTracked() ? live.clockMillisAt(asset.nowMillis()) : 0;
-            add(run.apply((past, state) -> past.reachPresent(state, live, mendedClockMillis)));
+            List<PublishedVisit> closed = closedUntil(Long.MAX_VALUE);
+            add(run.apply((past, state) -> past.reachPresent(state, live, mendedClockMillis, closed)));
             countStrays(
                     run.state().strayPings()
                             - (live.strayPings() + moreStrays - asset.track().straysAtCheckpoint()),
                     false);
         }
         long untilMillis = reach == Comparison.Reach.PRESENT ? Long.MAX_VALUE : reachedMillis();
-        published.readUntil(untilMillis, Integer.MAX_VALUE);
         Comparison.Result result = new Comparison(
                         run.pastRun(), progress.frontier(), asset.state(), evidence(untilMillis))
                 .until(run.state(), reach, found);
@@ -202,10 +202,15 @@ final class RunPiece {
         }
     }
 
+    private List<PublishedVisit> closedUntil(long arrivalMillis) {
+        published.readUntil(arrivalMillis, Integer.MAX_VALUE);
+        return asset.published().upToDate(published, arrivalMillis);
+    }
+
     private Evidence evidence(long untilMillis) {
         AssetTimeline timeline = run.timeline();
         Map<String, Boolean> areMended = new HashMap<>();
-        List<PublishedVisit> closed = asset.published().upToDate(published, untilMillis);
+        List<PublishedVisit> closed = closedUntil(untilMillis);
         return new Evidence(
                 closed,
                 asset.timeline()::consumersOf,

@@ -25,6 +25,24 @@ class AlertsInLatePingsTest extends LedgerFixture {
         assertThat(events()).filteredOn(event -> event.contains("dwell")).containsExactly("late dwell 20");
     }
 
+    /** The last ping undoes the expiry, and is too early to confirm the enter. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 60})
+    void aVisitThatAnExpiryEndedTooSoonDwellsOnce(int debounceSeconds) {
+        start(
+                Settings.DEFAULTS.withAssetTtl(Duration.ofMinutes(30)),
+                "'dwell_seconds':600,'debounce_seconds':" + debounceSeconds);
+        send(at(IN, 0));
+        pass(Duration.ofMinutes(35));
+        assertThat(events()).containsExactly("enter 0", "dwell 10", "exit 30");
+
+        send(at(IN, 0.5));
+        pass(Duration.ofMinutes(15));
+
+        assertThat(visits()).containsExactly("0-");
+        assertThat(events()).filteredOn(event -> event.contains("dwell")).containsExactly("dwell 10");
+    }
+
     @Test
     void aPassageHasOneCross() {
         start(Settings.DEFAULTS, "'detect_cross':true");
