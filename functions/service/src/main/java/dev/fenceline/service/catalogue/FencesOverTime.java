@@ -93,7 +93,12 @@ public final class FencesOverTime {
         if (latest != null && latest.revision().stamp() <= stamp && !isHidden(latest)) {
             return latest.routing();
         }
-        Routing routing = line(fenceId, stamp, timeMillis).routing();
+        RevisionLine line = line(fenceId, stamp, timeMillis);
+        // An older day is read without the revisions that name other assets.
+        if ((formers.holdsOlderDay(stamp) || formers.holdsOlderMended(stamp, timeMillis)) && line.mayLackRouting()) {
+            line = line(fenceId, stamp, timeMillis, List.of(formers.allOf(fenceId)));
+        }
+        Routing routing = line.routing();
         return routing != null ? routing : catalogue.routing(fenceId);
     }
 
@@ -221,8 +226,12 @@ public final class FencesOverTime {
     }
 
     private RevisionLine line(String fenceId, long stamp, long timeMillis) {
+        return line(fenceId, stamp, timeMillis, formers.at(stamp, timeMillis));
+    }
+
+    private RevisionLine line(String fenceId, long stamp, long timeMillis, List<FormerRevisions> sources) {
         NavigableMap<Long, Former> byStamp = new TreeMap<>();
-        for (FormerRevisions former : formers.at(stamp, timeMillis)) {
+        for (FormerRevisions former : sources) {
             for (Former each : former.of(fenceId)) {
                 byStamp.merge(
                         each.revision().stamp(),

@@ -21,6 +21,7 @@ final class FormerLookup {
     private int olderDaysRead;
     private final Map<RevisionCache.Days, List<FormerRevisions>> olderMended = new HashMap<>(0);
     private int olderMendedRead;
+    private final Map<String, FormerRevisions> wholeLists = new HashMap<>(0);
 
     /** The stamps are those of {@link FencesOverTime}. */
     FormerLookup(Catalogue catalogue, String assetId, long mendsUntilStamp, long unjudgedMendsAfterStamp) {
@@ -68,6 +69,12 @@ final class FormerLookup {
                     recent != null ? List.of(recent) : day != null ? day : readOlderDay(stamp / RevisionCache.DAY));
         }
         return found;
+    }
+
+    /** Every kept revision of one fence, whichever assets it names. None tells when it was replaced. */
+    FormerRevisions allOf(String fenceId) {
+        return wholeLists.computeIfAbsent(
+                fenceId, id -> catalogue.formerRevisions().allOf(id, head.stamp()));
     }
 
     private void addMended(long stamp, long timeMillis, List<FormerRevisions> found) {

@@ -123,6 +123,14 @@ final class RevisionCache {
         return found;
     }
 
+    /** One fence's own list, with those whose time is up, as the other partitions have them too. */
+    FormerRevisions allOf(String fenceId, long headStamp) {
+        var found = new FormerRevisions();
+        archive.of(fenceId, headStamp, Long.MIN_VALUE)
+                .forEach(each -> found.add(sharingShape(Former.of(each.entry(), Long.MAX_VALUE))));
+        return found;
+    }
+
     /** Those that were saved after a stamp, oldest first. */
     Stream<Mend> mendsAfter(long stamp, long lastMendStamp) {
         if (mendsUntilStamp < stamp || (mendsUntilStamp < lastMendStamp && mendsBytes() > MAX_MENDS_BYTES)) {

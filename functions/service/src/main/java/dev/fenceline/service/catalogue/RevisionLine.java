@@ -42,6 +42,23 @@ record RevisionLine(List<Former> all, long seenStamp, long timeMillis) {
         return nearest == null ? null : nearest.entry().routing();
     }
 
+    /** Whether {@link #routing} may rest on a revision for other assets, from before the backdated one in force. */
+    boolean mayLackRouting() {
+        Former inForce = inForce();
+        if (inForce == null
+                || inForce.revision().stamp() <= seenStamp
+                || inForce.revision().keepsItsAssets()) {
+            return false;
+        }
+        Former saved = lastSaved(each -> each.revision().stamp() <= seenStamp);
+        int number = inForce.revision().number();
+        return (saved == null || saved.entry().isDeleted())
+                && all.stream()
+                                .filter(each -> each.revision().number() <= number)
+                                .count()
+                        < number;
+    }
+
     /** For what is left of a fence that is not in force: the last that had come, void or not, or else the first. */
     @Nullable
     Former nearest() {

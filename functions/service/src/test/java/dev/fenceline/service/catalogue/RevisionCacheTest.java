@@ -83,6 +83,30 @@ class RevisionCacheTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {0, ROOMY_BYTES})
+    void backdatingAFenceToAnotherAssetKeepsTheConsumersThatItHadThen(long revisionBytes) {
+        for (String consumer : List.of("first", "second")) {
+            api.ok("PUT", "/fences/job", fence("job", 0, "'assets':['van-1'],'consumers':['" + consumer + "']"));
+            clock.advance(Duration.ofDays(3));
+        }
+        api.ok(
+                "PUT",
+                "/fences/job" + backdatedTo(startMillis),
+                fence("job", 0, "'assets':['van-2'],'consumers':['third']"));
+
+        List<List<String>> consumers = catalogues(revisionBytes).read(OWNER, catalogue -> {
+            var fences = new FencesOverTime(catalogue, "van-2", Long.MAX_VALUE, Long.MAX_VALUE);
+            return IntStream.of(1, 73)
+                    .mapToObj(hours -> startMillis + hours * HOUR_MILLIS)
+                    .map(millis ->
+                            fences.routing("job", Stamps.lastIn(millis), millis).consumers())
+                    .toList();
+        });
+
+        assertThat(consumers).containsExactly(List.of("first"), List.of("second"));
+    }
+
     /** The stamp is the last edit whose instant has come, and later mends than {@code mendsUntilStamp} are not yet met. */
     private record Point(String asset, long stamp, long mendsUntilStamp, long timeMillis) {}
 
@@ -113,10 +137,9 @@ class RevisionCacheTest {
         int van = number < SITES / 2 ? number % 3 : random.nextInt(4);
         int kind = random.nextInt(10);
         if (kind < 6) {
-            api.ok(
-                    "PUT",
-                    "/fences/" + id + query,
-                    fence(id, random.nextInt(5), van == 3 ? "" : "'assets':['van-" + van + "']"));
+            String rules =
+                    "'consumers':['c" + clock.nowMillis() + "']" + (van == 3 ? "" : ",'assets':['van-" + van + "']");
+            api.ok("PUT", "/fences/" + id + query, fence(id, random.nextInt(5), rules));
         } else if (kind < 9) {
             assertThat(api.call("DELETE", "/fences/" + id + query, "").status()).isIn(204, 404);
         } else {
@@ -139,11 +162,17 @@ class RevisionCacheTest {
                         .forEachRemaining(each -> whole.add(Former.of(each.entry(), Long.MAX_VALUE)));
                 whole.removeIf(each ->
                         each.revision().mendsThePast() && each.revision().stamp() > point.mendsUntilStamp);
-                Former expected = new RevisionLine(whole, point.stamp, point.timeMillis).inForce();
+                var line = new RevisionLine(whole, point.stamp, point.timeMillis);
+                Former expected = line.inForce();
 
                 assertThat(applying(fences.entry(id, point.stamp, point.timeMillis), point.asset))
                         .as("%s at %s", id, point)
                         .isEqualTo(applying(expected == null ? null : expected.entry(), point.asset));
+                if (expected != null && applying(expected.entry(), point.asset) != 0) {
+                    assertThat(fences.routing(id, point.stamp, point.timeMillis))
+                            .as("routing of %s at %s", id, point)
+                            .isEqualTo(line.routing());
+                }
             }
             return fences;
         });
