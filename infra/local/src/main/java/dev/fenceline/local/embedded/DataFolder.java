@@ -10,10 +10,10 @@ import dev.fenceline.service.keys.Keys;
 import dev.fenceline.service.pipeline.redrive.Redrive;
 import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.settings.Settings;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -21,13 +21,19 @@ import java.util.Optional;
 public final class DataFolder implements AutoCloseable {
     private static final long POLL_MILLIS = 100;
 
-    private final Path folder;
+    private final FolderLock lock;
     private final SqliteStore store;
 
     private DataFolder(Path folder) {
-        this.folder = folder;
         var log = new JsonLog(new PrintWriter(System.err, true, UTF_8), ServiceClock.SYSTEM);
-        store = new SqliteStore(FolderFiles.prepare(folder), log, ServiceClock.SYSTEM, environmentSettings());
+        Path database = FolderFiles.prepare(folder);
+        lock = FolderLock.forCommand(folder);
+        try {
+            store = new SqliteStore(database, log, ServiceClock.SYSTEM, environmentSettings());
+        } catch (RuntimeException e) {
+            lock.close();
+            throw e;
+        }
     }
 
     /** Creates the folder if it is missing. */
@@ -59,8 +65,8 @@ public final class DataFolder implements AutoCloseable {
         String id = requests.ask();
         Optional<Redrive.Result> answer = Optional.empty();
         for (; answer.isEmpty(); answer = requests.takeAnswer(id)) {
-            try (Closeable lock = FolderFiles.lockIfFree(folder)) {
-                if (lock == null) {
+            try (FileLock asServer = lock.takeServersPlaceIfFree()) {
+                if (asServer == null) {
                     Thread.sleep(POLL_MILLIS);
                 } else {
                     requests.answerAll(new Service(store.backend(), null).redrive());
@@ -77,6 +83,8 @@ public final class DataFolder implements AutoCloseable {
 
     @Override
     public void close() {
-        store.close();
+        try (lock) {
+            store.close();
+        }
     }
 }

@@ -77,7 +77,7 @@ public final class EmbeddedServer implements AutoCloseable {
         log = new JsonLog(options.log, ServiceClock.SYSTEM);
         try {
             Path database = FolderFiles.prepare(options.folder);
-            parts.push(FolderFiles.lock(options.folder));
+            parts.push(FolderLock.forServer(options.folder));
             // Closed after the store, so that a send which the shutdown cuts off is not recorded as an attempt.
             HttpWebhookClient client = opened(new HttpWebhookClient(options.settings));
             Metrics metrics = options.metricsAddress == null ? null : new Metrics(log);

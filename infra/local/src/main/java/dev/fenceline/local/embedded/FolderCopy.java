@@ -12,7 +12,7 @@ import java.util.zip.CheckedInputStream;
 
 /**
  * A private copy of a stopped server's database, which is deleted when this is closed. SQLite changes even a file that
- * it only reads, so the folder's own is never opened as a database. No server can start on the folder meanwhile.
+ * it only reads, so the folder's own is never opened as a database. No server or command can open it meanwhile.
  */
 public final class FolderCopy implements Closeable {
     /** After a crash, the database is whole only with its log or, if it was being upgraded, its journal. */
@@ -38,7 +38,7 @@ public final class FolderCopy implements Closeable {
         if (!Files.isDirectory(scratchParent)) {
             throw Problem.invalid(null, "There is no folder " + scratchParent + " for the scratch copy.");
         }
-        Closeable lock = FolderFiles.lockUnchanged(folder);
+        Closeable lock = FolderLock.forMigration(folder);
         Closeable opened = lock;
         try {
             var copy = new FolderCopy(lock, Files.createTempDirectory(scratchParent, "fenceline-migrate-"));
