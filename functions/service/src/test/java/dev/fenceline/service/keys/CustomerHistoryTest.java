@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fenceline.formats.value.Limits;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.history.History;
 import dev.fenceline.service.history.Outbox;
@@ -70,6 +71,21 @@ class CustomerHistoryTest extends PipelineFixture {
         assertThat(api.items(list + "&consumer=acme&fence_id=hidden-site")).isEmpty();
         assertThat(customer.call("GET", list + "&consumer=hidden-rival", "").status())
                 .isEqualTo(403);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"港", "🚚"})
+    void everyListCanBePagedWithTheLongestIds(String character) {
+        String id = character.repeat(Limits.ID_CHARACTERS - 1);
+        api.ok("POST", "/fences", Samples.fence(id + "f", 2, "'consumers':['acme']"));
+        report(id + "a", 2, clock.nowMillis());
+        report(id + "b", 2, clock.nowMillis());
+        test.drain();
+
+        for (String list : List.of("/events?limit=1", "/visits?limit=1", "/visits/totals?limit=1")) {
+            assertThat(customer.items(list)).hasSize(2);
+            assertThat(api.items(list)).hasSize(2);
+        }
     }
 
     @Test

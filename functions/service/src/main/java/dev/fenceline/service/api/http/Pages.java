@@ -50,8 +50,13 @@ public final class Pages {
     private Pages() {}
 
     public static Paging requested(Query query) {
+        return requested(query, MAX_POSITION_BYTES);
+    }
+
+    /** For a list whose positions are no sort keys, and so may be longer. */
+    public static Paging requested(Query query, int maxPositionBytes) {
         String cursor = query.get("cursor");
-        return new Paging(limit(query), cursor == null ? null : position(cursor));
+        return new Paging(limit(query), cursor == null ? null : position(cursor, maxPositionBytes));
     }
 
     public static int limit(Query query) {
@@ -88,11 +93,11 @@ public final class Pages {
         return new Problem(HttpProblem.INVALID_CURSOR, "cursor", "cursor must be the 'next' of an earlier page.");
     }
 
-    private static String position(String cursor) {
+    private static String position(String cursor, int maxBytes) {
         Problem refusal = badCursor();
         try {
             byte[] position = Base64.getUrlDecoder().decode(cursor);
-            if (position.length == 0 || position.length > MAX_POSITION_BYTES) {
+            if (position.length == 0 || position.length > maxBytes) {
                 throw refusal;
             }
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(position)).toString();

@@ -12,7 +12,10 @@ import java.util.function.Function;
 /** {@link Pages} for a list whose positions a customer must not read. */
 record SealedPages(CursorSeals seals, Visibility reader) {
     Paging requested(Query query) {
-        Paging paging = Pages.requested(query);
+        return opened(Pages.requested(query));
+    }
+
+    Paging opened(Paging paging) {
         String after = paging.after();
         return after == null
                 ? paging

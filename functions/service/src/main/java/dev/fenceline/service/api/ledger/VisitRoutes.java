@@ -44,6 +44,9 @@ public final class VisitRoutes {
     private static final String NARROW_IT =
             "Narrow it with asset_id, fence_id, since or until, or use 'fenceline visits'.";
 
+    /** Holds a period and two ids of four bytes a character, also once they are sealed. */
+    private static final int MAX_TOTAL_POSITION_BYTES = 2048;
+
     private static final List<String> PARAMETERS = List.of(
             "consumer", "timezone", "asset_id", "fence_id", "since", "until", "names", "format", "limit", "cursor");
 
@@ -94,7 +97,7 @@ public final class VisitRoutes {
     private ApiResponse totals(Call call, Visibility visibility) {
         Query query = queryOf(call, "by", "free_seconds");
         Selection selection = selection(query, visibility);
-        Paging paging = selection.pages.requested(query);
+        Paging paging = selection.pages.opened(Pages.requested(query, MAX_TOTAL_POSITION_BYTES));
 
         var terms = new VisitTotals.Terms(
                 requireNonNullElse(query.choice("by", CalendarPeriod.class), CalendarPeriod.DAY),
