@@ -82,9 +82,9 @@ export async function deliveryList(app, page) {
 
 function whyNone({ status, subscription_id: subscriptionId, event_id: eventId }) {
   if (eventId && !status && !subscriptionId)
-    return 'This event has no delivery: no subscription selected it when it was published.';
+    return 'No delivery is listed: either no subscription selected it, or its first attempt has not ended yet.';
   if (eventId || status !== 'failed')
-    return 'No such deliveries. Each event makes one for every subscription that selects it.';
+    return 'No such deliveries. Each subscription that selects an event gets one, listed after its first attempt.';
   const pending = link('pending', href('deliveries', { status: 'pending' }));
   return ['None has run out of retries. Those that are still being tried are ', pending, '.'];
 }
