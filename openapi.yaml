@@ -1081,7 +1081,7 @@ paths:
       operationId: listDeliveries
       tags: [Webhooks]
       summary: List deliveries with their attempts
-      description: A delivery is listed once its first attempt has ended, or it has been told to wait.
+      description: A delivery is listed once its first attempt has ended, or once it has to wait for a retry, a hold, a chat's pace or an earlier delivery.
       security: [{bearer: [read]}]
       parameters:
         - {name: status, in: query, schema: {$ref: '#/components/schemas/DeliveryStatus'}}
