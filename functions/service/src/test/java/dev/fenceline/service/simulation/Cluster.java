@@ -149,7 +149,10 @@ final class Cluster implements Deployment {
                 given.stream().filter(each -> !parked.contains(each.position())).toList();
         // Now and then with so little work allowed that it stops in the middle of a record.
         int maxWrites = parksRecords && chaos.strikes(Fault.SPLIT_BATCH, 5) ? 1 : Integer.MAX_VALUE;
-        on(process -> process.service.evaluator().evaluate(kept, maxWrites).done())
+        on(process -> process.service
+                        .evaluator()
+                        .evaluate(kept, maxWrites, () -> false)
+                        .done())
                 .ifPresent(done -> evaluated = Math.max(
                         evaluated, from + (done == kept.size() ? given.size() : given.indexOf(kept.get(done)))));
     }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,7 @@ final class Batch {
     private final Evaluator.Ports ports;
     private final Evaluation evaluation;
     private final BatchRecords records;
+    private final BooleanSupplier isTimeUp;
     private final Map<AssetKey, Integer> conflicts = new HashMap<>();
     private final Set<AssetKey> glancedAt = new HashSet<>();
     private final Tally tally = new Tally();
@@ -60,7 +62,13 @@ final class Batch {
     private long workLeft;
     private long roundBytes;
 
-    Batch(Evaluator.Ports ports, Evaluation evaluation, List<Evaluator.Received> received, int maxWrites) {
+    Batch(
+            Evaluator.Ports ports,
+            Evaluation evaluation,
+            List<Evaluator.Received> received,
+            int maxWrites,
+            BooleanSupplier isTimeUp) {
+        this.isTimeUp = isTimeUp;
         this.ports = ports;
         this.evaluation = evaluation;
         records = new BatchRecords(received, ports.parking(), ports.telemetry());
@@ -190,6 +198,9 @@ final class Batch {
         int stateBytes = planned.write().item().content().sizeBytes();
         roundBytes += planned.sizeBytes();
         workLeft -= (outbox == null ? 0 : 1) + stateBytes / BYTES_PER_WORK;
+        if (outbox != null && isTimeUp.getAsBoolean()) {
+            workLeft = 0;
+        }
     }
 
     /** An asset's last write can wait, since nothing more comes of it unless it meets a conflict. */

@@ -12,6 +12,7 @@ import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.stores.Parking;
 import dev.fenceline.service.visits.Ledger;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Judges batches of stream records. Thread-safe, and safe to run twice, or twice at once, on the same records. */
@@ -54,12 +55,16 @@ public final class Evaluator {
 
     /** Returns how many records, from the first, are done with. The rest met a passing fault, and must be given again. */
     public int evaluate(List<Received> records) {
-        return evaluate(records, Integer.MAX_VALUE).done;
+        return evaluate(records, Integer.MAX_VALUE, () -> false).done;
     }
 
-    /** Stops after about so many writes with events, so that the caller can turn to another owner. */
-    public Progress evaluate(List<Received> records, int maxWrites) {
+    /**
+     * Stops after about so many writes with events, so that the caller can turn to another owner.
+     *
+     * @param isTimeUp stops it sooner, since one such write can take a thousand times as long as another
+     */
+    public Progress evaluate(List<Received> records, int maxWrites, BooleanSupplier isTimeUp) {
         Judge judge = settings.judge().withDowntime(ports.downtime.get());
-        return new Batch(ports, new Evaluation(judge, ledger, eraser, settings), records, maxWrites).run();
+        return new Batch(ports, new Evaluation(judge, ledger, eraser, settings), records, maxWrites, isTimeUp).run();
     }
 }

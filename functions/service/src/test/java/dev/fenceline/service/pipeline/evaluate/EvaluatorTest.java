@@ -216,6 +216,20 @@ class EvaluatorTest extends PipelineFixture {
         assertThat(test.memory.blobs.list("parked/")).hasSize(1);
     }
 
+    @Test
+    void aTurnWhoseTimeIsUpEndsAfterOneWriteWithEvents() {
+        addFence("yard", 0, "");
+        report("outside", NOWHERE, clock.nowMillis());
+        List.of("van", "bus").forEach(asset -> report(asset, 0, clock.nowMillis()));
+
+        Evaluator.Progress progress = test.service.evaluator().evaluate(test.memory.stream.from(0), 100, () -> true);
+
+        assertThat(progress).isEqualTo(new Evaluator.Progress(2, true));
+        assertThat(test.memory.assets.outboxesFrom(0)).hasSize(1);
+        test.drain();
+        assertThat(api.column("/events", "asset_id")).containsExactlyInAnyOrder("van", "bus");
+    }
+
     private AssetStore.Item item() {
         return test.memory.assets.read(List.of(VAN)).found().get(0);
     }

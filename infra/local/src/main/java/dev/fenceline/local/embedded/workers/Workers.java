@@ -88,8 +88,8 @@ public final class Workers implements AutoCloseable {
         this.senders = senders;
         clock = store.backend().clock();
         telemetry = store.backend().telemetry();
-        evaluation =
-                new LogConsumer(store.stream(), RECORD_BYTES_PER_UNIT, handler(service.evaluator()), clock, telemetry);
+        evaluation = new LogConsumer(
+                store.stream(), RECORD_BYTES_PER_UNIT, handler(service.evaluator(), clock), clock, telemetry);
         dispatch = new LogConsumer(
                 store.outboxes(), OUTBOX_BYTES_PER_UNIT, handler(service.dispatcher()), clock, telemetry);
         sender = service.sender(client);
@@ -196,10 +196,12 @@ public final class Workers implements AutoCloseable {
         return worker;
     }
 
-    private static LogConsumer.Handler handler(Evaluator evaluator) {
+    private static LogConsumer.Handler handler(Evaluator evaluator, ServiceClock clock) {
         return (entries, units) -> {
             List<Evaluator.Received> records = recordsOf(entries);
-            Evaluator.Progress progress = evaluator.evaluate(records, units * WRITES_PER_UNIT);
+            long endMillis = clock.steadyMillis() + TurnSize.QUICK_MILLIS;
+            Evaluator.Progress progress =
+                    evaluator.evaluate(records, units * WRITES_PER_UNIT, () -> clock.steadyMillis() >= endMillis);
             if (progress.done() == 0 && !progress.stoppedEarly() && !records.isEmpty()) {
                 throw new StoreUnavailableException("The first record of a batch could not be evaluated.");
             }
