@@ -11,6 +11,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ public final class HeldAssets implements AssetStore {
     /** An item here hides that in {@link #saved}, which must be brought up to date before it is taken out. */
     private final Map<AssetKey, Item> unsaved = new ConcurrentHashMap<>();
 
-    private final Object saving = new Object();
+    private final Lock saving = new ReentrantLock();
     private long unsavedBytes;
     private volatile Predicate<String> mayWake = owner -> true;
 

@@ -8,13 +8,13 @@ import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +25,8 @@ public final class JournaledRows {
     private static final List<Table> TABLES =
             List.of(Table.EVENTS, Table.VISITS, Table.OCCUPANCY, Table.TRACKS, Table.DELIVERIES, Table.CATALOGUES);
 
-    /** Keeps a transaction short, since every other write waits for it. */
-    private static final int FILED_AT_ONCE = 128;
-
-    /** The objects that hold a change in memory. */
-    private static final int OVERHEAD_BYTES = 240;
+    /** A pass, and the writes that are in their tables once it is over: how many, and the last one's entry. */
+    private record Filing(FilingPass pass, long writeCount, long lastEntryId) {}
 
     private final Database database;
     private final RowTables tables;
@@ -42,8 +39,12 @@ public final class JournaledRows {
     /** Held from testing a write's condition until it is pending. */
     private final Object writing = new Object();
 
-    private final Object filing = new Object();
-    private final AtomicLong pendingBytes = new AtomicLong();
+    /** Held for one batch. It is fair, so that a writer who needs room does not wait for a whole pass. */
+    private final Lock filingLock = new ReentrantLock(true);
+
+    private @Nullable Filing filing;
+    private volatile long writeCount;
+    private volatile long filedWriteCount;
     private volatile boolean isLoaded;
 
     JournaledRows(Database database, RowTables tables, long maxPendingBytes) {
@@ -106,7 +107,9 @@ public final class JournaledRows {
     /** @param isAnswered false if the caller ignores the result, so that most conditions can wait until they are filed */
     List<Boolean> write(List<RowWrite> writes, boolean isAnswered) {
         load();
-        fileIfOver(maxPendingBytes);
+        while (pending.bytes() > maxPendingBytes) {
+            fileSome();
+        }
         List<Boolean> held = new ArrayList<>(writes.size());
         synchronized (writing) {
             Map<RowKey, Long> versions = new HashMap<>();
@@ -132,7 +135,7 @@ public final class JournaledRows {
             if (!changes.isEmpty()) {
                 byte[] packed = RowChange.pack(changes);
                 database.commit(sql -> journal.append(sql, packed));
-                hold(changes, packed);
+                hold(changes);
             }
         }
         database.awaitDiskUnlessAhead();
@@ -149,61 +152,55 @@ public final class JournaledRows {
 
     /** Deletes each filed row, unless it has been given more time. */
     void evict(List<RowKey> keys, long nowMillis) {
-        synchronized (filing) {
-            remembered.apply(tables.evict(keys, nowMillis));
-        }
+        database.pace().inTurn(filingLock, () -> remembered.apply(tables.evict(keys, nowMillis)));
     }
 
     boolean isHalfFull() {
-        return pendingBytes.get() > maxPendingBytes / 2;
+        return pending.bytes() > maxPendingBytes / 2;
     }
 
     /** Once it returns, every write that had returned before the call is in its table, and gone from the journal. */
     public void file() {
         load();
-        fileIfOver(0);
+        long wanted = writeCount;
+        while (filedWriteCount < wanted) {
+            fileSome();
+        }
     }
 
-    private void fileIfOver(long bytes) {
-        if (pendingBytes.get() <= bytes) {
-            return;
-        }
-        database.pace().inTurn(filing, () -> {
-            long lastId;
-            long filedBytes;
-            synchronized (writing) {
-                lastId = journal.lastId();
-                filedBytes = pendingBytes.get();
-            }
-            if (filedBytes > bytes) {
-                TABLES.forEach(this::file);
-                journal.dropThrough(lastId);
-                pendingBytes.addAndGet(-filedBytes);
+    /** Takes the pass that is under way one batch further. After a failure, a new one begins. */
+    private void fileSome() {
+        database.pace().inTurn(filingLock, () -> {
+            Filing current = filing != null ? filing : beginFiling();
+            filing = null;
+            fileBatch(current.pass);
+            if (current.pass.isOver()) {
+                journal.dropThrough(current.lastEntryId);
+                filedWriteCount = current.writeCount;
+            } else {
+                filing = current;
             }
         });
     }
 
-    private void file(Table table) {
-        List<String> partitions = pending.partitions(table);
-        Collections.sort(partitions);
-        List<RowChange> batch = new ArrayList<>();
-        for (String partition : partitions) {
-            for (RowChange change : pending.first(RowRange.after(table, partition, null), Integer.MAX_VALUE)) {
-                batch.add(change);
-                if (batch.size() == FILED_AT_ONCE) {
-                    fileAndClear(batch);
-                }
-            }
+    private Filing beginFiling() {
+        long count;
+        long lastEntryId;
+        synchronized (writing) {
+            count = writeCount;
+            lastEntryId = journal.lastId();
         }
-        fileAndClear(batch);
+        return new Filing(new FilingPass(pending, TABLES), count, lastEntryId);
     }
 
-    private void fileAndClear(List<RowChange> batch) {
-        tables.apply(batch);
-        remembered.apply(batch);
-        ends.forget(batch);
-        pending.remove(batch);
-        batch.clear();
+    private void fileBatch(FilingPass pass) {
+        List<RowChange> batch = pass.nextBatch();
+        if (!batch.isEmpty()) {
+            tables.apply(batch);
+            remembered.apply(batch);
+            ends.forget(batch);
+            pending.remove(batch);
+        }
     }
 
     /** Not before the first use, since a process that only makes a key has no business with them. */
@@ -214,11 +211,13 @@ public final class JournaledRows {
         synchronized (writing) {
             if (!isLoaded) {
                 journal.forEach(packed -> {
-                    long formerBytes = pendingBytes.get();
-                    hold(RowChange.unpack(packed), packed);
+                    hold(RowChange.unpack(packed));
                     // The process that wrote the journal may have had a larger heap.
-                    if (pendingBytes.get() / maxPendingBytes > formerBytes / maxPendingBytes) {
-                        TABLES.forEach(this::file);
+                    if (pending.bytes() > maxPendingBytes) {
+                        var pass = new FilingPass(pending, TABLES);
+                        while (!pass.isOver()) {
+                            fileBatch(pass);
+                        }
                     }
                 });
                 isLoaded = true;
@@ -226,8 +225,9 @@ public final class JournaledRows {
         }
     }
 
-    private void hold(List<RowChange> changes, byte[] packed) {
+    @SuppressWarnings("NonAtomicVolatileUpdate") // The caller holds the lock for writing.
+    private void hold(List<RowChange> changes) {
         pending.add(changes);
-        pendingBytes.addAndGet(packed.length + (long) OVERHEAD_BYTES * changes.size());
+        writeCount++;
     }
 }

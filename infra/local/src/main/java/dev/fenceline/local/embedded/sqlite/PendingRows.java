@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.Table;
@@ -19,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes of rows that are not yet in their tables, in the tables' order. Thread-safe. */
 final class PendingRows {
+    /** The objects that hold a change in memory. */
+    private static final int OVERHEAD_BYTES = 240;
+
     private final Map<Table, Map<String, NavigableMap<String, RowChange>>> tables = new EnumMap<>(Table.class);
+    private long bytes;
 
     /** A text that Java orders as SQLite orders the sort key, which is by its UTF-8. */
     static String comparable(String sort) {
@@ -32,8 +37,15 @@ final class PendingRows {
             RowKey key = change.key();
             partitionsOf(key.table())
                     .computeIfAbsent(key.partition(), partition -> new TreeMap<>())
-                    .merge(comparable(key.sort()), change, RowChange::then);
+                    .compute(
+                            comparable(key.sort()),
+                            (sort, before) -> replacing(before, before == null ? change : before.then(change)));
         }
+    }
+
+    /** About how much memory they take. */
+    synchronized long bytes() {
+        return bytes;
     }
 
     synchronized @Nullable RowChange get(RowKey key) {
@@ -73,10 +85,25 @@ final class PendingRows {
             RowKey key = change.key();
             partitionsOf(key.table()).computeIfPresent(key.partition(), (name, partition) -> {
                 partition.computeIfPresent(
-                        comparable(key.sort()), (sort, pending) -> pending == change ? null : pending);
+                        comparable(key.sort()),
+                        (sort, pending) -> pending == change ? replacing(pending, null) : pending);
                 return partition.isEmpty() ? null : partition;
             });
         }
+    }
+
+    private @Nullable RowChange replacing(@Nullable RowChange before, @Nullable RowChange after) {
+        bytes += bytesOf(after) - bytesOf(before);
+        return after;
+    }
+
+    private static int bytesOf(@Nullable RowChange change) {
+        if (change == null) {
+            return 0;
+        }
+        Row row = change.row();
+        RowKey key = change.key();
+        return OVERHEAD_BYTES + key.partition().length() + key.sort().length() + (row == null ? 0 : row.value().length);
     }
 
     private Map<String, NavigableMap<String, RowChange>> partitionsOf(Table table) {

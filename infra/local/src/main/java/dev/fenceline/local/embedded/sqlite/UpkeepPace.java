@@ -2,6 +2,7 @@ package dev.fenceline.local.embedded.sqlite;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +29,14 @@ final class UpkeepPace {
     }
 
     /** For upkeep that only one thread can do at a time. */
-    void inTurn(Object lock, Runnable upkeep) {
+    void inTurn(Lock lock, Runnable upkeep) {
         int waiters = MUST_HURRY.get() == null ? 1 : 0;
         hurried.addAndGet(waiters);
+        lock.lock();
         try {
-            synchronized (lock) {
-                upkeep.run();
-            }
+            upkeep.run();
         } finally {
+            lock.unlock();
             hurried.addAndGet(-waiters);
         }
     }

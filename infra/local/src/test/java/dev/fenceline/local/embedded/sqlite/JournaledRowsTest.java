@@ -13,6 +13,7 @@ import dev.fenceline.service.testing.MemoryRows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,6 +92,27 @@ class JournaledRowsTest extends ScratchStore {
         RowRange all = RowRange.after(Table.VISITS, "part", null);
         assertThat(small.range(all, 1_000)).hasSize(100);
         assertThat(tables.range(all, 1_000)).hasSizeBetween(90, 99);
+    }
+
+    @Test
+    void aWriterFilesOnlyAsMuchAsGivesItRoom() {
+        var tables = new RowTables(store.database());
+        var small = new JournaledRows(store.database(), tables, 1_200_000);
+        RowRange all = RowRange.after(Table.VISITS, "part", null);
+        small.write(
+                IntStream.range(0, 1_000)
+                        .mapToObj(n -> RowWrite.put(new Row(key("k" + n), 1, new byte[1_000], Row.KEEP)))
+                        .toList(),
+                false);
+
+        small.write(List.of(RowWrite.put(new Row(key("a"), 1, new byte[1], Row.KEEP))), false);
+        assertThat(tables.range(all, 2_000)).hasSizeBetween(1, 200);
+
+        // The new row lies behind the pass that is under way.
+        small.file();
+        assertThat(tables.range(all, 2_000)).hasSize(1_001);
+        assertThat(store.database().<Long>read(sql -> sql.number("SELECT count(*) FROM row_journal")))
+                .isZero();
     }
 
     private static RowWrite anyWrite(RowKey key, Random random) {
