@@ -92,6 +92,8 @@ final class Rig implements AutoCloseable, ServiceClock, Telemetry {
     void sweep() {
         service.sweeper().sweep(Duration.ofMinutes(1));
         drain();
+        // A worker of serve does this each second.
+        store.journaledRows().file();
     }
 
     private void drain() {
