@@ -151,6 +151,10 @@ public final class Deliveries {
                 : row.filter(this::isKept).map(kept -> decode(carried.owner(), kept));
     }
 
+    boolean hasRow(Delivery delivery) {
+        return rows.get(keyOf(delivery)).isPresent();
+    }
+
     /** Tells which of these have no row, and are not erased. */
     Predicate<Delivery> isUnwritten(List<Delivery> carried) {
         Set<RowKey> written = rows
@@ -256,7 +260,7 @@ public final class Deliveries {
     }
 
     private void unindexIfErased(Delivery delivery) {
-        if (rows.get(keyOf(delivery)).isEmpty()) {
+        if (!hasRow(delivery)) {
             rows.writeAll(List.of(
                     RowWrite.delete(DeliveryKeys.failure(delivery.owner(), delivery.id())),
                     RowWrite.delete(DeliveryKeys.byAsset(delivery.event().key(), delivery.id()))));

@@ -120,13 +120,21 @@ public final class Sender {
         }
     }
 
-    /** Tells by position which messages carry an event that has been erased, for a queue that can drop them early. */
-    public List<Boolean> areErased(List<String> messageBodies) {
+    /**
+     * For a queue that can drop messages early: tells by position which carry an erased event. It deletes any row that a
+     * crash left of those, since nothing else would find it.
+     */
+    public List<Boolean> finishErased(List<String> messageBodies) {
         List<Optional<Delivery>> carried = messageBodies.stream()
                 .map(body -> DeliveryMessage.readable(body).map(DeliveryMessage::carried))
                 .toList();
         Predicate<Delivery> isErased =
                 deliveries.isErased(carried.stream().flatMap(Optional::stream).toList());
+        carried.stream()
+                .flatMap(Optional::stream)
+                .filter(isErased)
+                .filter(deliveries::hasRow)
+                .forEach(deliveries.eraser()::eraseWhole);
         return carried.stream().map(each -> each.filter(isErased).isPresent()).toList();
     }
 

@@ -63,6 +63,12 @@ class PowerCutSimulationTest {
         assertThat(mishaps).containsOnlyKeys(Mishap.values());
     }
 
+    /** In this seed, the power fails between writing an erased asset's delivery and looking for the erasure. */
+    @Test
+    void aDiscardedMessageLeavesNoRowBehind() {
+        assertThat(check(52, Sabotage.NONE).mishaps).isNotEmpty();
+    }
+
     @Test
     void aSeedRepeatsItself() {
         for (long seed : List.of(8, 10)) {

@@ -168,7 +168,7 @@ public final class Workers implements AutoCloseable {
     }
 
     void overwrite() {
-        store.overwrites().carryOut(() -> store.queue().discard(sender::areErased));
+        store.overwrites().carryOut(() -> store.queue().discard(sender::finishErased));
     }
 
     private Duration pushBack(String owner) {
