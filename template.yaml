@@ -941,7 +941,9 @@ Resources:
           FENCELINE_DATA_BUCKET: !Ref DataBucket
           FENCELINE_SUBSCRIPTIONS_TABLE: !Ref SubscriptionsTable
           FENCELINE_DELIVERIES_TABLE: !Ref DeliveriesTable
+          FENCELINE_VISITS_TABLE: !Ref VisitsTable
           FENCELINE_DELIVERY_QUEUE: !Ref DeliveryQueue
+          FENCELINE_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
           FENCELINE_ASSET_TTL_SECONDS: !Ref AssetTtlSeconds
           FENCELINE_HISTORY_DAYS: !Ref HistoryDays
           FENCELINE_TRACK_DAYS: !Ref TrackDays
@@ -984,9 +986,17 @@ Resources:
                 Resource:
                   - !Sub "${AssetsTable.Arn}/index/byDueTime"
                   - !Sub "${AssetsTable.Arn}/index/byOwner"
+              - Sid: ReadsErasures
+                Effect: Allow
+                Action:
+                  - dynamodb:GetItem
+                  - dynamodb:BatchGetItem
+                Resource: !GetAtt VisitsTable.Arn
               - Effect: Allow
                 Action: dynamodb:PutItem
-                Resource: !GetAtt CataloguesTable.Arn
+                Resource:
+                  - !GetAtt CataloguesTable.Arn
+                  - !GetAtt DeliveriesTable.Arn
               - Effect: Allow
                 Action: dynamodb:DeleteItem
                 Resource:
@@ -1001,7 +1011,9 @@ Resources:
                   - !Sub "${DataBucket.Arn}/states/*"
               - Effect: Allow
                 Action: s3:PutObject
-                Resource: !Sub "${DataBucket.Arn}/fences/*"
+                Resource:
+                  - !Sub "${DataBucket.Arn}/fences/*"
+                  - !Sub "${DataBucket.Arn}/parked/messages/*"
               # Without it, S3 denies a missing object instead of saying that it is missing.
               - Effect: Allow
                 Action: s3:ListBucket
@@ -1012,6 +1024,15 @@ Resources:
               - Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeliveryQueue.Arn
+              - Sid: FailsWhatNoSenderTook
+                Effect: Allow
+                Action:
+                  - sqs:ReceiveMessage
+                  - sqs:ChangeMessageVisibility
+                  - sqs:DeleteMessage
+                Resource:
+                  - !GetAtt DeliveryQueue.Arn
+                  - !GetAtt DeadLetterQueue.Arn
               - Sid: LambdaWritesLogs
                 Effect: Allow
                 Action:

@@ -9,6 +9,7 @@ import dev.fenceline.aws.store.LargeStates;
 import dev.fenceline.aws.store.MigrationMark;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.BacklogSweeper;
+import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.pipeline.sweep.Sweeper;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,7 @@ public final class SweepHandler implements RequestStreamHandler {
     private final Sweeper sweeper;
     private final BacklogSweeper backlog;
     private final LargeStates largeStates;
+    private final StaleMessages staleMessages;
 
     public SweepHandler() {
         this(Wiring.inLambda());
@@ -38,6 +40,11 @@ public final class SweepHandler implements RequestStreamHandler {
         this.backlog = service.backlogSweeper();
         this.largeStates = new LargeStates(
                 wiring.stack(), wiring.backend().telemetry(), wiring.backend().clock());
+        Sender abandoner = service.sender((url, headers, body) -> {
+            throw new IllegalStateException("The sweep sends no webhook.");
+        });
+        this.staleMessages =
+                new StaleMessages(wiring.stack(), abandoner, wiring.backend().clock());
     }
 
     @Override
@@ -50,7 +57,8 @@ public final class SweepHandler implements RequestStreamHandler {
 
     private long sweep(Duration budget) {
         // Side by side, so that none starves the others, or stops them by failing.
-        List<ToLongFunction<Duration>> tasks = List.of(sweeper::sweep, backlog::sweep, largeStates::collect);
+        List<ToLongFunction<Duration>> tasks =
+                List.of(sweeper::sweep, backlog::sweep, largeStates::collect, staleMessages::sweep);
         return Calls.inParallel(tasks, task -> task.applyAsLong(budget)).get(0);
     }
 }

@@ -22,6 +22,7 @@ import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.stores.ParkedKind;
 import dev.fenceline.service.testing.Samples;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,6 +34,8 @@ import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.eventbridge.model.DescribeEventBusRequest;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequest;
+import software.amazon.awssdk.services.sqs.model.ReceiveMessageRequest;
+import software.amazon.awssdk.services.sqs.model.ReceiveMessageResponse;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequest;
 
 /** The flows with outages, repeats and races, through handlers in this JVM whose calls can be seen and refused. */
@@ -312,6 +315,54 @@ abstract class FaultyFlow extends TimedFlow {
                 .containsExactly("not a ticket", "junk");
         assertThat(parked.get(1)).startsWith(ParkedKind.OUTBOX.prefix());
         parked.forEach(backend.blobs()::delete);
+    }
+
+    @Test
+    void whatNoSenderTakesForAWeekIsListedAsFailedAndCanBeReplayed() {
+        saveFence("yard", 0, "");
+        visit("bus", 0, NOWHERE);
+        pipeline.pings.deliver(pipeline.function("Evaluate")::invoke);
+        pipeline.outboxes.deliver(pipeline.function("Dispatch")::invoke);
+        stack.emulator()
+                .clients()
+                .sqs()
+                .sendMessage(request -> request.queueUrl(stack.name(Resource.DEAD_LETTER_QUEUE))
+                        .messageGroupId(owner)
+                        .messageDeduplicationId(owner)
+                        .messageBody("not a ticket"));
+
+        sweepWithMessagesAged(StaleMessages.MAX_AGE.minusHours(1));
+        assertThat(items("/deliveries")).isEmpty();
+        sweepWithMessagesAged(StaleMessages.MAX_AGE.plusHours(1));
+
+        assertThat(items("/deliveries?status=failed")).hasSize(2);
+        BlobStore blobs = stack.backend().blobs();
+        assertThat(blobs.list("parked/")).hasSize(1).allSatisfy(blobs::delete);
+        pipeline.drain();
+        assertThat(received()).isEmpty();
+        call("POST", "/subscriptions/" + subscription.get("id").asText() + "/replay", "");
+        assertThat(awaitWebhooks(2)).containsExactly("enter bus yard", "exit bus yard");
+    }
+
+    private void sweepWithMessagesAged(Duration age) {
+        stack.clock().skip(StaleMessages.LOOK_INTERVAL);
+        String sentAt = Long.toString(stack.clock().nowMillis() - age.toMillis());
+        faults.answer(ReceiveMessageRequest.class, (request, response) -> {
+            var received = (ReceiveMessageResponse) response;
+            return received.toBuilder()
+                    .messages(received.messages().stream()
+                            .map(message -> {
+                                var attributes = new HashMap<>(message.attributesAsStrings());
+                                attributes.put("SentTimestamp", sentAt);
+                                return message.toBuilder()
+                                        .attributesWithStrings(attributes)
+                                        .build();
+                            })
+                            .toList())
+                    .build();
+        });
+        pipeline.sweep();
+        faults.clear();
     }
 
     @Test
