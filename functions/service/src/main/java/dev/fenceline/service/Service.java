@@ -9,6 +9,7 @@ import dev.fenceline.service.api.keys.KeyRoutes;
 import dev.fenceline.service.api.share.ShareRoutes;
 import dev.fenceline.service.audit.AuditLog;
 import dev.fenceline.service.delivery.BacklogSweeper;
+import dev.fenceline.service.delivery.DeliveryEraser;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.keys.Authenticator;
@@ -83,6 +84,10 @@ public final class Service {
 
     public Sender sender(WebhookClient client) {
         return deliveries.sender(client);
+    }
+
+    public DeliveryEraser deliveryEraser() {
+        return deliveries.deliveries().eraser();
     }
 
     public BacklogSweeper backlogSweeper() {

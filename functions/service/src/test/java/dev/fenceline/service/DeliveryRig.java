@@ -9,6 +9,7 @@ import dev.fenceline.formats.asset.AssetProfile;
 import dev.fenceline.formats.fence.Routing;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Delivery;
+import dev.fenceline.service.delivery.DeliveryLists;
 import dev.fenceline.service.delivery.Fanout;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
@@ -79,7 +80,8 @@ public final class DeliveryRig {
         String after = null;
         do {
             Page<Deliveries.Stored> page = deliveries()
-                    .page(owner, new Deliveries.Filter(status, null, null, null), false, new Paging(1_000, after));
+                    .lists()
+                    .page(owner, new DeliveryLists.Filter(status, null, null, null), false, new Paging(1_000, after));
             page.items().forEach(stored -> all.add(stored.delivery()));
             after = page.next();
         } while (after != null);

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.port.AssetKey;
-import dev.fenceline.service.port.Page;
-import dev.fenceline.service.port.Paging;
 import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowStore;
@@ -14,7 +12,6 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.stores.RowScan;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +21,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stored deliveries, with an index of those that failed, and one by asset of those that outlive their event in the
@@ -36,37 +32,12 @@ public final class Deliveries {
     /** However short the history, a pending delivery outlives its message in the queue, and a failed one can be replayed. */
     private static final long MIN_RETENTION_MILLIS = Duration.ofDays(15).toMillis();
 
-    private static final int MAX_FAILURES_COUNTED = 5_000;
-
-    /** A spare row of the index would be noticed in a count up to this, so each is checked against its delivery. */
-    private static final int MAX_FAILURES_CHECKED = 100;
-
     /** A delivery as read, with the version that a change must replace. */
     public record Stored(Delivery delivery, long version, long evictAtMillis) {
         /** False while only its message holds it. */
         boolean hasRow() {
             return version > 0;
         }
-    }
-
-    /** All must match. A null one matches everything. Rows lie by sequence, so only that finds an event without a search. */
-    public record Filter(
-            Delivery.@Nullable Status status,
-            @Nullable String subscriptionId,
-            @Nullable String eventId,
-            @Nullable Long sequence) {
-        private boolean matches(Delivery delivery) {
-            return (status == null || status == delivery.status())
-                    && (subscriptionId == null || subscriptionId.equals(delivery.subscriptionId()))
-                    && (eventId == null || eventId.equals(delivery.event().id()))
-                    && (sequence == null
-                            || sequence == delivery.event().transition().sequence());
-        }
-    }
-
-    /** @param isComplete false if the owner has more failed deliveries than were looked at */
-    public record Unsent(Map<String, Integer> countsBySubscription, boolean isComplete) {
-        public static final Unsent NONE = new Unsent(Map.of(), true);
     }
 
     record Change(Stored before, Delivery after) {}
@@ -89,6 +60,10 @@ public final class Deliveries {
         return new DeliveryEraser(rows, lines, this);
     }
 
+    public DeliveryLists lists() {
+        return new DeliveryLists(rows, this);
+    }
+
     public Optional<Stored> find(String owner, String id) {
         return rows.get(DeliveryKeys.delivery(owner, id)).filter(this::isKept).map(row -> decode(owner, row));
     }
@@ -98,61 +73,26 @@ public final class Deliveries {
         return rowsOf(owner, ids).stream().map(row -> decode(owner, row)).toList();
     }
 
-    public Page<Stored> page(String owner, Filter filter, boolean newestFirst, Paging paging) {
-        boolean failuresOnly = filter.status == Delivery.Status.FAILED;
-        UnaryOperator<List<Row>> keep = found -> (failuresOnly ? indexed(owner, filter.subscriptionId, found) : found)
-                .stream()
-                        .filter(row -> isKept(row) && filter.matches(decode(owner, row).delivery))
-                        .toList();
-        return RowScan.page(rows, DeliveryKeys.listing(owner, failuresOnly, filter.sequence, newestFirst), paging, keep)
-                .map(row -> decode(owner, row));
-    }
-
-    /** Counts the owner's newest failed deliveries, for those of the subscriptions that have any. */
-    public Unsent unsent(String owner, Set<String> subscriptionIds) {
-        Page<Row> index = RowScan.page(
-                rows,
-                DeliveryKeys.listing(owner, true, null, true),
-                new Paging(MAX_FAILURES_COUNTED, null),
-                found -> found.stream().filter(this::isKept).toList());
-        Map<String, Integer> counts = new HashMap<>();
-        List<String> toCheck = new ArrayList<>();
-        index.items().stream()
-                .filter(row -> subscriptionIds.contains(subscriptionIn(row)))
-                .collect(Collectors.groupingBy(Deliveries::subscriptionIn))
-                .forEach((subscriptionId, failures) -> {
-                    if (failures.size() > MAX_FAILURES_CHECKED) {
-                        counts.put(subscriptionId, failures.size());
-                    } else {
-                        failures.forEach(row -> toCheck.add(RowScan.position(row)));
-                    }
-                });
-        findAll(owner, toCheck).stream()
-                .map(Stored::delivery)
-                .filter(each -> each.status() == Delivery.Status.FAILED)
-                .forEach(each -> counts.merge(each.subscriptionId(), 1, Integer::sum));
-        return new Unsent(counts, index.next() == null);
-    }
-
     /** A delivery that has no row, as its first change must find it. */
     Stored unwritten(Delivery carried) {
         return new Stored(carried, 0, carried.arrivalMillis() + historyRetention.toMillis());
     }
 
-    /** What a message that carries its delivery stands for: the row if there is one, and nothing once that has expired or its asset is erased. */
-    Optional<Stored> findCarried(Delivery carried) {
-        if (isErased(List.of(carried)).test(carried)) {
-            eraser().eraseWhole(carried);
+    /**
+     * What a message stands for: the row if there is one, or else the delivery that it carries. Nothing is left once that
+     * has expired or its asset is erased, and this deletes whatever a crash left of an erased one.
+     */
+    Optional<Stored> findQueued(DeliveryMessage message) {
+        DeliveryTicket ticket = message.ticket();
+        Optional<Row> row = rows.get(DeliveryKeys.delivery(ticket.owner(), ticket.deliveryId()));
+        Optional<Stored> found = row.map(each -> decode(ticket.owner(), each))
+                .or(() -> Optional.ofNullable(message.carried()).map(this::unwritten));
+        Delivery delivery = found.map(Stored::delivery).orElse(null);
+        if (delivery != null && isErased(List.of(delivery)).test(delivery)) {
+            eraser().eraseWhole(delivery);
             return Optional.empty();
         }
-        Optional<Row> row = rows.get(keyOf(carried));
-        return row.isEmpty()
-                ? Optional.of(unwritten(carried))
-                : row.filter(this::isKept).map(kept -> decode(carried.owner(), kept));
-    }
-
-    boolean hasRow(Delivery delivery) {
-        return rows.get(keyOf(delivery)).isPresent();
+        return row.isEmpty() || isKept(row.get()) ? found : Optional.empty();
     }
 
     /** Tells which of these have no row, and are not erased. */
@@ -260,7 +200,7 @@ public final class Deliveries {
     }
 
     private void unindexIfErased(Delivery delivery) {
-        if (!hasRow(delivery)) {
+        if (rows.get(keyOf(delivery)).isEmpty()) {
             rows.writeAll(List.of(
                     RowWrite.delete(DeliveryKeys.failure(delivery.owner(), delivery.id())),
                     RowWrite.delete(DeliveryKeys.byAsset(delivery.event().key(), delivery.id()))));
@@ -274,25 +214,11 @@ public final class Deliveries {
         };
     }
 
-    private boolean isKept(Row row) {
+    boolean isKept(Row row) {
         return row.evictAtMillis() > clock.nowMillis();
     }
 
-    /** The deliveries that rows of the index of failures stand for. */
-    private List<Row> indexed(String owner, @Nullable String subscriptionId, List<Row> index) {
-        return rowsOf(
-                owner,
-                index.stream()
-                        .filter(row -> subscriptionId == null || subscriptionId.equals(subscriptionIn(row)))
-                        .map(RowScan::position)
-                        .toList());
-    }
-
-    private static String subscriptionIn(Row ofIndex) {
-        return new String(ofIndex.value(), UTF_8);
-    }
-
-    private List<Row> rowsOf(String owner, List<String> ids) {
+    List<Row> rowsOf(String owner, List<String> ids) {
         List<RowKey> keys =
                 ids.stream().map(id -> DeliveryKeys.delivery(owner, id)).toList();
         Map<String, Row> found = rows.getAll(keys).stream().collect(Collectors.toMap(RowScan::position, row -> row));

@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -141,6 +143,24 @@ public final class DeliveryEraser {
                 .map(id -> RowWrite.delete(DeliveryKeys.byAsset(asset, id)))
                 .toList());
         return ids.size() < ERASED_AT_ONCE ? null : ids.get(ids.size() - 1);
+    }
+
+    /**
+     * For a queue whose messages can be rewritten. By position, each body as it is, or a ticket in place of an erased
+     * event. The message must stay: a sender may yet write its row, and after a crash nothing else would find that.
+     */
+    public List<String> withoutErasedEvents(List<String> messageBodies) {
+        List<Optional<Delivery>> carried = messageBodies.stream()
+                .map(body -> DeliveryMessage.readable(body).map(DeliveryMessage::carried))
+                .toList();
+        Predicate<Delivery> isErased =
+                stored.isErased(carried.stream().flatMap(Optional::stream).toList());
+        return IntStream.range(0, carried.size())
+                .mapToObj(i -> carried.get(i)
+                        .filter(isErased)
+                        .map(erased -> erased.ticket().toMessage().body())
+                        .orElse(messageBodies.get(i)))
+                .toList();
     }
 
     /** For a delivery that a sender may have written after the erasure had passed. */

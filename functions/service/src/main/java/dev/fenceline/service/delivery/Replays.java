@@ -83,12 +83,12 @@ public final class Replays {
     /** @param work returns how many of them count */
     private Progress forFailed(
             String owner, String subscriptionId, @Nullable String after, ToIntFunction<List<Deliveries.Stored>> work) {
-        var failed = new Deliveries.Filter(Delivery.Status.FAILED, subscriptionId, null, null);
+        var failed = new DeliveryLists.Filter(Delivery.Status.FAILED, subscriptionId, null, null);
         long stopAtMillis = clock.nowMillis() + BUDGET_MILLIS;
         int count = 0;
         String next = after;
         do {
-            Page<Deliveries.Stored> page = deliveries.page(owner, failed, false, new Paging(PAGE_ITEMS, next));
+            Page<Deliveries.Stored> page = deliveries.lists().page(owner, failed, false, new Paging(PAGE_ITEMS, next));
             count += work.applyAsInt(page.items());
             next = page.next();
         } while (next != null && clock.nowMillis() < stopAtMillis);

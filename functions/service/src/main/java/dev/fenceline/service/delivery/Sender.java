@@ -120,24 +120,6 @@ public final class Sender {
         }
     }
 
-    /**
-     * For a queue that can drop messages early: tells by position which carry an erased event. It deletes any row that a
-     * crash left of those, since nothing else would find it.
-     */
-    public List<Boolean> finishErased(List<String> messageBodies) {
-        List<Optional<Delivery>> carried = messageBodies.stream()
-                .map(body -> DeliveryMessage.readable(body).map(DeliveryMessage::carried))
-                .toList();
-        Predicate<Delivery> isErased =
-                deliveries.isErased(carried.stream().flatMap(Optional::stream).toList());
-        carried.stream()
-                .flatMap(Optional::stream)
-                .filter(isErased)
-                .filter(deliveries::hasRow)
-                .forEach(deliveries.eraser()::eraseWhole);
-        return carried.stream().map(each -> each.filter(isErased).isPresent()).toList();
-    }
-
     /** Marks as failed, if it is still pending, the delivery of a message that reached the dead-letter queue. Returns false to be given it again. */
     public boolean abandon(String messageBody) {
         SendResult result = handle(
@@ -224,10 +206,7 @@ public final class Sender {
 
     private SendResult ifPending(DeliveryMessage message, Function<Stored, SendResult> work) {
         DeliveryTicket ticket = message.ticket();
-        Delivery carried = message.carried();
-        Optional<Stored> found = carried == null
-                ? deliveries.find(ticket.owner(), ticket.deliveryId())
-                : deliveries.findCarried(carried);
+        Optional<Stored> found = deliveries.findQueued(message);
         if (found.isPresent() && ticket.replay() > replayOf(found.get())) {
             deliveries.reopen(List.of(found.get()));
             found = deliveries.find(ticket.owner(), ticket.deliveryId());

@@ -1,6 +1,7 @@
 package dev.fenceline.service.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.fenceline.service.DeliveryRig;
 import dev.fenceline.service.delivery.WebhookClient.Answer;
@@ -9,6 +10,9 @@ import dev.fenceline.service.history.Erasures;
 import dev.fenceline.service.history.StoredEvent;
 import dev.fenceline.service.keys.Authenticator;
 import dev.fenceline.service.port.AssetKey;
+import dev.fenceline.service.port.DeliveryQueue;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.settings.Settings;
 import dev.fenceline.service.testing.TestService;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ErasingDeliveriesTest {
@@ -129,6 +134,29 @@ class ErasingDeliveriesTest {
 
         assertThat(test.webhooks.stream().map(sent -> sent.event().sequence())).containsExactly(3L);
         assertThat(rig.listed(OWNER, null)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DELIVERED", "PENDING"})
+    void theTicketOfAnErasedEventDeletesTheRowThatASenderWroteJustBeforeACrash(Delivery.Status status) {
+        rig.subscribe(OWNER, "sub");
+        rig.dispatch(events("van", 1));
+        rig.dispatch(events("bus", 1));
+        List<String> bodies = test.memory.queue.ready().stream()
+                .map(DeliveryQueue.Message::body)
+                .toList();
+        Delivery inFlight = DeliveryMessage.fromBody(bodies.get(0)).carried().finished(status, null);
+
+        erase(events("van", 1));
+        List<String> rewritten = rig.deliveries().eraser().withoutErasedEvents(bodies);
+        test.memory.rows.write(RowWrite.create(
+                new Row(DeliveryKeys.delivery(OWNER, inFlight.id()), 1, DeliveryFormat.toBytes(inFlight), Row.KEEP)));
+
+        assertThat(DeliveryMessage.fromBody(rewritten.get(0)).carried()).isNull();
+        assertThat(rewritten.get(1)).isEqualTo(bodies.get(1));
+        assertThat(rig.sender((url, headers, body) -> fail("It was sent.")).send(rewritten.get(0)))
+                .isEqualTo(SendResult.DELETE);
+        assertThat(test.memory.rows.values(Table.DELIVERIES)).isEmpty();
     }
 
     private void erase(List<StoredEvent> events) {

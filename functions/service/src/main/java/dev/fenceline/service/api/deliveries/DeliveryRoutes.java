@@ -14,6 +14,7 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.delivery.Deliveries;
 import dev.fenceline.service.delivery.Delivery;
+import dev.fenceline.service.delivery.DeliveryLists;
 import dev.fenceline.service.delivery.Replays;
 import dev.fenceline.service.delivery.WaitingLines;
 import dev.fenceline.service.keys.Scope;
@@ -64,15 +65,17 @@ public final class DeliveryRoutes {
     private ApiResponse list(Call call) {
         Query query =
                 call.query().only("status", "subscription_id", "event_id", "sequence", "order", "limit", "cursor");
-        Page<Deliveries.Stored> page = deliveries.page(
-                call.owner(),
-                new Deliveries.Filter(
-                        query.choice("status", Delivery.Status.class),
-                        query.id("subscription_id"),
-                        query.id("event_id"),
-                        wholeNumber(query, "sequence")),
-                query.newestFirst(),
-                Pages.requested(query));
+        Page<Deliveries.Stored> page = deliveries
+                .lists()
+                .page(
+                        call.owner(),
+                        new DeliveryLists.Filter(
+                                query.choice("status", Delivery.Status.class),
+                                query.id("subscription_id"),
+                                query.id("event_id"),
+                                wholeNumber(query, "sequence")),
+                        query.newestFirst(),
+                        Pages.requested(query));
         return Pages.respond(page, stored -> stored.delivery().id(), views(call)::of);
     }
 

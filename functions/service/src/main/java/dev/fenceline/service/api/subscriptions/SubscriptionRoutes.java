@@ -17,6 +17,7 @@ import dev.fenceline.service.api.http.Route;
 import dev.fenceline.service.api.subscriptions.SubscriptionView.Reading;
 import dev.fenceline.service.audit.Action;
 import dev.fenceline.service.delivery.Deliveries;
+import dev.fenceline.service.delivery.DeliveryLists;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.port.Page;
 import dev.fenceline.service.port.Paging;
@@ -70,7 +71,7 @@ public final class SubscriptionRoutes {
     private Audited create(Call call) {
         Subscription created = new SubscriptionChange(call.jsonObject(), allowPrivate).create(clock.nowMillis());
         List<Warning> warnings = warnings(call.owner(), created);
-        var reading = new Reading(call.caller(), Deliveries.Unsent.NONE, clock.nowMillis());
+        var reading = new Reading(call.caller(), DeliveryLists.Unsent.NONE, clock.nowMillis());
         return call.audited(Action.SUBSCRIPTION_CREATED, List.of(created.id()), () -> {
             subscriptions.create(call.owner(), created);
             return respond(
@@ -121,7 +122,7 @@ public final class SubscriptionRoutes {
 
     private Reading reading(Call call, List<Subscriber> shown) {
         Set<String> ids = shown.stream().map(each -> each.subscription().id()).collect(Collectors.toSet());
-        return new Reading(call.caller(), deliveries.unsent(call.owner(), ids), clock.nowMillis());
+        return new Reading(call.caller(), deliveries.lists().unsent(call.owner(), ids), clock.nowMillis());
     }
 
     private Subscriber existing(Call call) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fenceline.engine.EventType;
 import dev.fenceline.formats.value.Times;
 import dev.fenceline.formats.value.Warning;
-import dev.fenceline.service.delivery.Deliveries;
+import dev.fenceline.service.delivery.DeliveryLists;
 import dev.fenceline.service.keys.Caller;
 import dev.fenceline.service.keys.Scope;
 import dev.fenceline.service.subscriptions.Health;
@@ -59,7 +59,7 @@ public record SubscriptionView(
     public record UnsentView(int count, boolean complete) {}
 
     /** What all subscriptions of one answer share. */
-    record Reading(Caller caller, Deliveries.Unsent unsent, long nowMillis) {}
+    record Reading(Caller caller, DeliveryLists.Unsent unsent, long nowMillis) {}
 
     static SubscriptionView of(Subscriber subscriber, Reading reading) {
         return of(subscriber, reading, false, null);

@@ -52,22 +52,20 @@ final class Group {
     @Nullable
     Head takeNext(SqliteQueue queue) {
         Head next = kept.poll();
-        while (next == null && !passedOver.isEmpty()) {
+        if (next == null && !passedOver.isEmpty()) {
             next = takeFirstOf(Collections.min(passedOver.values(), Comparator.comparingLong(Stretch::fromId)), queue);
         }
         isAwaited = !kept.isEmpty() || !passedOver.isEmpty();
         return next;
     }
 
-    /** Null if all of them have been discarded. */
-    private @Nullable Head takeFirstOf(Stretch stretch, SqliteQueue queue) {
-        Queued first = queue.firstOf(name, stretch.lane.name(), stretch.fromId, stretch.toId)
-                .orElse(null);
-        if (first == null || first.id() == stretch.toId) {
+    private Head takeFirstOf(Stretch stretch, SqliteQueue queue) {
+        Queued first = queue.firstOf(name, stretch.lane.name(), stretch.fromId, stretch.toId);
+        if (first.id() == stretch.toId) {
             passedOver.remove(stretch.lane);
         } else {
             passedOver.put(stretch.lane, new Stretch(stretch.lane, first.id() + 1, stretch.toId));
         }
-        return first == null ? null : new Head(stretch.lane, this, first.id(), first.body());
+        return new Head(stretch.lane, this, first.id(), first.body());
     }
 }

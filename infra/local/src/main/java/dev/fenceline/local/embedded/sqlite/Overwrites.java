@@ -43,9 +43,9 @@ public final class Overwrites {
      * pings or events, or the removal that has yet to replace its state. Overwriting reads the whole file, so it is done
      * when a request can end, and once before that for a request that a stuck row holds up.
      *
-     * @param discardQueued takes erased events out of the queue, whose one reading so serves all erasures of a round
+     * @param eraseQueued takes erased events out of the queue, whose one reading so serves all erasures of a round
      */
-    public synchronized void carryOut(Runnable discardQueued) {
+    public synchronized void carryOut(Runnable eraseQueued) {
         newestIds.add(database.read(sql -> sql.number("SELECT max(id) FROM overwrites")));
         long overdueId = newestIds.remove();
         long stuckId = database.read(sql -> sql.number("SELECT max(id) FROM overwrites WHERE id <= ?", overdueId));
@@ -56,7 +56,7 @@ public final class Overwrites {
         if (readyId == 0 && stuckId <= overwrittenWhileStuckId) {
             return;
         }
-        discardQueued.run();
+        eraseQueued.run();
         emptyJournals.run();
         try {
             if (unusedSpace.overwrite()) {

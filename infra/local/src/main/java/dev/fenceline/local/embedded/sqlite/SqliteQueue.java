@@ -4,9 +4,8 @@ import dev.fenceline.service.port.DeliveryQueue;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.services.sqs.model.Message;
 
@@ -51,22 +50,17 @@ public final class SqliteQueue implements DeliveryQueue {
     }
 
     /**
-     * Deletes some of the messages that are there now. One that the scheduler has read already is still handed out.
+     * Gives other bodies to some of the messages that are there now. One that the scheduler has read already is handed
+     * out as it was.
      *
-     * @param areUnwanted tells of bodies by position
+     * @param rewritten gives bodies by position
      */
-    public void discard(Function<List<String>, List<Boolean>> areUnwanted) {
+    public void rewrite(UnaryOperator<List<String>> rewritten) {
         long lastId = database.readOnce(sql -> sql.number("SELECT max(id) FROM messages"));
         for (List<Queued> page = between(0, lastId);
                 !page.isEmpty();
                 page = between(page.get(page.size() - 1).id, lastId)) {
-            List<Boolean> unwanted =
-                    areUnwanted.apply(page.stream().map(Queued::body).toList());
-            remove(IntStream.range(0, page.size())
-                    .filter(unwanted::get)
-                    .mapToObj(page::get)
-                    .map(Queued::id)
-                    .toList());
+            replaceBodies(page, rewritten.apply(page.stream().map(Queued::body).toList()));
         }
     }
 
@@ -86,15 +80,16 @@ public final class SqliteQueue implements DeliveryQueue {
                 sql.list(SELECT + "lane = ? AND id > ? ORDER BY id LIMIT ?", SqliteQueue::queued, lane, id, limit));
     }
 
-    /** The group's first message in a stretch of the lane, with both ends included. It reads the stretch up to there. */
-    public Optional<Queued> firstOf(String group, String lane, long fromId, long toId) {
+    /** The group's first message in a stretch of the lane that has one, with both ends included. It reads the stretch up to there. */
+    public Queued firstOf(String group, String lane, long fromId, long toId) {
         return database.readOnce(sql -> sql.one(
-                SELECT + "lane = ? AND id BETWEEN ? AND ? AND group_id = ? ORDER BY id LIMIT 1",
-                SqliteQueue::queued,
-                lane,
-                fromId,
-                toId,
-                group));
+                        SELECT + "lane = ? AND id BETWEEN ? AND ? AND group_id = ? ORDER BY id LIMIT 1",
+                        SqliteQueue::queued,
+                        lane,
+                        fromId,
+                        toId,
+                        group))
+                .orElseThrow();
     }
 
     /** What it returns waits until all that could be read by now is on disk, so that no power cut takes back what is sent. */
@@ -114,6 +109,21 @@ public final class SqliteQueue implements DeliveryQueue {
     @Override
     public long longestHoldMillis() {
         return 0;
+    }
+
+    private void replaceBodies(List<Queued> messages, List<String> bodies) {
+        List<Integer> changed = IntStream.range(0, messages.size())
+                .filter(i -> !bodies.get(i).equals(messages.get(i).body))
+                .boxed()
+                .toList();
+        if (!changed.isEmpty()) {
+            database.write(sql -> {
+                for (int i : changed) {
+                    sql.update("UPDATE messages SET body = ? WHERE id = ?", bodies.get(i), messages.get(i).id);
+                }
+                return changed.size();
+            });
+        }
     }
 
     private List<Queued> between(long afterId, long lastId) {

@@ -8,6 +8,7 @@ import dev.fenceline.local.embedded.sqlite.Uptime;
 import dev.fenceline.local.embedded.workers.Backlog.Entry;
 import dev.fenceline.service.Service;
 import dev.fenceline.service.delivery.BacklogSweeper;
+import dev.fenceline.service.delivery.DeliveryEraser;
 import dev.fenceline.service.delivery.Sender;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.pipeline.dispatch.Dispatcher;
@@ -69,7 +70,7 @@ public final class Workers implements AutoCloseable {
     private final Telemetry telemetry;
     private final LogConsumer evaluation;
     private final LogConsumer dispatch;
-    private final Sender sender;
+    private final DeliveryEraser eraser;
     private final SendScheduler scheduler;
     private final List<Worker> workers = new ArrayList<>();
     private final ExecutorService senders;
@@ -92,7 +93,8 @@ public final class Workers implements AutoCloseable {
                 store.stream(), RECORD_BYTES_PER_UNIT, handler(service.evaluator(), clock), clock, telemetry);
         dispatch = new LogConsumer(
                 store.outboxes(), OUTBOX_BYTES_PER_UNIT, handler(service.dispatcher()), clock, telemetry);
-        sender = service.sender(client);
+        eraser = service.deliveryEraser();
+        Sender sender = service.sender(client);
         scheduler = new SendScheduler(store.queue(), sender::prepare, sender::record, senders, clock, telemetry);
 
         add("sweep", new Sweep(store, service.sweeper(), evaluation));
@@ -160,15 +162,13 @@ public final class Workers implements AutoCloseable {
         return stage == Stage.EVALUATE ? evaluation : dispatch;
     }
 
-    /** Filing comes last, since on a full disk it may need the room that the logs give up. */
     void trim() {
         dispatch.trim(() -> {});
         evaluation.trim(store.assets()::save);
-        store.journaledRows().file();
     }
 
     void overwrite() {
-        store.overwrites().carryOut(() -> store.queue().discard(sender::finishErased));
+        store.overwrites().carryOut(() -> store.queue().rewrite(eraser::withoutErasedEvents));
     }
 
     private Duration pushBack(String owner) {
@@ -244,6 +244,8 @@ public final class Workers implements AutoCloseable {
             scheduler.settler().settleAll();
             store.uptime().beat();
             trim();
+            // Last, since on a full disk it may need the room that the logs give up.
+            store.journaledRows().file();
         }
     }
 }

@@ -215,7 +215,7 @@ class SendSchedulerTest extends ScratchStore {
     }
 
     @Test
-    void aDiscardedMessageIsPassedOver() {
+    void aRewrittenMessageKeepsItsPlace() {
         store.queue()
                 .enqueue(Stream.of("a", "b", "c", "d", "e", "f", "g")
                         .map(body -> new Message("lane", "sub-van", body, body))
@@ -223,15 +223,16 @@ class SendSchedulerTest extends ScratchStore {
         Send first = sends.schedule().get(0);
 
         store.queue()
-                .discard(bodies ->
-                        bodies.stream().map(body -> body.matches("[eg]")).toList());
+                .rewrite(bodies -> bodies.stream()
+                        .map(body -> body.replaceAll("[eg]", "x"))
+                        .toList());
         List<String> sent = new ArrayList<>();
         for (List<Send> next = List.of(first); !next.isEmpty(); next = sends.schedule()) {
             sent.add(next.get(0).body());
             next.get(0).end(DELETE, 0);
         }
 
-        assertThat(sent).containsExactly("a", "b", "c", "d", "f");
+        assertThat(sent).containsExactly("a", "b", "c", "d", "x", "f", "x");
         assertThat(store.queue().lanes()).isEmpty();
     }
 

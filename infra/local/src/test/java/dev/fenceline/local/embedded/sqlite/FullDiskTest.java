@@ -95,7 +95,8 @@ class FullDiskTest extends ScratchStore {
         store.assets().save();
         fillTheDiskWithRowsUnfiled();
 
-        assertThatThrownBy(() -> workers.turn("trim")).hasMessageContaining("full");
+        assertThatThrownBy(() -> workers.turn("file")).hasMessageContaining("full");
+        workers.turn("trim");
 
         assertThat(store.stream().after(0)).isEmpty();
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.local.embedded.ScratchStore;
 import dev.fenceline.service.Service;
+import dev.fenceline.service.delivery.DeliveryMessage;
 import dev.fenceline.service.delivery.WebhookClient;
 import dev.fenceline.service.testing.ApiClient;
 import java.io.IOException;
@@ -55,7 +56,10 @@ class ErasingTest extends ScratchStore {
                 workers.overwrite();
                 assertThat(marksOnDisk()).containsExactly("name of kept", "ping of kept");
                 // Messages are in Base64, which hides their marks.
-                assertThat(store.queuedMessages()).isZero();
+                assertThat(store.queue().lanes())
+                        .flatMap(lane -> store.queue().after(lane, 0, 1_000))
+                        .allMatch(message ->
+                                DeliveryMessage.fromBody(message.body()).carried() == null);
             });
             assertThat(api.column("/events?limit=1000", "asset_id"))
                     .hasSize(PINGS)
