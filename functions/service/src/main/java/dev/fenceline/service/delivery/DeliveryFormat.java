@@ -3,6 +3,7 @@ package dev.fenceline.service.delivery;
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.service.codec.Binary;
+import dev.fenceline.service.codec.HexIds;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.delivery.Delivery.Attempt;
 import dev.fenceline.service.delivery.Delivery.Round;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** The stored form of a delivery. It leaves out the owner and the id, which the row's key names. */
 public final class DeliveryFormat {
     private static final List<Status> STATUSES = List.of(Status.values());
+
+    private static final String SUBSCRIPTION_PREFIX = "sub_";
 
     record VersionOne(
             String id,
@@ -56,7 +59,7 @@ public final class DeliveryFormat {
             out.text(delivery.event().key().asset());
             delivery.event().write(out);
             out.signed(arrivalMillis - delivery.event().transition().timeMillis());
-            out.text(delivery.subscriptionId());
+            HexIds.write(out, SUBSCRIPTION_PREFIX, delivery.subscriptionId());
             out.choice(delivery.status());
             out.count(round.replay());
             out.signed(round.queuedAtMillis() - arrivalMillis);
@@ -77,7 +80,7 @@ public final class DeliveryFormat {
         return Binary.decode("a delivery", bytes, in -> {
             StoredEvent event = StoredEvent.read(in, new AssetKey(owner, in.text()));
             long arrivalMillis = event.transition().timeMillis() + in.signed();
-            String subscriptionId = in.text();
+            String subscriptionId = in.version() < 3 ? in.text() : HexIds.read(in, SUBSCRIPTION_PREFIX);
             Status status = in.choice(STATUSES);
             var round = new Round(
                     in.smallCount(), arrivalMillis + in.signed(), in.smallCount(), in.count(), in.smallCount());

@@ -4,6 +4,7 @@ import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.port.Row;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Entries that follow each other in a lane. It is never empty. */
@@ -19,10 +20,22 @@ record LanePage(long number, List<Entry> entries) {
 
     void write(Packer out) {
         out.count(number);
-        out.list(entries, (to, entry) -> entry.write(to));
+        out.count(entries.size());
+        Entry before = Entry.ZERO;
+        for (Entry entry : entries) {
+            entry.write(out, before);
+            before = entry;
+        }
     }
 
     static LanePage read(Unpacker in) {
-        return new LanePage(in.count(), in.list(Entry::read));
+        long number = in.count();
+        List<Entry> entries = new ArrayList<>();
+        Entry before = Entry.ZERO;
+        for (long left = in.count(); left > 0; left--) {
+            before = Entry.read(in, before);
+            entries.add(before);
+        }
+        return new LanePage(number, List.copyOf(entries));
     }
 }

@@ -3,6 +3,7 @@ package dev.fenceline.service.history;
 import dev.fenceline.engine.Transition;
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
+import dev.fenceline.service.codec.HexIds;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.Table;
 import dev.fenceline.service.stores.Shards;
@@ -39,20 +40,25 @@ public record EventAddress(int shard, long timeMillis, long sequence, String idS
         return when() + idStart;
     }
 
+    String partitionOf(String owner) {
+        return Shards.partition(KIND, owner, shard);
+    }
+
     RowKey keyOf(String owner) {
-        return new RowKey(Table.EVENTS, Shards.partition(KIND, owner, shard), sort());
+        return new RowKey(Table.EVENTS, partitionOf(owner), sort());
     }
 
-    public void write(Packer out) {
+    /** @param baseMillis it is short if this is near its time */
+    public void write(Packer out, long baseMillis) {
         out.count(shard);
-        out.signed(timeMillis);
+        out.signed(timeMillis - baseMillis);
         out.signed(sequence - timeMillis);
-        out.text(idStart);
+        HexIds.write(out, StoredEvent.ID_PREFIX, idStart);
     }
 
-    public static EventAddress read(Unpacker in) {
+    public static EventAddress read(Unpacker in, long baseMillis) {
         int shard = in.smallCount();
-        long timeMillis = in.signed();
-        return new EventAddress(shard, timeMillis, timeMillis + in.signed(), in.text());
+        long timeMillis = baseMillis + in.signed();
+        return new EventAddress(shard, timeMillis, timeMillis + in.signed(), HexIds.read(in, StoredEvent.ID_PREFIX));
     }
 }

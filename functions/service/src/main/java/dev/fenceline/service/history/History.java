@@ -25,9 +25,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Past events. Each is stored by owner, by asset, by fence and by consumer, so that no filter reads the whole history. */
+/** Past events. Each is stored by owner, by asset and by consumer, and pointed to by fence, so that no filter reads the whole history. */
 public final class History {
     /** Part of the stored format. */
     private static final int CONSUMER_SHARDS = 4;
@@ -83,8 +84,9 @@ public final class History {
         long evictAtMillis = expiryMillisOf(outbox);
         List<RowWrite> writes = new ArrayList<>();
         for (StoredEvent event : outbox.published()) {
-            byte[] value = event.toBytes();
-            keysOf(event).forEach(key -> writes.add(RowWrite.put(new Row(key, 1, value, evictAtMillis))));
+            for (Row row : rowsOf(event, evictAtMillis)) {
+                writes.add(RowWrite.put(row));
+            }
         }
         return writes;
     }
@@ -96,8 +98,12 @@ public final class History {
                 rows,
                 ranges(visibility, filter),
                 paging,
-                found -> found.stream()
-                        .filter(row -> row.evictAtMillis() > nowMillis && matches(visibility, filter, row))
+                found -> withEvents(
+                                visibility.owner(),
+                                found.stream()
+                                        .filter(row -> row.evictAtMillis() > nowMillis && mayMatch(filter, row))
+                                        .toList())
+                        .filter(row -> matches(visibility, filter, row))
                         .toList());
     }
 
@@ -138,30 +144,65 @@ public final class History {
         Erasures.deleteIndexLast(
                 rows,
                 events.stream()
-                        .map(event ->
-                                keysOf(event).stream().map(RowWrite::delete).toList())
+                        .map(event -> rowsOf(event, 0).stream()
+                                .map(row -> RowWrite.delete(row.key()))
+                                .toList())
                         .toList());
     }
 
     /** The first is the one by asset. */
-    private static List<RowKey> keysOf(StoredEvent event) {
+    private static List<Row> rowsOf(StoredEvent event, long evictAtMillis) {
         String owner = event.key().owner();
         EventAddress address = EventAddress.of(event);
         String sort = address.sort();
-        List<RowKey> keys = new ArrayList<>();
-        keys.add(new RowKey(
-                Table.EVENTS, byAsset(owner, event.key().asset()), event.predatesVisits() ? sort : address.when()));
-        keys.add(address.keyOf(owner));
-        if (event.transition().hasFence()) {
-            keys.add(new RowKey(Table.EVENTS, byFence(owner, event.transition().fenceId()), sort));
-        }
+        byte[] value = event.toBytes();
+        List<Row> rows = new ArrayList<>();
+        String assetsSort = event.predatesVisits() ? sort : address.when();
+        rows.add(row(byAsset(owner, event.key().asset()), assetsSort, value, evictAtMillis));
+        rows.add(row(address.partitionOf(owner), sort, value, evictAtMillis));
         if (event.isInFeed()) {
             for (String consumer : new LinkedHashSet<>(event.fence().consumers())) {
-                keys.add(
-                        new RowKey(Table.EVENTS, byConsumer(owner, consumer, address.shard() % CONSUMER_SHARDS), sort));
+                rows.add(row(
+                        byConsumer(owner, consumer, address.shard() % CONSUMER_SHARDS), sort, value, evictAtMillis));
             }
         }
-        return keys;
+        if (event.transition().hasFence()) {
+            byte[] pointer =
+                    new EventPointer(address.shard(), event.transition().type()).toBytes();
+            rows.add(row(byFence(owner, event.transition().fenceId()), sort, pointer, evictAtMillis));
+        }
+        return rows;
+    }
+
+    private static Row row(String partition, String sort, byte[] value, long evictAtMillis) {
+        return new Row(new RowKey(Table.EVENTS, partition, sort), 1, value, evictAtMillis);
+    }
+
+    /** Gives each pointer's row the event as its value. One whose event is not yet written, or is erased, is left out. */
+    private Stream<Row> withEvents(String owner, List<Row> listed) {
+        Map<RowKey, RowKey> pointersByTarget = new LinkedHashMap<>();
+        for (Row row : listed) {
+            EventPointer pointer = EventPointer.in(row);
+            if (pointer != null) {
+                pointersByTarget.put(pointer.target(owner, row), row.key());
+            }
+        }
+        if (pointersByTarget.isEmpty()) {
+            return listed.stream();
+        }
+        Map<RowKey, Row> followed = new HashMap<>();
+        for (Row target : rows.getAll(List.copyOf(pointersByTarget.keySet()))) {
+            RowKey key = requireNonNull(pointersByTarget.get(target.key()));
+            followed.put(key, new Row(key, target.version(), target.value(), target.evictAtMillis()));
+        }
+        return listed.stream()
+                .flatMap(row -> Stream.ofNullable(EventPointer.in(row) == null ? row : followed.get(row.key())));
+    }
+
+    /** Spares the reading of events of other types. */
+    private static boolean mayMatch(Filter filter, Row row) {
+        EventPointer pointer = EventPointer.in(row);
+        return pointer == null || filter.type == null || filter.type == pointer.type();
     }
 
     private List<RowRange> ranges(Visibility visibility, Filter filter) {

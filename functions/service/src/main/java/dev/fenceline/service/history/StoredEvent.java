@@ -36,6 +36,8 @@ public record StoredEvent(
         boolean predatesConsumers,
         long contentDigest,
         long publishedAtMillis) {
+    static final String ID_PREFIX = "evt_";
+
     public StoredEvent(AssetKey key, Transition transition, Routing fence, AssetProfile asset) {
         this(
                 key,
@@ -86,7 +88,7 @@ public record StoredEvent(
     /** A repeat of any step gives the same one. A sequence that comes again after a backup was restored does not. */
     public String id() {
         String sequence = Long.toString(transition.sequence());
-        return "evt_"
+        return ID_PREFIX
                 + (contentDigest == 0
                         ? Ids.derive(key.owner(), key.asset(), sequence)
                         : Ids.derive(key.owner(), key.asset(), sequence, Long.toString(contentDigest)));
