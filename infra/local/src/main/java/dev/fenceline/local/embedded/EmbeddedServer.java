@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -90,8 +91,11 @@ public final class EmbeddedServer implements AutoCloseable {
             front = opened(new HttpFront(options.address, "--port", health::answer, telemetry));
             if (metrics != null && options.metricsAddress != null) {
                 metrics.watch(store, workers);
-                HttpFront scraped =
-                        opened(new HttpFront(options.metricsAddress, "--metrics-port", metrics::answer, log));
+                HttpFront scraped = opened(new HttpFront(
+                        options.metricsAddress,
+                        "--metrics-port",
+                        request -> CompletableFuture.completedFuture(metrics.answer(request)),
+                        log));
                 metricsUrl = urlOf(options.metricsAddress.getAddress(), scraped.port())
                         .resolve("/metrics");
             }

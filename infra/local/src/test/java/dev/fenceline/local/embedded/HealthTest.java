@@ -27,16 +27,16 @@ class HealthTest extends ScratchStore {
         try (var workers = new Workers(store, service, (url, headers, body) -> WebhookClient.Answer.status(200));
                 Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
                 Statement statement = connection.createStatement()) {
-            var health = new Health(service.wholeApi()::handle, workers::stuck);
+            var health = new Health(store.runAheadOfDisk(service.wholeApi()::handle), workers::stuck);
             statement.executeUpdate("ALTER TABLE assets RENAME TO missing");
             new ApiClient(service.wholeApi(), ADMIN_KEY)
                     .ok("POST", "/locations", "{'updates':[{'device_id':'van','lat':50,'lng':10}]}");
-            assertThat(health.answer(ASK).status()).isEqualTo(200);
+            assertThat(health.answer(ASK).join().status()).isEqualTo(200);
             workers.start();
 
             eventually().untilAsserted(() -> {
                 clock.sleep(10_000);
-                ApiResponse answer = health.answer(ASK);
+                ApiResponse answer = health.answer(ASK).join();
                 assertThat(answer.status()).isEqualTo(503);
                 assertThat(new String(answer.body(), UTF_8)).contains("worker_stuck", "evaluate");
             });
@@ -44,7 +44,7 @@ class HealthTest extends ScratchStore {
 
             eventually().until(() -> {
                 clock.sleep(1_000);
-                return health.answer(ASK).status() == 200;
+                return health.answer(ASK).join().status() == 200;
             });
         }
     }

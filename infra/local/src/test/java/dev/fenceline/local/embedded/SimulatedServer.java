@@ -37,6 +37,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** The server's real store and workers on one thread, with a power supply that fails as a seed says. */
@@ -254,7 +255,10 @@ final class SimulatedServer implements Deployment, AutoCloseable {
         // By the leaping clock, every backlog would be too old.
         store.pushBackBy(owner -> Duration.ZERO);
         insider = new ApiClient(service.wholeApi(), ADMIN_KEY);
-        api = new ApiClient(insider.api(), ADMIN_KEY, store.runAheadOfDisk(insider.api()::handle));
+        api = new ApiClient(
+                insider.api(),
+                ADMIN_KEY,
+                store.runAheadOfDisk(insider.api()::handle).andThen(CompletableFuture::join));
     }
 
     private Backend interruptible(Backend real) {

@@ -22,7 +22,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
-/** One request, from its headers to its answer. While it waits for its body or for memory, it holds no thread. */
+/** One request, from its headers to its answer. While it waits for its body, for memory or for the disk, it holds no thread. */
 final class Exchange {
     /** Up to this size a body never waits behind larger ones, so that an import cannot delay pings. */
     static final int SMALL_BODY_BYTES = 32 * 1024;
@@ -40,7 +40,7 @@ final class Exchange {
 
     /** What all requests share. */
     record Shared(
-            Function<ApiRequest, ApiResponse> api,
+            Function<ApiRequest, CompletableFuture<ApiResponse>> api,
             Telemetry telemetry,
             MemoryBudget smallBodies,
             MemoryBudget largeBodies,
@@ -156,17 +156,19 @@ final class Exchange {
         return System.nanoTime() - request.getHeadersNanoTime() > BODY_TIME_LIMIT.toNanos();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
     private void call(byte[] content) {
         Map<String, String> headers = new HashMap<>();
         for (HttpField field : request.getHeaders()) {
             headers.putIfAbsent(field.getLowerCaseName(), requireNonNullElse(field.getValue(), ""));
         }
-        answer(shared.api.apply(new ApiRequest(
+        CompletableFuture<ApiResponse> ready = shared.api.apply(new ApiRequest(
                 request.getMethod(),
                 requireNonNullElse(request.getHttpURI().getPath(), ""),
                 requireNonNullElse(request.getHttpURI().getQuery(), ""),
                 headers,
-                content)));
+                content));
+        ready.whenComplete((answer, failure) -> guarded(() -> answer(ready.join())));
     }
 
     private void guarded(Runnable step) {

@@ -8,6 +8,7 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -62,7 +63,10 @@ public final class HttpFront implements AutoCloseable {
 
     /** @param portFlag the option that chose the port */
     public HttpFront(
-            InetSocketAddress address, String portFlag, Function<ApiRequest, ApiResponse> api, Telemetry telemetry) {
+            InetSocketAddress address,
+            String portFlag,
+            Function<ApiRequest, CompletableFuture<ApiResponse>> api,
+            Telemetry telemetry) {
         connector.setHost(address.getAddress().getHostAddress());
         connector.setPort(address.getPort());
         connector.setAcceptQueueSize(CONNECTION_BACKLOG);
@@ -112,7 +116,7 @@ public final class HttpFront implements AutoCloseable {
         return http;
     }
 
-    private static Handler handler(Function<ApiRequest, ApiResponse> api, Telemetry telemetry) {
+    private static Handler handler(Function<ApiRequest, CompletableFuture<ApiResponse>> api, Telemetry telemetry) {
         long heapBytes = Runtime.getRuntime().maxMemory();
         var shared = new Exchange.Shared(
                 api,

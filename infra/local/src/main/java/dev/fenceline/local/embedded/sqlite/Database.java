@@ -163,12 +163,21 @@ final class Database implements AutoCloseable {
         return device.watch(() -> awaitDisk(onDisk));
     }
 
+    /** Completes, perhaps on the syncing thread, once all that could be read by now is on disk. */
+    CompletableFuture<Void> whenOnDisk() {
+        return device.watch(disk.whenOnDisk());
+    }
+
     private static void awaitDisk(CompletableFuture<Void> onDisk) {
         try {
             onDisk.join();
         } catch (CompletionException e) {
-            throw new StoreUnavailableException("The disk failed to store a write. Restart once it is mended.", e);
+            throw diskFailed(e);
         }
+    }
+
+    static StoreUnavailableException diskFailed(Throwable cause) {
+        return new StoreUnavailableException("The disk failed to store a write. Restart once it is mended.", cause);
     }
 
     /** For housekeeping that a later write makes up for, should this one fail. */

@@ -17,6 +17,11 @@ final class DiskSync implements AutoCloseable {
         default Runnable watch(Runnable wait) {
             return wait;
         }
+
+        /** The same, for one who goes on when the sync is complete, and holds no thread meanwhile. */
+        default CompletableFuture<Void> watch(CompletableFuture<Void> onDisk) {
+            return onDisk;
+        }
     }
 
     private static final long LONGEST_WAIT_MILLIS = 1_000;

@@ -6,11 +6,15 @@ import dev.fenceline.formats.value.Faults;
 import dev.fenceline.local.embedded.sqlite.SqliteAssets.Way;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.AssetStore;
+import dev.fenceline.service.port.AssetStore.Item;
+import dev.fenceline.service.port.AssetStore.Write;
+import dev.fenceline.service.port.AssetStore.WriteResult;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
@@ -32,8 +36,11 @@ public final class HeldAssets implements AssetStore {
     private final long maxUnsavedBytes;
     private final Cache<AssetKey, Item> saved;
 
-    /** An item here hides that in {@link #saved}, which must be brought up to date before it is taken out. */
-    private final Map<AssetKey, Item> unsaved = new ConcurrentHashMap<>();
+    /**
+     * An item here hides that in {@link #saved}, which must be brought up to date before it is taken out. It is its own
+     * lock, which is taken once for many items: a concurrent map's barriers would make each look-up wait for the last.
+     */
+    private final Map<AssetKey, Item> unsaved = new HashMap<>();
 
     private final Lock saving = new ReentrantLock();
     private long unsavedBytes;
@@ -53,12 +60,14 @@ public final class HeldAssets implements AssetStore {
     public Read read(Collection<AssetKey> keys) {
         List<Item> found = new ArrayList<>(keys.size());
         List<AssetKey> notHeld = new ArrayList<>();
-        for (AssetKey key : keys) {
-            Item item = held(key);
-            if (item == null) {
-                notHeld.add(key);
-            } else {
-                found.add(item);
+        synchronized (unsaved) {
+            for (AssetKey key : keys) {
+                Item item = held(key);
+                if (item == null) {
+                    notHeld.add(key);
+                } else {
+                    found.add(item);
+                }
             }
         }
         if (!notHeld.isEmpty()) {
@@ -73,31 +82,35 @@ public final class HeldAssets implements AssetStore {
         List<SqliteAssets.Change> changes = new ArrayList<>();
         List<Integer> places = new ArrayList<>();
         List<Item> toHold = new ArrayList<>();
-        for (Write write : writes) {
-            Item item = write.item();
-            Item before = held(item.key());
-            boolean isStale = before != null && before.version() != item.version() - 1;
-            boolean mayWait = before != null && mayWait(before, item);
-            if (!isStale && mayWait && write.outbox() == null) {
-                holdUnsaved(whileUnsaved(item));
-            } else if (!isStale) {
-                places.add(results.size());
-                // Before the commit, since a lack of memory does no harm until then.
-                toHold.add(mayWait ? whileUnsaved(item) : item.toHold());
-                changes.add(new SqliteAssets.Change(
-                        write, mayWait ? Way.JOURNALED : before != null ? Way.OVER_EARLIER : Way.OVER_PREVIOUS));
+        synchronized (unsaved) {
+            for (Write write : writes) {
+                Item item = write.item();
+                Item before = held(item.key());
+                boolean isStale = before != null && before.version() != item.version() - 1;
+                boolean mayWait = before != null && mayWait(before, item);
+                if (!isStale && mayWait && write.outbox() == null) {
+                    holdUnsaved(whileUnsaved(item));
+                } else if (!isStale) {
+                    places.add(results.size());
+                    // Before the commit, since a lack of memory does no harm until then.
+                    toHold.add(mayWait ? whileUnsaved(item) : item.toHold());
+                    changes.add(new SqliteAssets.Change(
+                            write, mayWait ? Way.JOURNALED : before != null ? Way.OVER_EARLIER : Way.OVER_PREVIOUS));
+                }
+                results.add(isStale ? WriteResult.CONFLICT : WriteResult.WRITTEN);
             }
-            results.add(isStale ? WriteResult.CONFLICT : WriteResult.WRITTEN);
         }
         List<Boolean> written = stored.write(changes);
         try {
-            for (int i = 0; i < written.size(); i++) {
-                if (changes.get(i).way() == Way.JOURNALED) {
-                    holdUnsaved(toHold.get(i));
-                } else if (written.get(i)) {
-                    noteSaved(toHold.get(i));
-                } else {
-                    results.set(places.get(i), WriteResult.CONFLICT);
+            synchronized (unsaved) {
+                for (int i = 0; i < written.size(); i++) {
+                    if (changes.get(i).way() == Way.JOURNALED) {
+                        holdUnsaved(toHold.get(i));
+                    } else if (written.get(i)) {
+                        noteSaved(toHold.get(i));
+                    } else {
+                        results.set(places.get(i), WriteResult.CONFLICT);
+                    }
                 }
             }
         } catch (RuntimeException | Error failure) {
@@ -123,17 +136,23 @@ public final class HeldAssets implements AssetStore {
     }
 
     private void saveUnsaved() {
-        List<AssetKey> keys = stored.inFileOrder(new ArrayList<>(unsaved.keySet()));
+        List<AssetKey> keys = stored.inFileOrder(unsavedKeys());
         for (int from = 0; from < keys.size(); from += SAVES_AT_ONCE) {
-            List<Item> items = new ArrayList<>();
-            for (AssetKey key : keys.subList(from, Math.min(from + SAVES_AT_ONCE, keys.size()))) {
-                Item item = unsaved.get(key);
-                if (item != null) {
-                    items.add(item);
-                }
-            }
+            List<Item> items = unsavedAmong(keys.subList(from, Math.min(from + SAVES_AT_ONCE, keys.size())));
             stored.saveStates(items);
             noteSavedUnlessReplaced(items);
+        }
+    }
+
+    private List<AssetKey> unsavedKeys() {
+        synchronized (unsaved) {
+            return new ArrayList<>(unsaved.keySet());
+        }
+    }
+
+    private List<Item> unsavedAmong(List<AssetKey> keys) {
+        synchronized (unsaved) {
+            return keys.stream().map(unsaved::get).filter(Objects::nonNull).toList();
         }
     }
 
@@ -189,9 +208,11 @@ public final class HeldAssets implements AssetStore {
     }
 
     private synchronized void noteSavedUnlessReplaced(List<Item> items) {
-        for (Item item : items) {
-            if (item.equals(unsaved.get(item.key()))) {
-                noteSaved(item);
+        synchronized (unsaved) {
+            for (Item item : items) {
+                if (item.equals(unsaved.get(item.key()))) {
+                    noteSaved(item);
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,20 +64,19 @@ public final class JournaledRows {
     /** Each read takes the changes before the table, since filing moves them the other way. */
     List<Row> getAll(List<RowKey> keys) {
         load();
-        List<@Nullable RowChange> changes = new ArrayList<>(keys.size());
+        List<@Nullable RowChange> changes = pending.getAll(keys);
         List<RowKey> undecided = new ArrayList<>();
-        for (RowKey key : keys) {
-            RowChange change = pending.get(key);
-            changes.add(change);
-            if ((change == null || !change.replacesAny()) && ends.reaches(key)) {
-                undecided.add(key);
+        for (int i = 0; i < keys.size(); i++) {
+            RowChange change = changes.get(i);
+            if ((change == null || !change.replacesAny()) && ends.reaches(keys.get(i))) {
+                undecided.add(keys.get(i));
             }
         }
         Map<RowKey, Row> filed = remembered.getAll(undecided, tables::getAll);
         List<Row> found = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
             RowChange change = changes.get(i);
-            Row row = filed.get(keys.get(i));
+            Row row = filed.isEmpty() ? null : filed.get(keys.get(i));
             row = change == null ? row : change.appliedTo(row);
             if (row != null) {
                 found.add(row);
@@ -88,7 +88,9 @@ public final class JournaledRows {
     List<Row> range(RowRange range, int limit) {
         load();
         List<RowChange> changes = pending.first(range, limit);
-        long deletions = changes.stream().filter(change -> change.row() == null).count();
+        long deletions = changes.isEmpty()
+                ? 0
+                : changes.stream().filter(change -> change.value() == null).count();
         List<Row> filed =
                 ends.reaches(new RowKey(range.table(), range.partition(), requireNonNullElse(range.after(), "")))
                         ? tables.range(range, (int) Math.min(limit + deletions, Integer.MAX_VALUE))
@@ -96,10 +98,9 @@ public final class JournaledRows {
         if (changes.isEmpty()) {
             return filed;
         }
-        NavigableMap<String, Row> merged = new TreeMap<>();
-        filed.forEach(row -> merged.put(PendingRows.comparable(row.key().sort()), row));
-        changes.forEach(change ->
-                merged.compute(PendingRows.comparable(change.key().sort()), (sort, row) -> change.appliedTo(row)));
+        NavigableMap<byte[], Row> merged = new TreeMap<>(Arrays::compareUnsigned);
+        filed.forEach(row -> merged.put(PackedSort.pack(row.key().sort()), row));
+        changes.forEach(change -> merged.compute(change.sort(), (sort, row) -> change.appliedTo(row)));
         return (range.descending() ? merged.descendingMap() : merged)
                 .values().stream().limit(limit).toList();
     }

@@ -40,9 +40,9 @@ final class PartitionEnds {
     /** Call once the table has the changes. */
     void forget(List<RowChange> changes) {
         for (RowChange change : changes) {
-            if (change.key().table() == Table.DELIVERIES) {
+            if (change.table() == Table.DELIVERIES) {
                 // Unlike a plain removal, this is sure to wait for a reading that is under way.
-                lastSorts.asMap().compute(change.key().partition(), (partition, last) -> null);
+                lastSorts.asMap().compute(change.partition(), (partition, last) -> null);
             }
         }
     }

@@ -1,14 +1,13 @@
 package dev.fenceline.local.embedded.sqlite;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fenceline.service.port.Row;
 import dev.fenceline.service.port.RowKey;
 import dev.fenceline.service.port.RowRange;
 import dev.fenceline.service.port.Table;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -18,28 +17,53 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The changes of rows that are not yet in their tables, in the tables' order. Thread-safe. */
+/** The changes of rows that are not yet in their tables. Thread-safe. */
 final class PendingRows {
-    /** The objects that hold a change in memory. */
-    private static final int OVERHEAD_BYTES = 240;
+    /** The objects that hold a change in memory, and a partition. */
+    private static final int CHANGE_BYTES = 112;
 
-    private final Map<Table, Map<String, NavigableMap<String, RowChange>>> tables = new EnumMap<>(Table.class);
-    private long bytes;
+    private static final int PARTITION_BYTES = 176;
 
-    /** A text that Java orders as SQLite orders the sort key, which is by its UTF-8. */
-    static String comparable(String sort) {
-        byte[] bytes = sort.getBytes(UTF_8);
-        return bytes.length == sort.length() ? sort : new String(bytes, ISO_8859_1);
+    /**
+     * Most partitions are read only to be filed. Sorting their changes then, all at once, spares each write a walk
+     * through memory that the processor has not cached.
+     */
+    private final class Partition {
+        private final String name;
+        private final List<RowChange> arrivals = new ArrayList<>(2);
+        private @Nullable NavigableMap<byte[], RowChange> sorted;
+
+        Partition(String name) {
+            this.name = name;
+            bytes += PARTITION_BYTES + name.length();
+        }
+
+        NavigableMap<byte[], RowChange> sorted() {
+            if (sorted == null) {
+                sorted = new TreeMap<>(Arrays::compareUnsigned);
+            }
+            for (RowChange arrival : arrivals) {
+                sorted.merge(arrival.sort(), arrival, this::joined);
+            }
+            arrivals.clear();
+            return sorted;
+        }
+
+        private RowChange joined(RowChange before, RowChange next) {
+            RowChange both = before.then(next);
+            bytes += bytesOf(both) - bytesOf(before) - bytesOf(next);
+            return both;
+        }
     }
+
+    private final Map<Table, Map<String, Partition>> tables = new EnumMap<>(Table.class);
+    private long bytes;
 
     synchronized void add(List<RowChange> changes) {
         for (RowChange change : changes) {
-            RowKey key = change.key();
-            partitionsOf(key.table())
-                    .computeIfAbsent(key.partition(), partition -> new TreeMap<>())
-                    .compute(
-                            comparable(key.sort()),
-                            (sort, before) -> replacing(before, before == null ? change : before.then(change)));
+            Partition partition = partitionsOf(change.table()).computeIfAbsent(change.partition(), Partition::new);
+            partition.arrivals.add(change.sharing(partition.name));
+            bytes += bytesOf(change);
         }
     }
 
@@ -48,27 +72,35 @@ final class PendingRows {
         return bytes;
     }
 
-    synchronized @Nullable RowChange get(RowKey key) {
-        Map<String, RowChange> partition = partitionsOf(key.table()).get(key.partition());
-        return partition == null ? null : partition.get(comparable(key.sort()));
+    /** By position. */
+    synchronized List<@Nullable RowChange> getAll(List<RowKey> keys) {
+        List<@Nullable RowChange> found = new ArrayList<>(keys.size());
+        for (RowKey key : keys) {
+            Partition partition = partitionsOf(key.table()).get(key.partition());
+            found.add(partition == null ? null : partition.sorted().get(PackedSort.pack(key.sort())));
+        }
+        return found;
     }
 
     /** The first changes of a range in its direction, up to the one that puts the last of so many rows. */
     synchronized List<RowChange> first(RowRange range, int rows) {
-        NavigableMap<String, RowChange> within = partitionsOf(range.table()).get(range.partition());
-        String after = comparable(requireNonNullElse(range.after(), ""));
-        String before = range.before() == null ? null : comparable(range.before());
-        if (within == null || (before != null && after.compareTo(before) >= 0)) {
+        Partition partition = partitionsOf(range.table()).get(range.partition());
+        if (partition == null) {
             return List.of();
         }
-        within = before == null ? within.tailMap(after, false) : within.subMap(after, false, before, false);
+        byte[] after = PackedSort.pack(requireNonNullElse(range.after(), ""));
+        byte[] before = range.before() == null ? PackedSort.pastAll() : PackedSort.pack(range.before());
+        if (Arrays.compareUnsigned(after, before) >= 0) {
+            return List.of();
+        }
+        NavigableMap<byte[], RowChange> within = partition.sorted().subMap(after, false, before, false);
         List<RowChange> first = new ArrayList<>();
         Iterator<RowChange> each =
                 (range.descending() ? within.descendingMap() : within).values().iterator();
         for (int puts = 0; puts < rows && each.hasNext(); ) {
             RowChange change = each.next();
             first.add(change);
-            puts += change.row() == null ? 0 : 1;
+            puts += change.value() == null ? 0 : 1;
         }
         return first;
     }
@@ -82,31 +114,28 @@ final class PendingRows {
     @SuppressWarnings("ReferenceEquality") // A later change may look the same as the one that was stored.
     synchronized void remove(List<RowChange> stored) {
         for (RowChange change : stored) {
-            RowKey key = change.key();
-            partitionsOf(key.table()).computeIfPresent(key.partition(), (name, partition) -> {
-                partition.computeIfPresent(
-                        comparable(key.sort()),
-                        (sort, pending) -> pending == change ? replacing(pending, null) : pending);
-                return partition.isEmpty() ? null : partition;
-            });
+            Map<String, Partition> partitions = partitionsOf(change.table());
+            NavigableMap<byte[], RowChange> sorted =
+                    requireNonNull(partitions.get(change.partition())).sorted();
+            RowChange pending = requireNonNull(sorted.remove(change.sort()));
+            if (pending == change) {
+                bytes -= bytesOf(change);
+            } else {
+                sorted.put(pending.sort(), pending);
+            }
+            if (sorted.isEmpty()) {
+                partitions.remove(change.partition());
+                bytes -= PARTITION_BYTES + change.partition().length();
+            }
         }
     }
 
-    private @Nullable RowChange replacing(@Nullable RowChange before, @Nullable RowChange after) {
-        bytes += bytesOf(after) - bytesOf(before);
-        return after;
+    private static int bytesOf(RowChange change) {
+        byte[] value = change.value();
+        return CHANGE_BYTES + change.sort().length + (value == null ? 0 : value.length);
     }
 
-    private static int bytesOf(@Nullable RowChange change) {
-        if (change == null) {
-            return 0;
-        }
-        Row row = change.row();
-        RowKey key = change.key();
-        return OVERHEAD_BYTES + key.partition().length() + key.sort().length() + (row == null ? 0 : row.value().length);
-    }
-
-    private Map<String, NavigableMap<String, RowChange>> partitionsOf(Table table) {
+    private Map<String, Partition> partitionsOf(Table table) {
         return tables.computeIfAbsent(table, unused -> new HashMap<>());
     }
 }

@@ -19,6 +19,7 @@ import java.util.function.Function;
  */
 final class RememberedRows {
     private static final int OVERHEAD_BYTES = 256;
+    private static final int LONGEST_NAME_BYTES = 8;
 
     private final Cache<RowKey, Optional<Row>> known;
     private final AtomicLong changeCount = new AtomicLong();
@@ -55,10 +56,10 @@ final class RememberedRows {
     synchronized void apply(List<RowChange> changes) {
         changeCount.incrementAndGet();
         for (RowChange change : changes) {
-            if (isWorthRemembering(change.key()) && known.asMap().containsKey(change.key())) {
+            RowKey key = isWorthRemembering(change.table(), change.sort()) ? change.key() : null;
+            if (key != null && known.asMap().containsKey(key)) {
                 known.asMap()
-                        .computeIfPresent(
-                                change.key(), (key, row) -> Optional.ofNullable(change.appliedTo(row.orElse(null))));
+                        .computeIfPresent(key, (same, row) -> Optional.ofNullable(change.appliedTo(row.orElse(null))));
             }
         }
     }
@@ -72,6 +73,11 @@ final class RememberedRows {
     }
 
     private static boolean isWorthRemembering(RowKey key) {
-        return key.table() == Table.VISITS || key.table() == Table.CATALOGUES;
+        return isWorthRemembering(key.table(), PackedSort.pack(key.sort()));
+    }
+
+    /** The visits themselves have long keys. They are many, and are not asked for twice. */
+    private static boolean isWorthRemembering(Table table, byte[] packedSort) {
+        return table == Table.CATALOGUES || (table == Table.VISITS && packedSort.length <= LONGEST_NAME_BYTES);
     }
 }

@@ -1,5 +1,7 @@
 package dev.fenceline.local.embedded.sqlite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.engine.state.Packer;
 import dev.fenceline.engine.state.Unpacker;
 import dev.fenceline.service.codec.Binary;
@@ -12,54 +14,98 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a row, or deletes it if {@code row} is null, unless the stored row's version is above {@code newestReplaced}. Any
- * series of these comes to one, and repeating the end of a series changes nothing.
+ * Puts a row, or deletes it if {@code value} is null, unless the stored row's version is above {@code newestReplaced}. Any
+ * series of these comes to one, and repeating the end of a series changes nothing. It is flat, since the collector copies
+ * every change that waits to be filed.
  *
- * @param newestReplaced at least the version of {@code row}
+ * @param sort as {@link PackedSort} gives it
+ * @param newestReplaced at least {@code version}
  */
-record RowChange(RowKey key, @Nullable Row row, long newestReplaced) {
+@SuppressWarnings("ArrayRecordComponent")
+record RowChange(
+        Table table,
+        String partition,
+        byte[] sort,
+        byte @Nullable [] value,
+        long version,
+        long evictAtMillis,
+        long newestReplaced) {
     private static final long ANY_VERSION = Long.MAX_VALUE;
 
     static RowChange always(RowWrite write) {
-        return new RowChange(write.key(), write.row(), ANY_VERSION);
+        return of(write, ANY_VERSION);
     }
 
     static RowChange unlessNewer(RowWrite write) {
-        return new RowChange(write.key(), write.row(), write.version());
+        return of(write, write.version());
+    }
+
+    private static RowChange of(RowWrite write, long newestReplaced) {
+        RowKey key = write.key();
+        Row row = write.row();
+        byte[] sort = PackedSort.pack(key.sort());
+        return row == null
+                ? new RowChange(key.table(), key.partition(), sort, null, 0, 0, newestReplaced)
+                : new RowChange(
+                        key.table(),
+                        key.partition(),
+                        sort,
+                        row.value(),
+                        row.version(),
+                        row.evictAtMillis(),
+                        newestReplaced);
+    }
+
+    RowKey key() {
+        return new RowKey(table, partition, PackedSort.unpack(sort));
     }
 
     boolean replacesAny() {
         return newestReplaced == ANY_VERSION;
     }
 
+    /** The same, with a copy of its partition's name that others share. */
+    RowChange sharing(String samePartition) {
+        return new RowChange(table, samePartition, sort, value, version, evictAtMillis, newestReplaced);
+    }
+
     @Nullable
     Row appliedTo(@Nullable Row stored) {
-        return stored == null || stored.version() <= newestReplaced ? row : stored;
+        if (stored != null && stored.version() > newestReplaced) {
+            return stored;
+        }
+        return value == null ? null : new Row(key(), version, value, evictAtMillis);
     }
 
     RowChange then(RowChange next) {
-        return next.newestReplaced >= newestReplaced ? next : new RowChange(key, next.appliedTo(row), newestReplaced);
+        if (next.newestReplaced >= newestReplaced) {
+            return next;
+        }
+        return value != null && version > next.newestReplaced
+                ? this
+                : new RowChange(table, partition, sort, next.value, next.version, next.evictAtMillis, newestReplaced);
     }
 
-    /** Part of the stored format. A value that the change before has too, as an event's rows do, is written once. */
+    /** Part of the stored format. A value that the change before has too, as a visit's rows do, is written once. */
     @SuppressWarnings("ReferenceEquality") // Only to save comparing the bytes.
     static byte[] pack(List<RowChange> changes) {
         return Binary.encode(128 * changes.size(), out -> {
             byte[] lastValue = null;
+            Table lastTable = null;
             for (RowChange change : changes) {
-                Row row = change.row;
-                boolean hasNewValue = row != null && row.value() != lastValue;
-                out.flags(change.replacesAny(), row != null, hasNewValue);
-                out.text(change.key.table().name());
-                out.text(change.key.partition());
-                out.text(change.key.sort());
+                byte[] value = change.value;
+                boolean hasNewValue = value != null && value != lastValue;
+                boolean hasNewTable = change.table != lastTable;
+                out.flags(change.replacesAny(), hasNewTable, value != null, hasNewValue);
+                out.ifPresent(hasNewTable ? change.table.name() : null, Packer::text);
+                out.text(change.partition);
+                out.block(change.sort);
+                out.count(change.version);
+                out.count(change.evictAtMillis);
                 out.count(change.replacesAny() ? 0 : change.newestReplaced);
-                if (row != null) {
-                    out.count(row.version());
-                    out.count(row.evictAtMillis());
-                    lastValue = row.value();
-                    out.ifPresent(hasNewValue ? lastValue : null, Packer::block);
-                }
+                out.ifPresent(hasNewValue ? value : null, Packer::block);
+                lastValue = value == null ? lastValue : value;
+                lastTable = change.table;
             }
         });
     }
@@ -67,20 +113,27 @@ record RowChange(RowKey key, @Nullable Row row, long newestReplaced) {
     static List<RowChange> unpack(byte[] packed) {
         return Binary.decode("the journal of rows", packed, in -> {
             List<RowChange> changes = new ArrayList<>();
-            byte[] value = new byte[0];
+            byte[] lastValue = null;
+            Table table = null;
             while (!in.isAtEnd()) {
                 Unpacker.Flags has = in.flags();
                 boolean replacesAny = has.next();
-                var key = new RowKey(Table.valueOf(in.text()), in.text(), in.text());
+                table = has.next() ? Table.valueOf(in.text()) : requireNonNull(table);
+                String partition = in.text();
+                byte[] sort = in.block();
+                long version = in.count();
+                long evictAtMillis = in.count();
                 long newestReplaced = in.count();
-                Row row = null;
-                if (has.next()) {
-                    long version = in.count();
-                    long evictAtMillis = in.count();
-                    value = has.next() ? in.block() : value;
-                    row = new Row(key, version, value, evictAtMillis);
-                }
-                changes.add(new RowChange(key, row, replacesAny ? ANY_VERSION : newestReplaced));
+                boolean isPut = has.next();
+                lastValue = has.next() ? in.block() : lastValue;
+                changes.add(new RowChange(
+                        table,
+                        partition,
+                        sort,
+                        isPut ? requireNonNull(lastValue) : null,
+                        version,
+                        evictAtMillis,
+                        replacesAny ? ANY_VERSION : newestReplaced));
             }
             return changes;
         });

@@ -11,10 +11,10 @@ import dev.fenceline.service.port.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The SQL of the tables of rows. */
 final class RowTables {
@@ -22,6 +22,7 @@ final class RowTables {
     static final int MAX_INLINE_BYTES = 512;
 
     private static final int FEW_ROWS = 128;
+    private static final int ADDED_AT_ONCE = 16;
 
     private static final Map<Table, Statements> STATEMENTS = new EnumMap<>(Table.class);
 
@@ -31,26 +32,36 @@ final class RowTables {
         }
     }
 
+    /** Each that names a row takes its partition and sort key first. Those that change one leave a version above ?3 alone. */
     private record Statements(
-            String get, String range, String describe, String put, String putOverSmall, String delete) {
+            String get,
+            String range,
+            String version,
+            String isDue,
+            String addMany,
+            String putOverSmall,
+            String deleteSmall,
+            String deleteLargeValue,
+            String delete) {
         static Statements on(Table kind) {
             String table = Schema.nameOf(kind);
             String select = selectFrom(kind, "sort");
-            String whereKey = " WHERE part = ?1 AND sort = ?2";
-            String put = "INSERT INTO " + table + " VALUES (?1, ?2, ?3, ?4, ?5)"
-                    + " ON CONFLICT DO UPDATE SET version = ?3, evict_at = ?4, value = ?5";
+            String keyed = " FROM " + table + " WHERE part = ?1 AND sort = ?2";
             return new Statements(
-                    select + whereKey,
+                    select + " WHERE part = ?1 AND sort = ?2",
                     select + " WHERE part = ? AND sort > ? AND sort < ? ORDER BY sort ",
-                    "SELECT version, evict_at, iif(typeof(value) = 'blob', 0, value) FROM " + table + whereKey,
-                    put,
-                    put + " WHERE version <= ?6 AND typeof(value) = 'blob'",
-                    "DELETE FROM " + table + whereKey);
+                    "SELECT version" + keyed,
+                    "SELECT count(*)" + keyed + " AND evict_at <= ?3",
+                    "INSERT OR IGNORE INTO " + table + " VALUES "
+                            + String.join(", ", Collections.nCopies(ADDED_AT_ONCE, "(?, ?, ?, ?, ?)")),
+                    "INSERT INTO " + table + " VALUES (?1, ?2, ?4, ?5, ?6)"
+                            + " ON CONFLICT DO UPDATE SET version = ?4, evict_at = ?5, value = ?6"
+                            + " WHERE version <= ?3 AND typeof(value) = 'blob'",
+                    "DELETE" + keyed + " AND version <= ?3 AND typeof(value) = 'blob'",
+                    "DELETE FROM large_values WHERE id = (SELECT value" + keyed + " AND version <= ?3)",
+                    "DELETE" + keyed);
         }
     }
-
-    /** @param largeValueId 0 if the value lies in the row */
-    private record Stored(long version, long evictAtMillis, long largeValueId) {}
 
     private final Database database;
 
@@ -88,28 +99,36 @@ final class RowTables {
         return database.write(sql -> {
             List<Boolean> held = new ArrayList<>();
             for (RowWrite write : writes) {
-                Stored stored = describe(sql, write.key());
-                boolean holds = write.holdsOver(stored == null ? null : stored.version);
+                RowChange change = RowChange.always(write);
+                boolean holds = write.holdsOver(
+                        sql.one(on(change.table()).version, row -> row.getLong(1), change.partition(), change.sort())
+                                .orElse(null));
                 held.add(holds);
                 if (holds) {
-                    replace(sql, write.key(), stored, write.row());
+                    apply(sql, change);
                 }
             }
             return held;
         });
     }
 
-    /** Does not wait for the disk, since the journal has them. */
+    /** Does not wait for the disk, since the journal has them. Their keys are distinct. */
     void apply(List<RowChange> changes) {
         database.commit(sql -> {
+            List<RowChange> puts = new ArrayList<>(ADDED_AT_ONCE);
             for (RowChange change : changes) {
-                if (!putsSmallRow(sql, change)) {
-                    Stored stored = describe(sql, change.key());
-                    if (stored == null || stored.version <= change.newestReplaced()) {
-                        replace(sql, change.key(), stored, change.row());
-                    }
+                if (!putsSmallRow(change)) {
+                    apply(sql, change);
+                    continue;
                 }
+                if (puts.size() == ADDED_AT_ONCE
+                        || (!puts.isEmpty() && puts.get(0).table() != change.table())) {
+                    putAll(sql, puts);
+                    puts.clear();
+                }
+                puts.add(change);
             }
+            putAll(sql, puts);
             return changes.size();
         });
     }
@@ -119,64 +138,83 @@ final class RowTables {
         return database.write(sql -> {
             List<RowChange> deletions = new ArrayList<>();
             for (RowKey key : keys) {
-                Stored stored = describe(sql, key);
-                if (stored != null && stored.evictAtMillis <= nowMillis) {
-                    replace(sql, key, stored, null);
-                    deletions.add(RowChange.always(RowWrite.delete(key)));
+                RowChange deletion = RowChange.always(RowWrite.delete(key));
+                if (sql.number(on(key.table()).isDue, key.partition(), deletion.sort(), nowMillis) == 1) {
+                    apply(sql, deletion);
+                    deletions.add(deletion);
                 }
             }
             return deletions;
         });
     }
 
-    /** Most changes do, which takes one statement. */
-    private static boolean putsSmallRow(Sql sql, RowChange change) throws SQLException {
-        Row row = change.row();
-        RowKey key = change.key();
-        return row != null
-                && !isLarge(row)
-                && sql.update(
-                                on(key.table()).putOverSmall,
-                                key.partition(),
-                                PackedSort.pack(key.sort()),
-                                row.version(),
-                                row.evictAtMillis(),
-                                row.value(),
-                                change.newestReplaced())
-                        == 1;
-    }
-
-    private static void replace(Sql sql, RowKey key, @Nullable Stored stored, @Nullable Row row) throws SQLException {
-        if (stored != null && stored.largeValueId != 0) {
-            sql.update("DELETE FROM large_values WHERE id = ?", stored.largeValueId);
+    /** Small rows of one table. Most are new, and then one statement adds them all. */
+    private static void putAll(Sql sql, List<RowChange> puts) throws SQLException {
+        if (puts.size() == ADDED_AT_ONCE) {
+            List<Object> values = new ArrayList<>(5 * ADDED_AT_ONCE);
+            for (RowChange put : puts) {
+                Collections.addAll(
+                        values,
+                        put.partition(),
+                        put.sort(),
+                        put.version(),
+                        put.evictAtMillis(),
+                        requireNonNull(put.value()));
+            }
+            if (sql.update(on(puts.get(0).table()).addMany, values.toArray()) == ADDED_AT_ONCE) {
+                return;
+            }
         }
-        if (row != null) {
-            Object value = isLarge(row)
-                    ? sql.insert("INSERT INTO large_values (value) VALUES (?)", (Object) row.value())
-                    : row.value();
-            sql.update(
-                    on(key.table()).put,
-                    key.partition(),
-                    PackedSort.pack(key.sort()),
-                    row.version(),
-                    row.evictAtMillis(),
-                    value);
-        } else if (stored != null) {
-            sql.update(on(key.table()).delete, key.partition(), PackedSort.pack(key.sort()));
+        for (RowChange put : puts) {
+            apply(sql, put);
         }
     }
 
-    private static boolean isLarge(Row row) {
-        return row.value().length > MAX_INLINE_BYTES;
+    private static void apply(Sql sql, RowChange change) throws SQLException {
+        byte[] value = change.value();
+        if (value == null) {
+            if (sql.update(on(change.table()).deleteSmall, condition(change)) == 0) {
+                deletesLargeRow(sql, change);
+            }
+        } else if (putsSmallRow(change)) {
+            if (!putsOverSmall(sql, change, value) && deletesLargeRow(sql, change)) {
+                putsOverSmall(sql, change, value);
+            }
+        } else {
+            deletesLargeRow(sql, change);
+            long id = sql.insert("INSERT INTO large_values (value) VALUES (?)", (Object) value);
+            if (!putsOverSmall(sql, change, id)) {
+                sql.update("DELETE FROM large_values WHERE id = ?", id);
+            }
+        }
     }
 
-    private static @Nullable Stored describe(Sql sql, RowKey key) throws SQLException {
-        return sql.one(
-                        on(key.table()).describe,
-                        row -> new Stored(row.getLong(1), row.getLong(2), row.getLong(3)),
-                        key.partition(),
-                        PackedSort.pack(key.sort()))
-                .orElse(null);
+    private static boolean putsOverSmall(Sql sql, RowChange change, Object value) throws SQLException {
+        return sql.update(
+                        on(change.table()).putOverSmall,
+                        change.partition(),
+                        change.sort(),
+                        change.newestReplaced(),
+                        change.version(),
+                        change.evictAtMillis(),
+                        value)
+                == 1;
+    }
+
+    /** False unless the stored row is large, and one that the change replaces. */
+    private static boolean deletesLargeRow(Sql sql, RowChange change) throws SQLException {
+        Statements statements = on(change.table());
+        return sql.update(statements.deleteLargeValue, condition(change)) == 1
+                && sql.update(statements.delete, change.partition(), change.sort()) == 1;
+    }
+
+    private static Object[] condition(RowChange change) {
+        return new Object[] {change.partition(), change.sort(), change.newestReplaced()};
+    }
+
+    private static boolean putsSmallRow(RowChange change) {
+        byte[] value = change.value();
+        return value != null && value.length <= MAX_INLINE_BYTES;
     }
 
     private static Statements on(Table table) {

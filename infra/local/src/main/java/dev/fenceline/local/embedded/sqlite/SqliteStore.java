@@ -5,11 +5,11 @@ import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.port.ServiceClock;
-import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.port.Telemetry;
 import dev.fenceline.service.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -78,16 +78,14 @@ public final class SqliteStore implements AutoCloseable {
      * Lets the stages of the pipeline run ahead of the disk. From now on a write returns once it is committed, and
      * only what leaves the process waits: the answers of the API that this returns, and the messages of the queue.
      */
-    public Function<ApiRequest, ApiResponse> runAheadOfDisk(Function<ApiRequest, ApiResponse> api) {
+    public Function<ApiRequest, CompletableFuture<ApiResponse>> runAheadOfDisk(Function<ApiRequest, ApiResponse> api) {
         database.stopWaitingForDisk();
         return request -> {
             ApiResponse answer = api.apply(request);
-            try {
-                database.markForDisk().run();
-                return answer;
-            } catch (StoreUnavailableException e) {
-                return Api.unavailable(e, backend.telemetry());
-            }
+            return database.whenOnDisk()
+                    .handle((synced, failure) -> failure == null
+                            ? answer
+                            : Api.unavailable(Database.diskFailed(failure), backend.telemetry()));
         };
     }
 

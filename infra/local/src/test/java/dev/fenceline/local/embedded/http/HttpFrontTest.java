@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.testing.RecordingTelemetry;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class HttpFrontTest {
@@ -13,7 +14,7 @@ class HttpFrontTest {
         var front = new HttpFront(
                 HttpFront.address("127.0.0.1", 0),
                 "--port",
-                request -> ApiResponse.empty(204),
+                request -> CompletableFuture.completedFuture(ApiResponse.empty(204)),
                 new RecordingTelemetry());
         try (front) {
             front.isListening();

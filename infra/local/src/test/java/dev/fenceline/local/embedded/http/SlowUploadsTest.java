@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +24,7 @@ class SlowUploadsTest {
     private final HttpFront front = new HttpFront(
             HttpFront.address("127.0.0.1", 0),
             "--port",
-            request -> ApiResponse.json(200, request.body().length),
+            request -> CompletableFuture.completedFuture(ApiResponse.json(200, request.body().length)),
             telemetry);
     private final List<Socket> sockets = new ArrayList<>();
 

@@ -78,39 +78,39 @@ class DiskSyncTest {
 
     @Test
     void thePipelineRunsAheadOfTheDiskButNoAnswerOrWebhookDoes() {
-        Function<ApiRequest, ApiResponse> api = store.runAheadOfDisk(service.wholeApi()::handle);
-        var status = new AtomicInteger();
+        var api = store.runAheadOfDisk(service.wholeApi()::handle);
         try (var workers = new Workers(store, service, (url, headers, body) -> {
             webhooks.incrementAndGet();
             return WebhookClient.Answer.status(200);
         })) {
             workers.start();
             diskIsReady = new CompletableFuture<>();
-            startAndAwaitStuck(() -> status.set(post(api).status()));
+            CompletableFuture<ApiResponse> answer = post(api);
             await().until(() -> Thread.getAllStackTraces().keySet().stream()
                     .anyMatch(thread -> thread.getName().equals("send") && waitsForDisk(thread)));
 
             assertThat(direct.column("/events", "event_type")).containsExactly("enter");
-            assertThat(status).hasValue(0);
+            assertThat(answer).isNotDone();
             assertThat(webhooks).hasValue(0);
 
             diskIsReady.complete(null);
-            await().until(() -> status.get() == 202 && webhooks.get() == 1);
+            await().until(() -> webhooks.get() == 1);
+            assertThat(answer.join().status()).isEqualTo(202);
         }
     }
 
     @Test
     void afterOneFailedSyncNothingIsAcknowledgedAgain() {
-        Function<ApiRequest, ApiResponse> api = store.runAheadOfDisk(service.wholeApi()::handle);
+        var api = store.runAheadOfDisk(service.wholeApi()::handle);
         diskIsReady = CompletableFuture.failedFuture(new IOException("Input/output error"));
-        assertThat(post(api).status()).isEqualTo(503);
+        assertThat(post(api).join().status()).isEqualTo(503);
 
         diskIsReady = CompletableFuture.completedFuture(null);
 
-        assertThat(post(api).status()).isEqualTo(503);
+        assertThat(post(api).join().status()).isEqualTo(503);
     }
 
-    private static ApiResponse post(Function<ApiRequest, ApiResponse> api) {
+    private static CompletableFuture<ApiResponse> post(Function<ApiRequest, CompletableFuture<ApiResponse>> api) {
         return api.apply(new ApiRequest(
                 "POST",
                 "/locations",

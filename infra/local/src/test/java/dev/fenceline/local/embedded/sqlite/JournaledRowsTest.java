@@ -97,7 +97,7 @@ class JournaledRowsTest extends ScratchStore {
     @Test
     void aWriterFilesOnlyAsMuchAsGivesItRoom() {
         var tables = new RowTables(store.database());
-        var small = new JournaledRows(store.database(), tables, 1_200_000);
+        var small = new JournaledRows(store.database(), tables, 1_080_000);
         RowRange all = RowRange.after(Table.VISITS, "part", null);
         small.write(
                 IntStream.range(0, 1_000)

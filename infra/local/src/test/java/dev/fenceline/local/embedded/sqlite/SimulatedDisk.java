@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The slowest disk that keeps its promise: a commit is safe only once somebody has waited for it, or SQLite has made a
@@ -67,6 +68,12 @@ public final class SimulatedDisk implements AutoCloseable {
             public Runnable watch(Runnable wait) {
                 Position marked = index().end;
                 return () -> await(marked, wait);
+            }
+
+            @Override
+            public CompletableFuture<Void> watch(CompletableFuture<Void> onDisk) {
+                await(index().end, onDisk::join);
+                return onDisk;
             }
         });
         return store;
