@@ -22,7 +22,7 @@ class OrdinaryPingTest {
         AssetState state = AssetState.NEW;
         Site place = site;
         FenceSet fences = sets.get(0);
-        int inKnownSquares = 0;
+        int transitions = 0;
         for (FenceSet set : sets) {
             set.put(new Fence(
                     "region", Shape.circle(new LonLat(site.lon(), site.lat()), 300_000), FenceRules.DEFAULTS));
@@ -42,7 +42,6 @@ class OrdinaryPingTest {
             }
             var ping = new Ping(
                     place.lon(), place.lat(), Journey.START_MILLIS + 10_000L * turn, random.nextInt(40) == 0 ? 300 : 0);
-            inKnownSquares += state.memberships().unchangedIn() == null ? 0 : 1;
 
             Step step = judge.ping("van", state, ping, fences);
 
@@ -50,10 +49,9 @@ class OrdinaryPingTest {
                     .isEqualTo(judge.explain("van", state, ping, ping.timeMillis(), fences, "f0")
                             .step());
             state = step.state();
+            transitions += step.transitions().size();
         }
-        assertThat(inKnownSquares)
-                .as("pings of an asset that knew a settled square")
-                .isPositive();
+        assertThat(transitions).isPositive();
     }
 
     @Test

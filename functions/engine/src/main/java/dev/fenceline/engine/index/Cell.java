@@ -215,10 +215,6 @@ final class Cell {
         Arrays.fill(cell, 0, HEADER, 0);
     }
 
-    static boolean hasPlane(int[] cell) {
-        return cell[METERS_PER_LAT] != 0;
-    }
-
     private static boolean isSettled(int flags) {
         return (flags & DEEP) != 0 || (flags & (NOT_DEEP | NOT_FAR)) == (NOT_DEEP | NOT_FAR);
     }

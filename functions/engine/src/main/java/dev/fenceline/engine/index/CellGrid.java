@@ -3,7 +3,6 @@ package dev.fenceline.engine.index;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.engine.Fence;
-import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.geometry.Antimeridian;
 import java.nio.IntBuffer;
 import java.util.HashMap;
@@ -61,10 +60,6 @@ final class CellGrid {
     private FenceHandles handles = new FenceHandles();
     private NearFences near = new NearFences(handles);
     private long bytes;
-    private Object edition = new Object();
-
-    /** That of the last look-up's cell if it has nothing to measure, or else negative. */
-    private int settledShift = -1;
 
     CellGrid(FenceTree fences, long maxBytes) {
         this.fences = fences;
@@ -78,41 +73,18 @@ final class CellGrid {
     NearFences at(double lon, double lat) {
         int x = unitsOf(lon);
         int y = unitsOf(lat);
-        int cellShift = MAP_SHIFT - WIDE_BITS;
         Object slot = root[childOf(x, y, MAP_SHIFT, WIDE_BITS)];
         // Two loops of fixed stride, which the compiler unrolls.
         for (int shift = MAP_SHIFT - WIDE_BITS;
                 shift > WIDE_SHIFT && slot instanceof Object[] node;
                 shift -= WIDE_BITS) {
             slot = node[childOf(x, y, shift, WIDE_BITS)];
-            cellShift = shift - WIDE_BITS;
         }
         for (int shift = WIDE_SHIFT; shift > 0 && slot instanceof Object[] node; shift -= NARROW_BITS) {
             slot = node[childOf(x, y, shift, NARROW_BITS)];
-            cellShift = shift - NARROW_BITS;
         }
-        if (slot instanceof int[] cell && !countVisit(cell)) {
-            settledShift = Cell.hasPlane(cell) ? -1 : cellShift;
-            Cell.measure(cell, lon, lat, near);
-        } else {
-            settledShift = -1;
-            Cell.measure(grow(x, y), lon, lat, near);
-        }
+        Cell.measure(slot instanceof int[] cell && !countVisit(cell) ? cell : grow(x, y), lon, lat, near);
         return near;
-    }
-
-    /** See {@link FenceLookup#settledSquare}. */
-    @Nullable
-    SettledSquare settledSquare(Ping from, Ping to) {
-        if (settledShift < 0) {
-            return null;
-        }
-        var square = new SettledSquare(edition, unitsOf(to.lon()), unitsOf(to.lat()), settledShift);
-        return holds(square, from) && near.areForAllAssets() ? square : null;
-    }
-
-    boolean holds(SettledSquare square, Ping ping) {
-        return square.holds(edition, unitsOf(ping.lon()), unitsOf(ping.lat()));
     }
 
     /** Returns whether the cell is due to split. */
@@ -198,7 +170,7 @@ final class CellGrid {
 
     /** Forgets the cells that a fence reaches. */
     void invalidate(@Nullable Fence fence) {
-        edition = new Object();
+
         if (fence != null && bytes() > 0) {
             invalidate(root, 0, 0, MAP_SHIFT, FenceTree.reach(fence));
             handles.release(fence.id());

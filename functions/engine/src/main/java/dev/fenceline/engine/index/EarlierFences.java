@@ -3,7 +3,6 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
-import dev.fenceline.engine.Ping;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -56,16 +55,6 @@ public final class EarlierFences implements FenceLookup {
         near.moveTo(lon, lat);
         byId.values().forEach(seen -> near.add(seen.fence, seen.settled));
         return near;
-    }
-
-    @Override
-    public @Nullable SettledSquare settledSquare(Ping from, Ping to) {
-        return null;
-    }
-
-    @Override
-    public boolean holds(SettledSquare square, Ping ping) {
-        return false;
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
-import dev.fenceline.engine.Ping;
 import dev.fenceline.engine.geometry.Antimeridian;
 import java.util.Collection;
 import java.util.HashMap;
@@ -91,16 +90,6 @@ public final class FenceIndex implements FenceLookup {
     @Override
     public NearFences near(double lon, double lat) {
         return cells.at(lon, lat);
-    }
-
-    @Override
-    public @Nullable SettledSquare settledSquare(Ping from, Ping to) {
-        return cells.settledSquare(from, to);
-    }
-
-    @Override
-    public boolean holds(SettledSquare square, Ping ping) {
-        return cells.holds(square, ping);
     }
 
     @Override

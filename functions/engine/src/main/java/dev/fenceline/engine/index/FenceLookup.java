@@ -3,7 +3,6 @@ package dev.fenceline.engine.index;
 import dev.fenceline.engine.Fence;
 import dev.fenceline.engine.FenceRules;
 import dev.fenceline.engine.LonLat;
-import dev.fenceline.engine.Ping;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,13 +13,6 @@ import org.locationtech.jts.geom.Envelope;
 public interface FenceLookup {
     /** The answer holds only until the next call or edit, which may use the same object again. */
     NearFences near(double lon, double lat);
-
-    /** A settled square that holds two pings, if one is known. Call right after {@link #near} for the second. */
-    @Nullable
-    SettledSquare settledSquare(Ping from, Ping to);
-
-    /** Whether a square holds a ping, and is still settled as it was when it was given out. */
-    boolean holds(SettledSquare square, Ping ping);
 
     /** The fences that come within a distance of a point, and perhaps more, in no order. */
     List<Fence> within(LonLat point, double meters);

@@ -74,15 +74,6 @@ public final class NearFences {
         return entries[index] & (DEEP | NOT_DEEP | NOT_FAR);
     }
 
-    boolean areForAllAssets() {
-        for (int index = 0; index < size; index++) {
-            if (!has(index, FOR_ALL_ASSETS)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     public int size() {
         return size;
     }

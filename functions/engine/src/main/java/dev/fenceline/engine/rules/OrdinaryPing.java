@@ -6,7 +6,6 @@ import dev.fenceline.engine.Step;
 import dev.fenceline.engine.Timeline;
 import dev.fenceline.engine.index.FenceLookup;
 import dev.fenceline.engine.index.NearFences;
-import dev.fenceline.engine.index.SettledSquare;
 import dev.fenceline.engine.state.Extras;
 import dev.fenceline.engine.state.Memberships;
 import java.util.List;
@@ -41,21 +40,15 @@ public final class OrdinaryPing {
         boolean onlyPlaceMatters = CrossRule.isIdle(fences, last, ping)
                 && SpeedRule.isIdle(state, fences)
                 && ApproachRule.isIdle(assetId, extras, fences, settings);
-        Memberships held = state.memberships();
-        SettledSquare known = held.unchangedIn();
-        if (!onlyPlaceMatters || known == null || !fences.holds(known, ping)) {
-            NearFences near = fences.near(ping.lon(), ping.lat());
-            var walk = new FenceWalk(assetId, extras.profile().tags(), held, near, ping, false);
-            if (!onlyPlaceMatters || !walk.isOver()) {
-                var step = new StepInProgress(assetId, state, timeline, settings, fences);
-                Steps.judgeFix(step, ping, arrivalMillis, arrivalMillis, near);
-                MissedRule.settle(step);
-                return step.finish(Step.Outcome.DONE);
-            }
-            held = walk.withSharedIds(held);
-            SettledSquare square = fences.settledSquare(last, ping);
-            held = square == null ? held : held.unchangedIn(square);
+        NearFences near = fences.near(ping.lon(), ping.lat());
+        var walk = new FenceWalk(assetId, extras.profile().tags(), state.memberships(), near, ping, false);
+        if (!onlyPlaceMatters || !walk.isOver()) {
+            var step = new StepInProgress(assetId, state, timeline, settings, fences);
+            Steps.judgeFix(step, ping, arrivalMillis, arrivalMillis, near);
+            MissedRule.settle(step);
+            return step.finish(Step.Outcome.DONE);
         }
+        Memberships held = walk.withSharedIds(state.memberships());
         var moved = new AssetState(
                 ping, ping.timeMillis(), arrivalMillis, true, state.sequence(), fences.version(), held, extras);
         return new Step(moved, List.of(), Step.Outcome.DONE);

@@ -35,9 +35,7 @@ final class TimerRules {
             return false;
         }
         Memberships held = state.memberships();
-        if (held.areKnownPlain() && !fences.mayTimeVisits()) {
-            return true;
-        }
+
         for (int index = 0; index < held.size(); index++) {
             Membership membership = held.get(index);
             if (mayHaveTimer(membership, fences)

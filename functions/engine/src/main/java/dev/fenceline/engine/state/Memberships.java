@@ -1,6 +1,5 @@
 package dev.fenceline.engine.state;
 
-import dev.fenceline.engine.index.SettledSquare;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,25 +10,8 @@ public final class Memberships {
 
     private final Membership[] byFenceId;
 
-    /** Only saves time, so it is neither stored nor compared. */
-    private final @Nullable SettledSquare unchangedIn;
-
-    private final boolean areKnownPlain;
-
     private Memberships(Membership[] byFenceId) {
         this.byFenceId = byFenceId;
-        unchangedIn = null;
-        areKnownPlain = false;
-    }
-
-    private Memberships(Membership[] byFenceId, SettledSquare unchangedIn) {
-        this.byFenceId = byFenceId;
-        this.unchangedIn = unchangedIn;
-        boolean arePlain = true;
-        for (Membership membership : byFenceId) {
-            arePlain &= membership.isPlain();
-        }
-        areKnownPlain = arePlain;
     }
 
     static Memberships ofSorted(List<Membership> sorted) {
@@ -39,21 +21,6 @@ public final class Memberships {
     /** Takes the array over. */
     public static Memberships ofSorted(Membership[] sorted) {
         return sorted.length == 0 ? NONE : new Memberships(sorted);
-    }
-
-    /** Where a good fix has been found to change none of these and to begin no other, if that is known. */
-    public @Nullable SettledSquare unchangedIn() {
-        return unchangedIn;
-    }
-
-    /** Equal memberships that know such a square. Those of an asset in no fence stay shared, and take no memory. */
-    public Memberships unchangedIn(SettledSquare square) {
-        return byFenceId.length == 0 ? this : new Memberships(byFenceId, square);
-    }
-
-    /** True only if each {@link Membership#isPlain is plain}. It saves reading them. */
-    public boolean areKnownPlain() {
-        return areKnownPlain;
     }
 
     public int size() {
