@@ -335,7 +335,9 @@ abstract class FaultyFlow extends TimedFlow {
         assertThat(items("/deliveries")).isEmpty();
         sweepWithMessagesAged(StaleMessages.MAX_AGE.plusHours(1));
 
-        assertThat(items("/deliveries?status=failed")).hasSize(2);
+        assertThat(items("/deliveries?status=failed"))
+                .as("to the subscriber and to the bus")
+                .hasSize(4);
         BlobStore blobs = stack.backend().blobs();
         assertThat(blobs.list("parked/")).hasSize(1).allSatisfy(blobs::delete);
         pipeline.drain();
