@@ -85,19 +85,19 @@ final class RunPiece {
 
     Piece run() {
         Comparison.Reach reach = runOn();
+        List<PublishedVisit> closed = closedUntil(reach == Comparison.Reach.PRESENT ? Long.MAX_VALUE : reachedMillis());
         if (reach == Comparison.Reach.PRESENT) {
             AssetState live = asset.state();
             long mendedClockMillis = stretch.isMend() && live.isTracked() ? live.clockMillisAt(asset.nowMillis()) : 0;
-            List<PublishedVisit> closed = closedUntil(Long.MAX_VALUE);
+
             add(run.apply((past, state) -> past.reachPresent(state, live, mendedClockMillis, closed)));
             countStrays(
                     run.state().strayPings()
                             - (live.strayPings() + moreStrays - asset.track().straysAtCheckpoint()),
                     false);
         }
-        long untilMillis = reach == Comparison.Reach.PRESENT ? Long.MAX_VALUE : reachedMillis();
-        Comparison.Result result = new Comparison(
-                        run.pastRun(), progress.frontier(), asset.state(), evidence(untilMillis))
+
+        Comparison.Result result = new Comparison(run.pastRun(), progress.frontier(), asset.state(), evidence(closed))
                 .until(run.state(), reach, found);
         AssetState state = result.amends().state();
         AssetTimeline timeline = reach == Comparison.Reach.PRESENT
@@ -207,10 +207,10 @@ final class RunPiece {
         return asset.published().upToDate(published, arrivalMillis);
     }
 
-    private Evidence evidence(long untilMillis) {
+    private Evidence evidence(List<PublishedVisit> closed) {
         AssetTimeline timeline = run.timeline();
         Map<String, Boolean> areMended = new HashMap<>();
-        List<PublishedVisit> closed = closedUntil(untilMillis);
+
         return new Evidence(
                 closed,
                 asset.timeline()::consumersOf,

@@ -23,6 +23,18 @@ import org.jspecify.annotations.Nullable;
 public final class Eraser {
     private static final int RECORDS_PER_PIECE = 250;
 
+    /** The start of a page of events, and the last of their deliveries that was looked at. Neither holds a space. */
+    private record AmongEvents(String page, @Nullable String afterDelivery) {
+        static AmongEvents of(String text) {
+            String[] parts = text.split(" ", 2);
+            return new AmongEvents(parts[0], parts.length == 1 ? null : parts[1]);
+        }
+
+        String text() {
+            return afterDelivery == null ? page : page + " " + afterDelivery;
+        }
+    }
+
     private final RowStore rows;
     private final Ledger ledger;
     private final DeliveryEraser deliveries;
@@ -45,7 +57,7 @@ public final class Eraser {
             Paging page = pageAt(position);
             String next = switch (part) {
                 case TRACK -> ledger.tracks().eraseSome(key, track, page);
-                case EVENTS -> eraseEvents(key, requireNonNull(history), position);
+                case EVENTS -> eraseEvents(key, requireNonNull(history), AmongEvents.of(position));
                 case VISITS -> ledger.visits().eraseSome(key, requireNonNull(history), page);
                 case ALERTS -> ledger.alerts().eraseSome(key, requireNonNull(history), page);
                 // A delivery can join their index for as long as it exists.
@@ -65,22 +77,14 @@ public final class Eraser {
         return null;
     }
 
-    /**
-     * Deliveries are found from their events, so they go first. If they are many, the page is taken again.
-     *
-     * @param position that of the page, perhaps with a space and the last delivery that was looked at
-     */
-    private @Nullable String eraseEvents(AssetKey key, Erasure history, String position) {
-        int space = position.indexOf(' ');
-        String pageStart = space < 0 ? position : position.substring(0, space);
-        Page<StoredEvent> events = ledger.history().coveredBy(key, history, pageAt(pageStart));
-        DeliveryEraser.Progress done =
-                deliveries.eraseOfFirst(events.items(), space < 0 ? null : position.substring(space + 1));
+    /** Deliveries are found from their events, so they go first. If they are many, the page is taken again. */
+    private @Nullable String eraseEvents(AssetKey key, Erasure history, AmongEvents position) {
+        Page<StoredEvent> events = ledger.history().coveredBy(key, history, pageAt(position.page));
+        DeliveryEraser.Progress done = deliveries.eraseOfFirst(events.items(), position.afterDelivery);
         ledger.history().erase(events.items().subList(0, done.events()));
-        if (done.events() == events.items().size()) {
-            return events.next();
-        }
-        return done.after() == null ? pageStart : pageStart + " " + done.after();
+        return done.events() == events.items().size()
+                ? events.next()
+                : new AmongEvents(position.page, done.after()).text();
     }
 
     private static Paging pageAt(String position) {
