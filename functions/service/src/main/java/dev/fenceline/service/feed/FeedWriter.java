@@ -11,8 +11,10 @@ import dev.fenceline.service.port.ThrottledException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,21 +72,22 @@ public final class FeedWriter {
             for (StoredEvent event : outbox.published()) {
                 if (event.isInFeed() && expiresAtMillis > nowMillis) {
                     var entry = new Entry(EventAddress.of(event), event.publishedAtMillis(), expiresAtMillis);
-                    feedsOf(event)
-                            .map(feed -> feed.laneOf(event.key().asset(), isSpread))
-                            .forEach(lane -> byLane.computeIfAbsent(lane, each -> new ArrayList<>())
-                                    .add(entry));
+                    for (FeedName feed : feedsOf(event)) {
+                        byLane.computeIfAbsent(feed.laneOf(event.key().asset(), isSpread), lane -> new ArrayList<>())
+                                .add(entry);
+                    }
                 }
             }
         }
         return byLane;
     }
 
-    private static Stream<FeedName> feedsOf(StoredEvent event) {
+    private static Set<FeedName> feedsOf(StoredEvent event) {
         String owner = event.key().owner();
-        return Stream.concat(
-                Stream.of(new FeedName(owner, null)),
-                event.fence().consumers().stream().distinct().map(consumer -> new FeedName(owner, consumer)));
+        Set<FeedName> feeds = new LinkedHashSet<>();
+        feeds.add(new FeedName(owner, null));
+        event.fence().consumers().forEach(consumer -> feeds.add(new FeedName(owner, consumer)));
+        return feeds;
     }
 
     /** Takes what it appends out of {@code waiting}. Returns false if another writer was first in any lane. */

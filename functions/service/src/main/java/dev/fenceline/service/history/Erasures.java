@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Each asset's latest erasure, by which dispatch and the sender know the events that were still on their way. */
 public final class Erasures {
@@ -59,9 +58,8 @@ public final class Erasures {
     }
 
     public Map<AssetKey, Done> of(Collection<AssetKey> assets) {
-        Map<RowKey, AssetKey> byRow = assets.stream()
-                .distinct()
-                .collect(Collectors.toMap(Erasures::key, key -> key, (one, other) -> one, LinkedHashMap::new));
+        Map<RowKey, AssetKey> byRow = new LinkedHashMap<>(2 * assets.size());
+        assets.forEach(asset -> byRow.put(key(asset), asset));
         Map<AssetKey, Done> found = new HashMap<>();
         for (Row row : rows.getAll(List.copyOf(byRow.keySet()))) {
             found.put(

@@ -4,6 +4,7 @@ import dev.fenceline.service.codec.Binary;
 import dev.fenceline.service.codec.StoredJson;
 import dev.fenceline.service.port.AssetKey;
 import dev.fenceline.service.port.UnreadableDataException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -67,7 +68,13 @@ public record Outbox(
     }
 
     public List<StoredEvent> published() {
-        return events.stream().filter(event -> event.transition().published()).toList();
+        List<StoredEvent> published = new ArrayList<>(events.size());
+        for (StoredEvent event : events) {
+            if (event.transition().published()) {
+                published.add(event);
+            }
+        }
+        return published;
     }
 
     public byte[] toBytes() {

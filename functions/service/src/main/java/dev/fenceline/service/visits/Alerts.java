@@ -40,15 +40,16 @@ public final class Alerts {
 
     public List<RowWrite> writesFor(Outbox outbox) {
         long evictAtMillis = outbox.arrivalMillis() + retention.toMillis();
-        return outbox.events().stream()
-                .map(StoredEvent::transition)
-                .filter(transition -> TYPES.contains(transition.type()))
-                .map(alert -> RowWrite.put(new Row(
-                        key(outbox.key(), alert),
-                        outbox.assetVersion(),
-                        Binary.encode(out -> TransitionFormat.write(out, alert)),
-                        evictAtMillis)))
-                .toList();
+        List<RowWrite> writes = new ArrayList<>();
+        for (StoredEvent event : outbox.events()) {
+            Transition alert = event.transition();
+            if (TYPES.contains(alert.type())) {
+                byte[] value = Binary.encode(out -> TransitionFormat.write(out, alert));
+                writes.add(
+                        RowWrite.put(new Row(key(outbox.key(), alert), outbox.assetVersion(), value, evictAtMillis)));
+            }
+        }
+        return writes;
     }
 
     /** The queries are read side by side. */

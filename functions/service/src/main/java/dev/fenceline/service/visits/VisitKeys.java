@@ -54,12 +54,15 @@ final class VisitKeys {
 
         static Length of(Visit visit) {
             long millis = visit.departureMillis() - visit.arrivalMillis();
-            return visit.isOpen()
-                    ? OPEN
-                    : CLOSED.stream()
-                            .filter(length -> millis <= length.maxMillis)
-                            .findFirst()
-                            .orElseThrow();
+            if (visit.isOpen()) {
+                return OPEN;
+            }
+            for (Length length : CLOSED) {
+                if (millis <= length.maxMillis) {
+                    return length;
+                }
+            }
+            return LONGER;
         }
     }
 
@@ -108,12 +111,11 @@ final class VisitKeys {
     private static List<RowKey> of(AssetKey key, Visit visit, Length length) {
         String hash = hashOf(key, visit);
         String sort = sortOf(visit, hash, length);
-        return Stream.of(
-                        byAsset(key, length),
-                        byOwner(key.owner(), length, Math.floorMod(hash.hashCode(), length.shards)),
-                        byFence(key.owner(), visit.fenceId(), length))
-                .map(partition -> new RowKey(Table.VISITS, partition, sort))
-                .toList();
+        int shard = Math.floorMod(hash.hashCode(), length.shards);
+        return List.of(
+                new RowKey(Table.VISITS, byAsset(key, length), sort),
+                new RowKey(Table.VISITS, byOwner(key.owner(), length, shard), sort),
+                new RowKey(Table.VISITS, byFence(key.owner(), visit.fenceId(), length), sort));
     }
 
     private static String hashOf(AssetKey key, Visit visit) {

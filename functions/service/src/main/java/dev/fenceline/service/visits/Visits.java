@@ -18,7 +18,7 @@ import dev.fenceline.service.stores.RowScan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The stored visits. A row's version is that of the asset's write that made it, so an outbox can be repeated. */
@@ -55,8 +55,10 @@ public final class Visits {
         for (StoredEvent event : outbox.events()) {
             if (!event.predatesVisits()) {
                 VisitChange change = VisitChange.of(event.transition());
-                Stream.ofNullable(change.before()).forEach(visit -> writes.addAll(writes(outbox, event, visit, true)));
-                Stream.ofNullable(change.after()).forEach(visit -> writes.addAll(writes(outbox, event, visit, false)));
+                Visit before = change.before();
+                Visit after = change.after();
+                writes.addAll(before == null ? List.of() : writes(outbox, event, before, true));
+                writes.addAll(after == null ? List.of() : writes(outbox, event, after, false));
             }
         }
         return writes;
@@ -120,11 +122,11 @@ public final class Visits {
 
     /** The first is that of the row by asset. */
     private static List<RowWrite> deletions(AssetKey key, StoredVisit stored, long version) {
-        return Stream.concat(
-                        VisitKeys.of(key, stored.visit()).stream(),
-                        VisitKeys.ofConsumers(key, stored.visit(), stored.knownConsumers()).stream())
-                .map(row -> RowWrite.deleteUnlessNewer(row, version))
-                .toList();
+        List<RowWrite> deletions = new ArrayList<>();
+        Consumer<RowKey> delete = row -> deletions.add(RowWrite.deleteUnlessNewer(row, version));
+        VisitKeys.of(key, stored.visit()).forEach(delete);
+        VisitKeys.ofConsumers(key, stored.visit(), stored.knownConsumers()).forEach(delete);
+        return deletions;
     }
 
     static boolean isRemovedForConsumer(Row row) {

@@ -2,6 +2,10 @@ package dev.fenceline.service.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.service.keys.Visibility;
+import dev.fenceline.service.port.Paging;
+import dev.fenceline.service.port.Row;
+import dev.fenceline.service.port.RowWrite;
 import dev.fenceline.service.testing.ApiClient;
 import dev.fenceline.service.testing.PipelineFixture;
 import java.time.Duration;
@@ -31,6 +35,7 @@ class HistoryTest extends PipelineFixture {
                 "limit=1&asset_id=bus; bus+a bus-a bus+b bus-b",
                 "fence_id=b; van+b bus+b van-b bus-b",
                 "limit=1&fence_id=b&asset_id=van; van+b van-b",
+                "limit=1&fence_id=a&event_type=exit&order=newest; bus-a van-a",
                 "limit=1&event_type=exit; van-a bus-a van-b bus-b",
                 "limit=1&since=1700000002&until=2023-11-14T22:13:23Z; van-a van+b bus-a bus+b",
                 "since=2023-11-14T23:13:23+01:00; van-b bus-b",
@@ -60,6 +65,19 @@ class HistoryTest extends PipelineFixture {
 
         assertThat(reply.status()).isEqualTo(400);
         assertThat(reply.json().get("field").asText()).isEqualTo(field);
+    }
+
+    @Test
+    void aFencesListPassesOverAPointerWhoseEventIsNotThere() {
+        var history = new History(test.memory.rows, clock, Duration.ofDays(90));
+        var ofVan = new History.Filter("van", "a", null, 0, Long.MAX_VALUE, false);
+        for (Row row : history.page(Visibility.allOf("default"), ofVan, new Paging(10, null))
+                .items()) {
+            StoredEvent event = StoredEvent.fromBytes("default", row.value());
+            test.memory.rows.write(RowWrite.delete(EventAddress.of(event).keyOf("default")));
+        }
+
+        assertThat(api.column("/events?fence_id=a&limit=1", "asset_id")).containsExactly("bus", "bus");
     }
 
     @Test

@@ -3,6 +3,8 @@ package dev.fenceline.local.embedded.sqlite;
 import dev.fenceline.service.port.DeliveryQueue;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -15,6 +17,13 @@ import software.amazon.awssdk.services.sqs.model.Message;
  */
 public final class SqliteQueue implements DeliveryQueue {
     private static final String SELECT = "SELECT id, group_id, body FROM messages WHERE ";
+
+    private static final int ADDED_AT_ONCE = 8;
+
+    /** A failure rolls the whole transaction back anyway, and saying so spares SQLite a copy of each page. */
+    private static final String ADD_ONE = "INSERT OR FAIL INTO messages (lane, group_id, body) VALUES (?, ?, ?)";
+
+    private static final String ADD_MANY = ADD_ONE + ", (?, ?, ?)".repeat(ADDED_AT_ONCE - 1);
 
     /** A message as it is stored. */
     public record Queued(long id, String group, String body) {}
@@ -37,12 +46,13 @@ public final class SqliteQueue implements DeliveryQueue {
             return;
         }
         database.write(sql -> {
-            for (Message message : messages) {
-                sql.update(
-                        "INSERT INTO messages (lane, group_id, body) VALUES (?, ?, ?)",
-                        message.lane(),
-                        message.group(),
-                        message.body());
+            for (int from = 0, count; from < messages.size(); from += count) {
+                count = messages.size() - from < ADDED_AT_ONCE ? 1 : ADDED_AT_ONCE;
+                List<Object> values = new ArrayList<>();
+                for (Message message : messages.subList(from, from + count)) {
+                    Collections.addAll(values, message.lane(), message.group(), message.body());
+                }
+                sql.update(count == 1 ? ADD_ONE : ADD_MANY, values.toArray());
             }
             return messages.size();
         });

@@ -61,6 +61,30 @@ class JournaledRowsTest extends ScratchStore {
     }
 
     @Test
+    void manyRowsAreFiledAsAPlainStoreTakesThemAndNoLargeValueIsLeftOver() {
+        var random = new Random(5);
+        RowStore rows = store.backend().rows();
+        var tables = new RowTables(store.database());
+        RowRange all = RowRange.after(Table.VISITS, "part", null);
+        for (int round = 0; round < 30; round++) {
+            // Half of the keys are new, and half were written in the round before.
+            List<RowWrite> writes = IntStream.range(50 * round, 50 * round + 100)
+                    .mapToObj(n -> anyWrite(key("k" + (10_000 + n)), random))
+                    .toList();
+
+            plain.writeAll(writes);
+            rows.applyAll(writes);
+            store.journaledRows().file();
+
+            assertThat(texts(tables.range(all, 2_000))).isEqualTo(texts(plain.range(all, 2_000)));
+        }
+        assertThat(store.database().<Long>read(sql -> sql.number("SELECT count(*) FROM large_values")))
+                .isEqualTo(plain.range(all, 2_000).stream()
+                        .filter(row -> row.value().length > RowTables.MAX_INLINE_BYTES)
+                        .count());
+    }
+
+    @Test
     void aCrashWhileFilingLeavesAnEndOfTheJournalThatIsSafeToRepeat() {
         RowStore rows = store.backend().rows();
         rows.applyAll(List.of(RowWrite.putUnlessNewer(new Row(key("a"), 7, new byte[1], Row.KEEP))));
