@@ -194,7 +194,9 @@ final class Exchange {
 
     private void answer(ApiResponse answer) {
         releaseMemory();
-        write(answer, response, hasMore ? Callback.from(this::discardRest, ended::failed) : ended);
+        // This may be the thread that syncs the disk for everybody, so it does no reading.
+        Runnable discardLater = () -> request.getComponents().getExecutor().execute(this::discardRest);
+        write(answer, response, hasMore ? Callback.from(discardLater, ended::failed) : ended);
     }
 
     /** A client that sends all before it reads would otherwise see a broken connection, not the refusal. */

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import software.amazon.awssdk.services.sqs.model.Message;
 
 /**
  * The delivery queue: each lane's messages in the order of their ids. It does not record what is in flight or waiting,
