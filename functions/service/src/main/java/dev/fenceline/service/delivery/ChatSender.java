@@ -65,6 +65,16 @@ public final class ChatSender {
         return SendResult.DELETE;
     }
 
+    /** Ends a call that nobody answers. Each seated line gets a message of its own, by which it can be given up. */
+    SendResult handAllBack(DeliveryTicket call) {
+        for (List<Seat> seats = room.firstSeats(call, ChatMessages.MAX_LINES);
+                !seats.isEmpty();
+                seats = room.firstSeats(call, ChatMessages.MAX_LINES)) {
+            handBack(seats);
+        }
+        return room.leave(call) ? SendResult.DELETE : renew(call);
+    }
+
     /** @param restMillis unless 0, the subscriber is not to be dialled for this long */
     SendResult answer(DeliveryTicket call, long restMillis) {
         List<Seat> seats = room.firstSeats(call, ChatMessages.MAX_LINES);

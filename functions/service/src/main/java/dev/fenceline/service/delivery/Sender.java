@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sender {
     private static final SendResult RETRY_SOON = SendResult.retryAfter(5_000);
     private static final int SETTLED_AT_ONCE = 200;
+    private static final String GIVEN_UP = "The queue gave up on it.";
 
     /** After this, a prepared message is looked up again, since its asset may have been erased. */
     private static final long PREPARED_FOR_MILLIS = 1_000;
@@ -122,11 +123,25 @@ public final class Sender {
 
     /** Marks as failed, if it is still pending, the delivery of a message that reached the dead-letter queue. Returns false to be given it again. */
     public boolean abandon(String messageBody) {
-        SendResult result = handle(
-                messageBody,
-                stored -> finish(stored, stored.delivery().finished(Status.FAILED, "The queue gave up on it.")),
-                chats::renew);
-        return result.action() != SendResult.Action.RETRY;
+        return handle(messageBody, this::giveUp, chats::renew).action() != SendResult.Action.RETRY;
+    }
+
+    /** As {@link #abandon}, for a message that no sender has taken for days. Those that wait in its line fail with it. */
+    public boolean abandonStale(String messageBody) {
+        return handle(messageBody, this::giveUpLine, chats::handAllBack).action() != SendResult.Action.RETRY;
+    }
+
+    private SendResult giveUp(Stored stored) {
+        return finish(stored, stored.delivery().finished(Status.FAILED, GIVEN_UP));
+    }
+
+    /** The first goes last, since its message is what brings a sender back to the line. */
+    private SendResult giveUpLine(Stored first) {
+        int ended;
+        do {
+            ended = finishSomeBehind(first, Status.FAILED, GIVEN_UP);
+        } while (ended > 0);
+        return giveUp(first);
     }
 
     /** Tells which of them have no row and no line to wait in. If that cannot be told, each meets the fault by itself. */
@@ -292,18 +307,25 @@ public final class Sender {
 
     /** Those behind it need no attempt either, so many end with it, and not one for each trip through the queue. */
     private SendResult finishLine(Stored first, Status as, String because) {
+        finishSomeBehind(first, as, because);
+        return finish(first, first.delivery().finished(as, because));
+    }
+
+    /** Returns how many it finished. */
+    private int finishSomeBehind(Stored first, Status as, String because) {
         DeliveryTicket ticket = first.delivery().ticket();
         List<DeliveryTicket> front = lines.front(ticket, SETTLED_AT_ONCE);
-        if (!front.isEmpty() && leads(ticket, front.get(0))) {
-            List<String> ids =
-                    front.stream().skip(1).map(DeliveryTicket::deliveryId).toList();
-            List<Change> changes = deliveries.findAll(ticket.owner(), ids).stream()
-                    .filter(each -> each.delivery().isPending())
-                    .map(each -> new Change(each, each.delivery().finished(as, because)))
-                    .toList();
-            deliveries.replaceInLines(changes).forEach(this::count);
+        if (front.isEmpty() || !leads(ticket, front.get(0))) {
+            return 0;
         }
-        return finish(first, first.delivery().finished(as, because));
+        List<String> ids =
+                front.stream().skip(1).map(DeliveryTicket::deliveryId).toList();
+        List<Delivery> ended = deliveries.replaceInLines(deliveries.findAll(ticket.owner(), ids).stream()
+                .filter(each -> each.delivery().isPending())
+                .map(each -> new Change(each, each.delivery().finished(as, because)))
+                .toList());
+        ended.forEach(this::count);
+        return ended.size();
     }
 
     /** If another sender changed the delivery meanwhile, the message comes again and finds what it did. */
