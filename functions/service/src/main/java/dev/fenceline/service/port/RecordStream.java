@@ -19,6 +19,14 @@ public interface RecordStream {
     List<Entry> append(List<Entry> entries);
 
     /**
+     * As {@link #append}, for a request of which only the answer rests on these records. A stream that holds back every
+     * answer may return before they are stored, and fail the answer instead.
+     */
+    default List<Entry> appendBeforeAnswer(List<Entry> entries) {
+        return append(entries);
+    }
+
+    /**
      * How long an owner should wait before sending more, because so much of theirs is waiting; zero if they need not.
      * Ingest asks before it reads a request's pings, so this must be quick. It does not bind {@link #append}: timers,
      * removals and redrives always get through.

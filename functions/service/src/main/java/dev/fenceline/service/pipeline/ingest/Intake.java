@@ -62,7 +62,7 @@ public final class Intake {
         this.dropped = new DroppedPings(appender, telemetry);
     }
 
-    /** Throws {@code StoreUnavailableException} unless every accepted ping is durable. */
+    /** Every accepted ping is durable before the request is answered, or else the answer is a failure. */
     public Result take(Caller caller, List<Report> reports) {
         return store(caller, new PingBatch(reports, caller.assetId(), clock.nowMillis(), false));
     }
@@ -108,9 +108,13 @@ public final class Intake {
                 .map(asset -> new AssetKey(caller.owner(), asset))
                 .filter(key -> noFixThrottle.admits(key, nowMillis))
                 .forEach(key -> records.add(new AssetRecord(key, nowMillis, new AssetRecord.NoFix())));
-        appender.append(records);
-        // Only successive calls keep an asset's records in order.
-        overflow.forEach(record -> appender.append(List.of(record)));
+        if (overflow.isEmpty()) {
+            appender.appendBeforeAnswer(records);
+        } else {
+            // Only successive calls keep an asset's records in order.
+            appender.append(records);
+            overflow.forEach(record -> appender.append(List.of(record)));
+        }
         Result result = batch.result();
         if (!result.rejected.isEmpty()) {
             telemetry.record(Metric.PINGS_REFUSED, result.rejected.size());

@@ -5,6 +5,7 @@ import dev.fenceline.service.port.ServiceClock;
 import dev.fenceline.service.port.StoreUnavailableException;
 import dev.fenceline.service.stores.Backoff;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Puts records on the stream, trying again for those that it turns away. */
 public final class RecordAppender {
@@ -22,10 +23,19 @@ public final class RecordAppender {
      * @throws StoreUnavailableException unless all are durable
      */
     public void append(List<AssetRecord> records) {
+        append(records, stream::append);
+    }
+
+    /** As {@link #append}, by {@link RecordStream#appendBeforeAnswer}. */
+    public void appendBeforeAnswer(List<AssetRecord> records) {
+        append(records, stream::appendBeforeAnswer);
+    }
+
+    private void append(List<AssetRecord> records, UnaryOperator<List<RecordStream.Entry>> attempt) {
         List<RecordStream.Entry> entries = records.stream()
                 .map(record -> new RecordStream.Entry(record.key(), record.toPayload()))
                 .toList();
-        int left = Backoff.drain(clock, entries, stream::append).size();
+        int left = Backoff.drain(clock, entries, attempt).size();
         if (left > 0) {
             throw new StoreUnavailableException(
                     "The stream turned away " + left + " of " + records.size() + " records.");

@@ -163,26 +163,17 @@ final class Database implements AutoCloseable {
         return device.watch(() -> awaitDisk(onDisk));
     }
 
-    /** Completes, perhaps on the syncing thread, once all that could be read by now is on disk. */
-    CompletableFuture<Void> whenOnDisk() {
-        return device.watch(disk.whenOnDisk());
+    /** Completes, perhaps on the syncing thread, once some writes are committed and all that could be read by then is on disk. */
+    CompletableFuture<Void> whenOnDisk(CompletableFuture<Void> committed) {
+        return device.watch(committed.thenCompose(unused -> disk.whenOnDisk()));
     }
 
     private static void awaitDisk(CompletableFuture<Void> onDisk) {
         try {
             onDisk.join();
         } catch (CompletionException e) {
-            throw diskFailed(e);
+            throw unavailable(requireNonNullElse(e.getCause(), e));
         }
-    }
-
-    static StoreUnavailableException diskFailed(Throwable cause) {
-        return new StoreUnavailableException("The disk failed to store a write. Restart once it is mended.", cause);
-    }
-
-    /** For housekeeping that a later write makes up for, should this one fail. */
-    void writeLater(Sql.Work<?> work) {
-        writer.submitForLater(work);
     }
 
     /**
@@ -227,7 +218,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private static StoreUnavailableException unavailable(Throwable cause) {
+    static StoreUnavailableException unavailable(Throwable cause) {
         return new StoreUnavailableException("The database failed: " + cause.getMessage(), cause);
     }
 

@@ -77,7 +77,8 @@ final class DiskSync implements AutoCloseable {
             if (failure == null) {
                 due.complete(null);
             } else {
-                due.completeExceptionally(failure);
+                due.completeExceptionally(
+                        new IOException("The disk failed to store a write. Restart once it is mended.", failure));
             }
         }
     }

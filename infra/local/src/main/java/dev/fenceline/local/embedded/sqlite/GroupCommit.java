@@ -27,7 +27,7 @@ final class GroupCommit implements AutoCloseable {
     private final ReentrantLock connection = new ReentrantLock(true);
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
     private final Semaphore wakeUps = new Semaphore(0);
-    private final BlockingQueue<Job<?>> riders = new LinkedBlockingQueue<>();
+
     private final Thread thread = new Thread(this::commitUntilClosed, "sqlite-writer");
     private boolean closed;
 
@@ -72,11 +72,6 @@ final class GroupCommit implements AutoCloseable {
         return job.result;
     }
 
-    /** Has the work ride along with the next commit, so that it costs no commit of its own. Nobody hears if it fails. */
-    void submitForLater(Sql.Work<?> work) {
-        riders.add(new Job<>(work, new CompletableFuture<>()));
-    }
-
     /** Lends the connection only if it is free. Returns null otherwise. */
     <T> @Nullable T ifIdle(Sql.Work<T> work) throws SQLException {
         if (connection.isLocked() || !connection.tryLock()) {
@@ -108,7 +103,7 @@ final class GroupCommit implements AutoCloseable {
             }
         } catch (InterruptedException closing) {
             requireClosed(closing);
-            riders.drainTo(waiting);
+
             commitWaiting();
         }
     }
@@ -142,7 +137,6 @@ final class GroupCommit implements AutoCloseable {
 
     private void commitGroup() {
         List<Job<?>> group = new ArrayList<>();
-        riders.drainTo(group);
 
         waiting.drainTo(group);
         try {

@@ -1,7 +1,6 @@
 package dev.fenceline.local.embedded.sqlite;
 
 import dev.fenceline.service.Backend;
-import dev.fenceline.service.api.http.Api;
 import dev.fenceline.service.api.http.ApiRequest;
 import dev.fenceline.service.api.http.ApiResponse;
 import dev.fenceline.service.port.ServiceClock;
@@ -22,6 +21,7 @@ public final class SqliteStore implements AutoCloseable {
 
     private final SqliteLog stream;
     private final SqliteLog outboxes;
+    private final AnswerGate answers;
     private final SqliteStream records;
     private final HeldAssets assets;
     private final JournaledRows journaledRows;
@@ -45,7 +45,8 @@ public final class SqliteStore implements AutoCloseable {
 
         stream = new SqliteLog(database, "stream");
         outboxes = new SqliteLog(database, "outboxes");
-        records = new SqliteStream(database, stream);
+        answers = new AnswerGate(database, telemetry);
+        records = new SqliteStream(database, answers, stream);
         assets = new HeldAssets(
                 new SqliteAssets(database, outboxes), Runtime.getRuntime().maxMemory() / 8);
         queue = new SqliteQueue(database);
@@ -80,13 +81,7 @@ public final class SqliteStore implements AutoCloseable {
      */
     public Function<ApiRequest, CompletableFuture<ApiResponse>> runAheadOfDisk(Function<ApiRequest, ApiResponse> api) {
         database.stopWaitingForDisk();
-        return request -> {
-            ApiResponse answer = api.apply(request);
-            return database.whenOnDisk()
-                    .handle((synced, failure) -> failure == null
-                            ? answer
-                            : Api.unavailable(Database.diskFailed(failure), backend.telemetry()));
-        };
+        return request -> answers.answer(() -> api.apply(request));
     }
 
     /** For a scratch copy, which need not outlast a power cut. */

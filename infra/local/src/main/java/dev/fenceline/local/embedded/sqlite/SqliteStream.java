@@ -12,25 +12,35 @@ import java.util.function.Function;
 /** The stream of records, as one log. An append is stored whole, or throws. */
 final class SqliteStream implements RecordStream {
     private final Database database;
+    private final AnswerGate answers;
     private final SqliteLog log;
     private volatile Function<String, Duration> pushBack = owner -> Duration.ZERO;
 
-    SqliteStream(Database database, SqliteLog log) {
+    SqliteStream(Database database, AnswerGate answers, SqliteLog log) {
         this.database = database;
+        this.answers = answers;
         this.log = log;
     }
 
     @Override
     public List<Entry> append(List<Entry> entries) {
+        database.write(insertion(entries));
+        return List.of();
+    }
+
+    @Override
+    public List<Entry> appendBeforeAnswer(List<Entry> entries) {
+        answers.writeBeforeAnswer(insertion(entries));
+        return List.of();
+    }
+
+    private Sql.Work<Integer> insertion(List<Entry> entries) {
         Map<String, List<Payload>> byOwner = new LinkedHashMap<>();
         for (Entry entry : entries) {
             byOwner.computeIfAbsent(entry.key().owner(), owner -> new ArrayList<>())
                     .add(entry.payload());
         }
-        if (!byOwner.isEmpty()) {
-            database.write(sql -> log.insert(sql, byOwner));
-        }
-        return List.of();
+        return sql -> log.insert(sql, byOwner);
     }
 
     @Override

@@ -23,6 +23,7 @@ import dev.fenceline.service.testing.ApiClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,10 @@ class FullDiskTest extends ScratchStore {
     void aFullDiskRefusesWith503AndEveryAcceptedPingIsDeliveredOnceThereIsRoom() {
         Set<String> delivered = ConcurrentHashMap.newKeySet();
         var service = new Service(store.backend(), ADMIN_KEY);
-        var api = new ApiClient(service.wholeApi(), ADMIN_KEY);
+        var api = new ApiClient(
+                service.wholeApi(),
+                ADMIN_KEY,
+                store.runAheadOfDisk(service.wholeApi()::handle).andThen(CompletableFuture::join));
         api.ok("POST", "/fences", fence("yard", 0, ""));
         api.ok("POST", "/subscriptions", "{'callback_url':'https://subscriber.example/hook'}");
         try (var workers = new Workers(store, service, (url, headers, body) -> {

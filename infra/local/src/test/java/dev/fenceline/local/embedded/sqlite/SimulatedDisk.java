@@ -72,6 +72,7 @@ public final class SimulatedDisk implements AutoCloseable {
 
             @Override
             public CompletableFuture<Void> watch(CompletableFuture<Void> onDisk) {
+                awaitCommits();
                 await(index().end, onDisk::join);
                 return onDisk;
             }
