@@ -72,7 +72,8 @@ public final class Server implements AutoCloseable {
 
     /** The pages of all tables and indexes, once the logs and journals, whose rows are only passing through, are empty. */
     public long storedBytes() throws IOException, InterruptedException {
-        while (queryNumber("SELECT (SELECT count(*) FROM stream) + (SELECT count(*) FROM outboxes)") > 0) {
+        // By way of dbstat, since an earlier release has no journals.
+        while (queryNumber("SELECT sum(ncell) FROM dbstat WHERE name IN ('stream', 'outboxes', 'row_journal')") > 0) {
             Thread.sleep(500);
         }
         return queryNumber("SELECT sum(pgsize) FROM dbstat");
