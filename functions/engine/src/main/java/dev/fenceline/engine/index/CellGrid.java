@@ -170,7 +170,6 @@ final class CellGrid {
 
     /** Forgets the cells that a fence reaches. */
     void invalidate(@Nullable Fence fence) {
-
         if (fence != null && bytes() > 0) {
             invalidate(root, 0, 0, MAP_SHIFT, FenceTree.reach(fence));
             handles.release(fence.id());

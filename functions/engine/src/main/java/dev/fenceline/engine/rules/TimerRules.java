@@ -35,7 +35,6 @@ final class TimerRules {
             return false;
         }
         Memberships held = state.memberships();
-
         for (int index = 0; index < held.size(); index++) {
             Membership membership = held.get(index);
             if (mayHaveTimer(membership, fences)

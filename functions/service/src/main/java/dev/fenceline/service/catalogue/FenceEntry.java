@@ -39,7 +39,6 @@ public record FenceEntry(
         long featureDigest,
         int featureBytes,
         Revision revision) {
-
     FenceEntry asTombstone(long atVersion, Revision deletion) {
         return new FenceEntry(
                 id,

@@ -66,7 +66,6 @@ final class Baseline implements Contender {
 
     @Override
     public void run(List<Workload.Fix> fixes, Consumer<Object> events) {
-
         for (Workload.Fix fix : fixes) {
             Point point = factory.createPoint(
                     new Coordinate(fix.ping().lon(), fix.ping().lat()));

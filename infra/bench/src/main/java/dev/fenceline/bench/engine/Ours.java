@@ -63,7 +63,6 @@ final class Ours implements Contender {
 
     @Override
     public void run(List<Workload.Fix> fixes, Consumer<Object> events) {
-
         for (Workload.Fix fix : fixes) {
             Asset asset = assets.computeIfAbsent(fix.assetId(), id -> new Asset());
             Step step = judge.ping(fix.assetId(), asset.state, fix.ping(), fences);

@@ -54,7 +54,6 @@ final class Batch {
 
     /** @throws Problem if a fence is unusable */
     static List<FenceDraft> check(byte[] bytes, List<String> ids, Importer.Terms terms, FormerFences formers) {
-
         List<FenceDraft> drafts = new ArrayList<>();
         try (var lines = Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(bytes)) {
             for (String id : ids) {

@@ -89,7 +89,6 @@ final class RunPiece {
         if (reach == Comparison.Reach.PRESENT) {
             AssetState live = asset.state();
             long mendedClockMillis = stretch.isMend() && live.isTracked() ? live.clockMillisAt(asset.nowMillis()) : 0;
-
             add(run.apply((past, state) -> past.reachPresent(state, live, mendedClockMillis, closed)));
             countStrays(
                     run.state().strayPings()
@@ -210,7 +209,6 @@ final class RunPiece {
     private Evidence evidence(List<PublishedVisit> closed) {
         AssetTimeline timeline = run.timeline();
         Map<String, Boolean> areMended = new HashMap<>();
-
         return new Evidence(
                 closed,
                 asset.timeline()::consumersOf,

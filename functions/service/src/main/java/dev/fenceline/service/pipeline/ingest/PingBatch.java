@@ -87,7 +87,6 @@ final class PingBatch {
 
     /** @param boundAsset the only asset that the caller's key may report */
     PingBatch(List<Report> reports, @Nullable String boundAsset, long arrivalMillis, boolean mendsWeekRollover) {
-
         this.arrivalMillis = arrivalMillis;
         for (int index = 0; index < reports.size(); index++) {
             size += reports.get(index) instanceof Report.NoPosition ? 0 : 1;

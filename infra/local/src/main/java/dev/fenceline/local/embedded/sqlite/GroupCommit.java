@@ -27,7 +27,6 @@ final class GroupCommit implements AutoCloseable {
     private final ReentrantLock connection = new ReentrantLock(true);
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
     private final Semaphore wakeUps = new Semaphore(0);
-
     private final Thread thread = new Thread(this::commitUntilClosed, "sqlite-writer");
     private boolean closed;
 
@@ -103,7 +102,6 @@ final class GroupCommit implements AutoCloseable {
             }
         } catch (InterruptedException closing) {
             requireClosed(closing);
-
             commitWaiting();
         }
     }
@@ -137,7 +135,6 @@ final class GroupCommit implements AutoCloseable {
 
     private void commitGroup() {
         List<Job<?>> group = new ArrayList<>();
-
         waiting.drainTo(group);
         try {
             commit(group);

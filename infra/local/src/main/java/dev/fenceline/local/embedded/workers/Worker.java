@@ -33,7 +33,6 @@ final class Worker {
     private volatile long busySinceMillis = Long.MAX_VALUE;
 
     Worker(String name, ServiceClock clock, Telemetry telemetry, Step step) {
-
         this.step = step;
         this.clock = clock;
         this.telemetry = telemetry;
@@ -77,7 +76,6 @@ final class Worker {
     private void repeat() {
         try {
             while (!stopping) {
-
                 long sleepMillis = stepOrPause();
 
                 if (wakeUps.tryAcquire(sleepMillis, TimeUnit.MILLISECONDS)) {

@@ -190,7 +190,6 @@ public final class Workers implements AutoCloseable {
     }
 
     private Worker add(String name, Worker.Step step) {
-
         var worker = new Worker(name, clock, telemetry, step);
         workers.add(worker);
         return worker;
